@@ -1,0 +1,101 @@
+package i18n
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/feature/plural"
+	"golang.org/x/text/language"
+
+	"auditorium/models"
+)
+
+// MissingMark brackets a key that the catalogue lacks, so that tests can find it on any page.
+const MissingMark = "⁇"
+
+// Printer renders messages in one language.
+type Printer struct {
+	tag      language.Tag
+	texts    map[models.Key]string
+	fallback map[models.Key]string
+}
+
+// Language is the printer's BCP 47 tag.
+func (p Printer) Language() string { return p.tag.String() }
+
+// Print renders a message as plain text. Arguments are inserted as they are, and never searched for placeholders.
+func (p Printer) Print(m models.Message) string {
+	if m.IsZero() {
+		return ""
+	}
+	text, found := p.choose(m)
+	if !found {
+		return MissingMark + string(m.Key) + MissingMark
+	}
+	if len(m.Args) == 0 {
+		return text
+	}
+	pairs := make([]string, 0, 2*len(m.Args))
+	for _, arg := range m.Args {
+		pairs = append(pairs, "{"+arg.Name+"}", arg.Text+p.List(arg.Phrases))
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
+}
+
+// List renders phrases as "a, b and c".
+func (p Printer) List(phrases []models.Message) string {
+	words := make([]string, len(phrases))
+	for i, phrase := range phrases {
+		words[i] = p.Print(phrase)
+	}
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	last := len(words) - 1
+	return p.Print(models.Msg("list.and", "first", strings.Join(words[:last], ", "), "last", words[last]))
+}
+
+// Error renders a refusal on one line, naming its fields. Any other error is returned as it is.
+func (p Printer) Error(err error) string {
+	refusal, ok := errors.AsType[*models.Error](err)
+	if !ok {
+		return err.Error()
+	}
+	if len(refusal.Fields) == 0 {
+		return p.Print(refusal.Message)
+	}
+	parts := make([]string, len(refusal.Fields))
+	for i, problem := range refusal.Fields {
+		parts[i] = problem.Field + ": " + p.Print(problem.Message)
+	}
+	return strings.Join(parts, " ")
+}
+
+func (p Printer) choose(m models.Message) (string, bool) {
+	for _, texts := range [...]map[models.Key]string{p.texts, p.fallback} {
+		if text, ok := texts[m.Key]; ok {
+			return text, true
+		}
+		if text, ok := texts[m.Key+p.pluralSuffix(m)]; ok {
+			return text, true
+		}
+		if text, ok := texts[m.Key+".other"]; ok {
+			return text, true
+		}
+	}
+	return "", false
+}
+
+func (p Printer) pluralSuffix(m models.Message) models.Key {
+	suffixes := [...]models.Key{
+		plural.Other: ".other", plural.Zero: ".zero", plural.One: ".one",
+		plural.Two: ".two", plural.Few: ".few", plural.Many: ".many",
+	}
+	for _, arg := range m.Args {
+		if n, err := strconv.Atoi(arg.Text); err == nil && arg.Name == models.CountArg {
+			return suffixes[plural.Cardinal.MatchPlural(p.tag, max(n, -n), 0, 0, 0, 0)]
+		}
+	}
+	return suffixes[plural.Other]
+}
