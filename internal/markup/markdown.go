@@ -1,0 +1,76 @@
+// Package markup turns what members write, and what other servers send, into HTML that is safe in a page.
+package markup
+
+import (
+	"bytes"
+	"html"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
+	goldhtml "github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/util"
+)
+
+// markdown is never changed after it is built, and is safe for concurrent use.
+//
+// It has no parser for HTML, so that a tag is shown as it was typed, and none for link definitions,
+// setext headings or indented code, which people write by accident.
+var markdown = goldmark.New(
+	goldmark.WithParser(parser.NewParser(
+		parser.WithBlockParsers(
+			util.Prioritized(parser.NewThematicBreakParser(), 200),
+			util.Prioritized(parser.NewListParser(), 300),
+			util.Prioritized(parser.NewListItemParser(), 400),
+			util.Prioritized(parser.NewATXHeadingParser(), 600),
+			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+			util.Prioritized(parser.NewBlockquoteParser(), 800),
+			util.Prioritized(indentedParagraphs{parser.NewParagraphParser()}, 1000),
+		),
+		parser.WithInlineParsers(
+			util.Prioritized(parser.NewCodeSpanParser(), 100),
+			util.Prioritized(parser.NewLinkParser(), 200),
+			util.Prioritized(parser.NewAutoLinkParser(), 300),
+			util.Prioritized(parser.NewEmphasisParser(), 500),
+		),
+	)),
+	goldmark.WithExtensions(extension.Linkify),
+	goldmark.WithRendererOptions(
+		goldhtml.WithHardWraps(),
+		renderer.WithNodeRenderers(util.Prioritized(imagesAsLinks{}, 100)),
+	),
+)
+
+// Markdown renders a member's text. Line breaks are kept and HTML is shown as typed.
+// An image becomes a link and a heading a bold paragraph, so the text loads nothing and leaves the page's outline alone.
+func Markdown(text string) string {
+	var rendered bytes.Buffer
+	if err := markdown.Convert([]byte(text), &rendered); err != nil {
+		return "<p>" + html.EscapeString(text) + "</p>"
+	}
+	return clean(rendered.String())
+}
+
+// indentedParagraphs takes the lines that would otherwise be indented code.
+type indentedParagraphs struct{ parser.BlockParser }
+
+func (indentedParagraphs) CanAcceptIndentedLine() bool { return true }
+
+type imagesAsLinks struct{}
+
+func (imagesAsLinks) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
+	r.Register(ast.KindImage, func(w util.BufWriter, _ []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
+		markup := "</a>"
+		if image, ok := node.(*ast.Image); ok && entering {
+			address := html.EscapeString(string(image.Destination))
+			markup = `<a href="` + address + `">`
+			if !image.HasChildren() {
+				markup += address
+			}
+		}
+		_, err := w.WriteString(markup)
+		return ast.WalkContinue, err
+	})
+}
