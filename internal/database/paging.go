@@ -1,0 +1,80 @@
+package database
+
+import (
+	"encoding/base64"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"gorm.io/gorm"
+
+	"auditorium/models"
+)
+
+// Order sorts a list by a time column and then by id, and pages it by that key.
+type Order[R any] struct {
+	Table string
+	// Column is created_at unless set.
+	Column      string
+	OldestFirst bool
+	Key         func(R) (time.Time, models.ID)
+}
+
+// List reads one page of the query, and turns its records into views all at once.
+func List[R, V any](query *gorm.DB, order Order[R], paging models.Paging, view func([]R) ([]V, error)) (models.Page[V], error) {
+	var page models.Page[V]
+	column, comparison, direction := "created_at", "<", "DESC"
+	if order.Column != "" {
+		column = order.Column
+	}
+	if order.OldestFirst {
+		comparison, direction = ">", "ASC"
+	}
+	if paging.After != "" {
+		at, id, ok := decodeCursor(paging.After)
+		if !ok {
+			return page, models.Invalid("after", models.Msg("error.bad_cursor"))
+		}
+		query = query.Where(fmt.Sprintf("(%[1]s.%[2]s, %[1]s.id) %[3]s (?, ?)", order.Table, column, comparison), at, id)
+	}
+	size := paging.Size()
+	rows, err := All[R](query.Order(fmt.Sprintf("%[1]s.%[2]s %[3]s, %[1]s.id %[3]s", order.Table, column, direction)).Limit(size + 1))
+	if err != nil || len(rows) == 0 {
+		return page, err
+	}
+	if len(rows) > size {
+		rows = rows[:size]
+		page.Next = encodeCursor(order.Key(rows[size-1]))
+	}
+	page.Items, err = view(rows)
+	return page, err
+}
+
+// Each adapts a function of one record to List.
+func Each[R, V any](view func(R) V) func([]R) ([]V, error) {
+	return func(rows []R) ([]V, error) { return Map(rows, view), nil }
+}
+
+// Only unwraps the result of viewing a single record.
+func Only[V any](views []V, err error) (view V, _ error) {
+	if err != nil {
+		return view, err
+	}
+	if len(views) == 0 {
+		return view, models.NotFound()
+	}
+	return views[0], nil
+}
+
+func encodeCursor(at time.Time, id models.ID) models.Cursor {
+	return models.Cursor(base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "%d %s", at.UnixMicro(), id)))
+}
+
+func decodeCursor(cursor models.Cursor) (time.Time, models.ID, bool) {
+	plain, decodeErr := base64.RawURLEncoding.DecodeString(string(cursor))
+	digits, id, cut := strings.Cut(string(plain), " ")
+	micros, parseErr := strconv.ParseInt(digits, 10, 64)
+	at := time.UnixMicro(micros).UTC()
+	return at, models.ID(id), decodeErr == nil && cut && parseErr == nil && at.Year() > 0 && at.Year() < 10_000
+}

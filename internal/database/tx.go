@@ -1,0 +1,59 @@
+package database
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+)
+
+// Tx is a handle for queries, with the one timestamp that everything done through it shares.
+// GORM fills CreatedAt and UpdatedAt from that timestamp.
+type Tx struct {
+	*gorm.DB
+	Now     time.Time
+	Dialect Dialect
+}
+
+// Context is the context that the handle was made with.
+func (tx *Tx) Context() context.Context { return tx.Statement.Context }
+
+// Now is the time on the instance's clock.
+func (db *DB) Now() time.Time { return db.clock.Now() }
+
+// Read is a handle for queries that change nothing. Each sees all that was committed before it.
+func (db *DB) Read(ctx context.Context) *Tx { return db.stamp(ctx, db.reader.orm) }
+
+// Write runs change in one transaction, and commits unless it fails.
+//
+// Writers run one at a time on both databases and across processes, so what change reads stays true until it commits.
+// It must therefore be quick, make no network call, and use no handle but the one that it is given.
+func (db *DB) Write(ctx context.Context, change func(tx *Tx) error) error {
+	return db.writer.orm.WithContext(ctx).Transaction(func(orm *gorm.DB) error {
+		if db.Dialect == Postgres {
+			if err := orm.Exec("SELECT pg_advisory_xact_lock(?)", writeLock).Error; err != nil {
+				return err
+			}
+		}
+		return change(db.stamp(ctx, orm)) // Stamped under the lock, so that times follow the order of commits.
+	})
+}
+
+// Change is Write for a change that has a result.
+func Change[T any](ctx context.Context, db *DB, change func(tx *Tx) (T, error)) (T, error) {
+	var result, none T
+	err := db.Write(ctx, func(tx *Tx) (err error) {
+		result, err = change(tx)
+		return err
+	})
+	if err != nil {
+		return none, err
+	}
+	return result, nil
+}
+
+func (db *DB) stamp(ctx context.Context, orm *gorm.DB) *Tx {
+	now := db.clock.Now()
+	session := orm.Session(&gorm.Session{Context: ctx, NewDB: true, NowFunc: func() time.Time { return now }})
+	return &Tx{DB: session, Now: now, Dialect: db.Dialect}
+}

@@ -1,0 +1,28 @@
+// Package notify tells members, in the pages, that something happened.
+package notify
+
+import (
+	"slices"
+
+	"auditorium/internal/database"
+	"auditorium/models"
+)
+
+// Send tells each member once, and points them to a page. Empty ids, such as those of authors who left, are skipped.
+func Send(tx *database.Tx, kind models.NoticeKind, path string, members ...models.ID) error {
+	var rows []models.Notification
+	for _, member := range slices.Compact(slices.Sorted(slices.Values(members))) {
+		if member != "" {
+			rows = append(rows, models.Notification{ID: models.NewID(), MemberID: member, Kind: kind, Path: path})
+		}
+	}
+	if len(rows) == 0 {
+		return nil
+	}
+	return tx.Create(&rows).Error
+}
+
+// Unread counts what the member has not yet seen.
+func Unread(tx *database.Tx, member models.ID) (int, error) {
+	return database.Count(tx.Model(&models.Notification{}).Where("member_id = ? AND NOT seen", member))
+}

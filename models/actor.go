@@ -1,0 +1,45 @@
+package models
+
+// Role is what someone is to the community.
+type Role string
+
+// The roles. A moderator is also a member.
+const (
+	RoleVisitor      Role = "visitor"
+	RolePractitioner Role = "practitioner"
+	RoleMember       Role = "member"
+	RoleModerator    Role = "moderator"
+)
+
+// Actor is whoever is asking, as read with their login at the start of a request. The zero Actor is a visitor.
+type Actor struct {
+	ID     ID
+	Handle string
+	Role   Role
+	// Login is the sign-in or token that the request came with, and Scope is what that may be used for.
+	Login ID
+	Scope TokenScope
+
+	Established bool
+	Suspended   bool
+	// AnonymousBarred is a sanction through anonymous content. Only the member is ever told of it.
+	AnonymousBarred bool
+	// CharterVersion is the version in force when the request began; zero when it was not read.
+	CharterVersion int
+}
+
+// SignedIn reports whether the actor has an account. A removed member has one, with a visitor's role.
+func (a Actor) SignedIn() bool { return a.ID != "" }
+
+// IsMember is true of members and moderators.
+func (a Actor) IsMember() bool { return a.Role == RoleMember || a.Role == RoleModerator }
+
+// IsModerator is true of a moderator whose term is running and who is not suspended.
+func (a Actor) IsModerator() bool { return a.Role == RoleModerator }
+
+// Frame is what surrounds every page.
+type Frame struct {
+	SetUp     bool
+	Community string
+	Unread    int
+}

@@ -1,0 +1,28 @@
+package models
+
+import "time"
+
+// DissentPath is a dissent's place on its description's page.
+func DissentPath(description, dissent ID) string {
+	return DescriptionPath(description) + "#dissent-" + string(dissent)
+}
+
+// Dissent is a disagreement with a version of a description, or a reply in its thread.
+type Dissent struct {
+	ID            ID
+	DescriptionID ID
+	VersionID     ID
+	ParentID      ID
+	Authorship
+	Text string
+	// Shareable lets the words leave the instance. Without it the dissent travels as a count.
+	Shareable bool
+	// Withdrawn dissent keeps its place in the thread, without its words or its author.
+	Withdrawn  bool
+	Moderation ModerationState
+	CreatedAt  time.Time
+	UpdatedAt  time.Time
+}
+
+// NoticeDissentReply tells a dissent's author of a reply.
+const NoticeDissentReply NoticeKind = "reply.dissent"

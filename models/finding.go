@@ -1,0 +1,74 @@
+package models
+
+import "time"
+
+// FindingPath is a finding's page.
+func FindingPath(id ID) string { return "/findings/" + string(id) }
+
+// Finding is a published description. A local one holds ids and no text; a received one holds what its origin last sent.
+type Finding struct {
+	ID            ID
+	DescriptionID ID
+	VersionID     ID
+	// ProposalID is the vote that published it, and LedgerSeq the ledger's head at that moment.
+	ProposalID ID
+	LedgerSeq  int64
+	// Digest is a hash of the content that was last announced.
+	Digest string
+
+	// RemoteIRI is a received finding's ActivityPub id, and RemoteActor the community that published it.
+	RemoteIRI   string `gorm:"column:remote_iri"`
+	RemoteActor string
+	Document    string
+
+	Moderation  ModerationState
+	CreatedAt   time.Time
+	UpdatedAt   time.Time
+	WithdrawnAt *time.Time
+}
+
+// Local reports whether this community published the finding.
+func (f Finding) Local() bool { return f.RemoteIRI == "" }
+
+// FindingReport is a revision that a publication covers. It is shown only while its author consents.
+type FindingReport struct {
+	FindingID  ID `gorm:"primaryKey"`
+	RevisionID ID `gorm:"primaryKey"`
+}
+
+// PublicChange says that something which findings draw on has changed. With no id, any finding may have.
+type PublicChange struct {
+	Description ID `json:"description,omitempty"`
+	Report      ID `json:"report,omitempty"`
+}
+
+// Kind names the job.
+func (PublicChange) Kind() string { return "public_change" }
+
+// FindingEvent is what happened to a finding.
+type FindingEvent string
+
+// The events.
+const (
+	FindingPublished FindingEvent = "published"
+	FindingUpdated   FindingEvent = "updated"
+	FindingWithdrawn FindingEvent = "withdrawn"
+)
+
+// FederateFinding asks for a local finding's event to be sent to followers.
+type FederateFinding struct {
+	Finding ID           `json:"finding"`
+	Event   FindingEvent `json:"event"`
+}
+
+// Kind names the job.
+func (FederateFinding) Kind() string { return "federate_finding" }
+
+// NoticeConsentAsked asks a report's author whether it may be part of a finding.
+const NoticeConsentAsked NoticeKind = "consent.asked"
+
+// What the ledger records about findings.
+const (
+	EntryFindingPublished EntryKind = "finding.published"
+	EntryFindingWithdrawn EntryKind = "finding.withdrawn"
+)

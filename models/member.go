@@ -1,0 +1,64 @@
+package models
+
+import "time"
+
+// MemberState says whether an account still belongs to the community.
+type MemberState string
+
+// The states of an account.
+const (
+	MemberActive MemberState = "active"
+	// MemberRemoved can still sign in, to export and to erase.
+	MemberRemoved MemberState = "removed"
+	// MemberErased is an id with nothing attached, kept because the ledger names it.
+	MemberErased MemberState = "erased"
+)
+
+// Member is an account: a member's, or a practitioner's.
+type Member struct {
+	ID     ID
+	Handle string
+	// HandleKey is the handle in lower case, and is unique.
+	HandleKey    string
+	PasswordHash string
+	// Role is RoleMember or RolePractitioner. A moderator is a member with a running term.
+	Role           Role
+	State          MemberState
+	ModeratorUntil *time.Time
+	Suspended      bool
+	// AnonymousBars counts the sanctions in force through anonymous content.
+	AnonymousBars int
+	JoinedAt      time.Time
+	// EstablishedAt may lie in the future. Once it has passed it never changes.
+	EstablishedAt time.Time
+	// ActiveOn is only a day, so that it cannot be matched with the time of an anonymous post.
+	ActiveOn time.Time
+}
+
+// Actor is what the account may act as at the given time.
+func (m Member) Actor(now time.Time) Actor {
+	actor := Actor{ID: m.ID, Handle: m.Handle, Role: m.Role, Suspended: m.Suspended, AnonymousBarred: m.AnonymousBars > 0}
+	if m.State != MemberActive {
+		actor.Role = RoleVisitor
+	}
+	if actor.Role != RoleMember {
+		return actor
+	}
+	actor.Established = !m.EstablishedAt.After(now)
+	if m.ModeratorUntil != nil && m.ModeratorUntil.After(now) && !m.Suspended {
+		actor.Role = RoleModerator
+	}
+	return actor
+}
+
+// Invitation admits up to MaxUses people. Only its secret's hash is kept, and not who used it.
+type Invitation struct {
+	ID         ID
+	SecretHash string
+	CreatorID  ID
+	Role       Role
+	MaxUses    int
+	Uses       int
+	ExpiresAt  time.Time
+	CreatedAt  time.Time
+}

@@ -1,0 +1,46 @@
+package models
+
+import "slices"
+
+// Erasure is what erasing an account does to its rows in a table.
+type Erasure string
+
+// The possible Erasures.
+const (
+	// EraseNothing is for tables that hold nothing of any member's.
+	EraseNothing Erasure = "nothing"
+	// EraseRows deletes the rows.
+	EraseRows Erasure = "rows"
+	// EraseWithParent leaves it to the foreign key: the rows go when their parent does.
+	EraseWithParent Erasure = "with_parent"
+	// EraseOwner keeps the rows for other people's sake, without their owner and with Table.Blank applied.
+	EraseOwner Erasure = "owner"
+)
+
+// Table declares what export, erasure and backup do with one table. A test fails for a table that has no declaration.
+type Table struct {
+	Name string
+	// Owner is the column that names the member whose row it is.
+	Owner string
+	// Parent and ParentKey find the owner through another table.
+	Parent, ParentKey string
+
+	// Export puts a member's rows in their export, less the Secret columns.
+	Export bool
+	Secret []string
+
+	Erasure Erasure
+	// Blank is the SQL assignment that takes a member's words out of a row that stays.
+	Blank string
+
+	// Transient tables are left out of backups.
+	Transient bool
+}
+
+// Tables declares every table.
+func Tables() []Table {
+	return slices.Concat(
+		communityTables(), reportingTables(), describingTables(), decidingTables(), publishingTables(),
+		federatingTables(), workbenchTables(), conversingTables(), moderatingTables(),
+	)
+}

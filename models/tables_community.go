@@ -1,0 +1,18 @@
+package models
+
+func communityTables() []Table {
+	return []Table{
+		{Name: "instance", Erasure: EraseNothing},
+		{Name: "charter_versions", Erasure: EraseNothing},
+		{Name: "ledger_entries", Erasure: EraseNothing},
+		{
+			Name: "members", Owner: "id", Export: true, Secret: []string{"password_hash"}, Erasure: EraseOwner,
+			Blank: "handle = '', handle_key = '~' || id, password_hash = '', state = 'erased', moderator_until = NULL",
+		},
+		{Name: "logins", Owner: "member_id", Export: true, Secret: []string{"secret_hash"}, Erasure: EraseRows},
+		{Name: "recovery_codes", Owner: "member_id", Erasure: EraseRows},
+		{Name: "sign_in_attempts", Erasure: EraseNothing, Transient: true},
+		{Name: "invitations", Owner: "creator_id", Export: true, Secret: []string{"secret_hash"}, Erasure: EraseRows},
+		{Name: "notifications", Owner: "member_id", Export: true, Erasure: EraseRows},
+	}
+}

@@ -1,0 +1,5 @@
+package models
+
+func conversingTables() []Table {
+	return nil
+}

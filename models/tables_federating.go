@@ -1,0 +1,5 @@
+package models
+
+func federatingTables() []Table {
+	return nil
+}

@@ -1,0 +1,5 @@
+package models
+
+func moderatingTables() []Table {
+	return nil
+}

@@ -1,0 +1,5 @@
+package models
+
+func workbenchTables() []Table {
+	return nil
+}
