@@ -1,0 +1,111 @@
+// Package media turns uploaded and generated images into ones that are safe to keep and show, and stores them.
+//
+// No byte of the original file is kept: an image is decoded and written again from its pixels, so that location,
+// camera, embedded previews, prompts and appended data cannot survive.
+package media
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"io"
+
+	"auditorium/models"
+)
+
+// Limits on one image, checked before it is decoded.
+const (
+	MaxBytes  = 25 << 20
+	MaxPixels = 50_000_000
+	// MaxSide is the longest side that a JPEG can have.
+	MaxSide = 65_535
+)
+
+// Field is the input that this package's refusals name.
+const Field = "image"
+
+// Type is the media type of a cleaned image.
+type Type string
+
+// Photographs stay JPEG; whatever was lossless or transparent becomes PNG.
+const (
+	JPEG Type = "image/jpeg"
+	PNG  Type = "image/png"
+)
+
+// Extension is the usual end of a file's name, with its dot.
+func (t Type) Extension() string {
+	if t == JPEG {
+		return ".jpg"
+	}
+	return ".png"
+}
+
+// Image is upright and holds nothing but pixels.
+type Image struct {
+	Type          Type
+	Width, Height int
+	Data          []byte
+	// Thumbnail is always a JPEG.
+	Thumbnail []byte
+}
+
+// Cleaner decodes one image at a time, since one at the limit takes hundreds of megabytes. A process needs only one.
+type Cleaner struct{ turn chan struct{} }
+
+// NewCleaner returns an idle Cleaner.
+func NewCleaner() *Cleaner { return &Cleaner{turn: make(chan struct{}, 1)} }
+
+// Clean reads a JPEG, PNG, WebP or GIF, judged by its content. Of an animation it keeps the first frame.
+// Regions, which refer to the upright image, are painted black in the image and in its thumbnail.
+func (c *Cleaner) Clean(ctx context.Context, file io.Reader, blackOut ...Region) (Image, error) {
+	if err := checkRegions(blackOut); err != nil {
+		return Image{}, err
+	}
+	data, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
+	if err != nil {
+		return Image{}, fmt.Errorf("read image: %w", err)
+	}
+	if len(data) > MaxBytes {
+		return Image{}, TooManyBytes()
+	}
+	src, err := inspect(data)
+	if err != nil {
+		return Image{}, err
+	}
+
+	select {
+	case c.turn <- struct{}{}:
+		defer func() { <-c.turn }()
+	case <-ctx.Done():
+		return Image{}, ctx.Err()
+	}
+	decoded, err := src.decode()
+	if err != nil {
+		return Image{}, err
+	}
+	pixels := src.orientation.upright(decoded)
+	clearInvisible(pixels)
+	for _, region := range blackOut {
+		region.paint(pixels)
+	}
+	return encode(pixels, src.outputType(decoded))
+}
+
+// TooManyBytes is the refusal of a file past MaxBytes.
+func TooManyBytes() error {
+	return tooLarge(models.Msg("media.too_many_bytes").Int("limit", MaxBytes>>20))
+}
+
+func tooLarge(m models.Message) error {
+	return &models.Error{Kind: models.KindTooLarge, Message: m, Fields: []models.FieldError{{Field: Field, Message: m}}}
+}
+
+// clearInvisible drops the colour under transparent pixels, where an editor's eraser leaves what it erased.
+func clearInvisible(img *image.NRGBA) {
+	for i := 0; i < len(img.Pix); i += 4 {
+		if img.Pix[i+3] == 0 {
+			clear(img.Pix[i : i+3])
+		}
+	}
+}
