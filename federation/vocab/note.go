@@ -1,0 +1,103 @@
+package vocab
+
+import (
+	"cmp"
+	"strings"
+	"time"
+)
+
+// Note is a post of any type: Note, Article, Page, Video and the like. Auditorium writes only Note.
+type Note struct {
+	Addressing
+	ID, AttributedTo, URL string
+	InReplyTo             string
+	// Context names the thread (FEP-7888), and Replies the collection of direct answers.
+	Context, Replies string
+
+	// Name is plain text. Warning is a content warning, and also plain text.
+	Name, Warning string
+	// Content is HTML, unless Markdown is set. Either way it is as the sender wrote it, and not yet safe.
+	Content  string
+	Markdown bool
+	Language string
+
+	Hashtags           []Hashtag
+	Images             []Image
+	Published, Updated time.Time
+	// Quotable tells other servers that anyone may quote it (FEP-044f).
+	Quotable bool
+}
+
+// Hashtag is a tag's name, without its "#", and the page that lists what carries it.
+type Hashtag struct{ Name, URL string }
+
+// Image is an attached picture.
+type Image struct{ URL, MediaType, Alt string }
+
+// IRI implements Object.
+func (n *Note) IRI() string { return n.ID }
+
+// IsVote reports whether this is an answer to a poll, which looks like a reply with a name and no text.
+func (n *Note) IsVote() bool { return n.InReplyTo != "" && n.Name != "" && n.Content == "" }
+
+func readNote(n node, e envelope) *Note {
+	note := &Note{
+		Addressing: e.Addressing, ID: e.id, AttributedTo: cmp.Or(e.attributedTo, n.reference("actor")), URL: n.page(),
+		InReplyTo: e.inReplyTo, Context: n.reference("context"), Replies: n.reference("replies"),
+		Name: n.text("name"), Content: n.text("content"), Markdown: n.text("mediaType") == "text/markdown",
+		Language:  storable(cmp.Or(n.language("content"), n.child("language").text("identifier"))),
+		Published: e.published, Updated: e.updated,
+		Quotable: n.child("interactionPolicy").child("canQuote").reference("automaticApproval") == Public,
+	}
+	// On an article, a summary is an abstract.
+	if n.kind() == "Note" || n.kind() == "Question" || n.flag("sensitive") {
+		note.Warning = n.text("summary")
+	}
+	for _, tag := range n.children("tag") {
+		if name := strings.TrimPrefix(tag.text("name"), "#"); tag.kind() == "Hashtag" && name != "" {
+			note.Hashtags = append(note.Hashtags, Hashtag{Name: name, URL: tag.reference("href")})
+		}
+	}
+	for _, attachment := range n.children("attachment") {
+		image := Image{URL: attachment.reference("url"), MediaType: attachment.text("mediaType"), Alt: attachment.text("name")}
+		if image.URL != "" && (attachment.kind() == "Image" || strings.HasPrefix(image.MediaType, "image/")) {
+			note.Images = append(note.Images, image)
+		}
+	}
+	return note
+}
+
+func (n *Note) write() (any, error) {
+	written, err := envelope{
+		Addressing: n.Addressing, id: n.ID, attributedTo: n.AttributedTo, inReplyTo: n.InReplyTo,
+		published: n.Published, updated: n.Updated,
+	}.write("Note")
+	if err != nil {
+		return nil, err
+	}
+	for name, text := range map[string]string{
+		"url": n.URL, "context": n.Context, "replies": n.Replies, "name": n.Name, "summary": n.Warning, "content": n.Content,
+	} {
+		written.set(name, text)
+	}
+	written["mediaType"] = "text/html"
+	written["sensitive"] = n.Warning != ""
+	if n.Language != "" {
+		written["contentMap"] = node{n.Language: n.Content}
+	}
+	if n.Quotable {
+		written["interactionPolicy"] = node{"canQuote": node{"automaticApproval": []string{Public}}}
+	}
+	tags, attachments := []node{}, []node{}
+	for _, tag := range n.Hashtags {
+		tags = append(tags, node{"type": "Hashtag", "name": "#" + tag.Name, "href": tag.URL})
+	}
+	for _, image := range n.Images {
+		attachment := node{"type": "Image", "url": image.URL}
+		attachment.set("mediaType", image.MediaType)
+		attachment.set("name", image.Alt)
+		attachments = append(attachments, attachment)
+	}
+	written["tag"], written["attachment"] = tags, attachments
+	return written, nil
+}
