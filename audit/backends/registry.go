@@ -1,0 +1,109 @@
+package backends
+
+import (
+	"log/slog"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"auditorium/internal/media"
+	"auditorium/internal/outbound"
+)
+
+// Registry is the back ends that the settings file names now. It notices changes to the file, so none needs a restart.
+type Registry struct {
+	path              string
+	builtIn           []Backend
+	log               *slog.Logger
+	client, downloads *http.Client
+
+	mu       sync.Mutex
+	text     string
+	backends []Backend
+	dailyCap int
+}
+
+// Open reads the settings file, which need not exist. Built-in back ends are listed after the operator's.
+func Open(path string, log *slog.Logger, builtIn ...Backend) (*Registry, error) {
+	r := &Registry{
+		path: path, builtIn: builtIn, log: log, backends: builtIn, dailyCap: DefaultDailyCap,
+		client:    outbound.Backends(outbound.Options{Timeout: MaxTimeout + time.Minute}),
+		downloads: outbound.Peers(outbound.Options{Timeout: 2 * time.Minute, MaxBody: media.MaxBytes}),
+	}
+	if err := r.reload(); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// All lists the back ends in the operator's order.
+func (r *Registry) All() []Backend {
+	backends, _ := r.current()
+	return slices.Clone(backends)
+}
+
+// Find looks a back end up by name.
+func (r *Registry) Find(name string) (Backend, bool) {
+	backends, _ := r.current()
+	if i := slices.IndexFunc(backends, func(b Backend) bool { return b.Name == name }); i >= 0 {
+		return backends[i], true
+	}
+	return Backend{}, false
+}
+
+// DailyCap is how many replies and images all members together may ask for in a day.
+func (r *Registry) DailyCap() int {
+	_, dailyCap := r.current()
+	return dailyCap
+}
+
+func (r *Registry) current() ([]Backend, int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if err := r.reload(); err != nil {
+		r.log.Error("the back ends' settings have a mistake, so the previous ones stay in use", "error", err)
+	}
+	return r.backends, r.dailyCap
+}
+
+// reload reports a mistake once, and again only when the file changes.
+func (r *Registry) reload() error {
+	text, err := readText(r.path)
+	if err != nil || text == r.text {
+		return err
+	}
+	r.text = text
+	parsed, err := parse(r.path, text)
+	if err != nil {
+		return err
+	}
+	var backends []Backend
+	for _, settings := range parsed.Backends {
+		backends = append(backends, r.connect(settings))
+	}
+	r.backends, r.dailyCap = append(backends, r.builtIn...), parsed.DailyCap
+	return nil
+}
+
+func (r *Registry) connect(s Settings) Backend {
+	p, _ := s.Kind.profile()
+	backend := Backend{Info: Info{
+		Name: s.Name, Label: s.Label, Modality: p.modality, Model: s.Model, System: s.System,
+		Recipient: s.Recipient, Concurrency: s.Concurrency,
+	}}
+	remote := service{Settings: s, client: r.client, downloads: r.downloads, chargedOnReceipt: s.Kind == Replicate}
+	switch s.Kind {
+	case Ollama, LlamaCpp, OpenAI, OpenAICompatible:
+		backend.Chatter = openAIChat{remote}
+	case Anthropic:
+		backend.Chatter = anthropicChat{remote}
+	case OpenAIImages:
+		backend.Painter = openAIImages{remote}
+	case Automatic1111, StableDiffusionCpp:
+		backend.Painter = stableDiffusion{remote}
+	case Replicate:
+		backend.Painter = replicate{remote}
+	}
+	return backend
+}
