@@ -1,0 +1,170 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"io"
+	"mime"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"auditorium/models"
+	"auditorium/web/ui"
+)
+
+// maxForm lets a form carry the 4 MB of text that the API takes, which percent-encoding can triple.
+const maxForm = 12 << 20
+
+// Request is one request from a browser, and the means to answer it.
+type Request struct {
+	// Actor is who asks.
+	Actor models.Actor
+
+	router  *Router
+	echo    echo.Context
+	status  int
+	form    url.Values
+	upload  *upload
+	refusal *models.Error
+	// loginSecret is empty unless it identified someone. visitorSecret then stands in for it in CSRF tokens.
+	loginSecret, visitorSecret string
+}
+
+// Context ends with the request, and carries the reader's language.
+func (r *Request) Context() context.Context { return r.HTTP().Context() }
+
+// HTTP is the underlying request.
+func (r *Request) HTTP() *http.Request { return r.echo.Request() }
+
+// Echo is the underlying context, for answers that are not pages: JSON for a script, a stream, an image.
+func (r *Request) Echo() echo.Context { return r.echo }
+
+// Param is a parameter of the path. One that no database could hold reads as empty.
+func (r *Request) Param(name string) string {
+	value := r.echo.Param(name)
+	// Echo routes on the escaped path, and so leaves parameters escaped, only when that differs from the usual escaping.
+	if r.HTTP().URL.RawPath != "" {
+		value, _ = url.PathUnescape(value)
+	}
+	return storable(value)
+}
+
+// Query is a parameter of the query string. One that no database could hold reads as empty.
+func (r *Request) Query(name string) string { return storable(r.echo.QueryParam(name)) }
+
+// ID is the path parameter ":id".
+func (r *Request) ID() models.ID { return models.ID(r.Param("id")) }
+
+// Paging is the page of a list that ui.Pager put in the address.
+func (r *Request) Paging() models.Paging {
+	return models.Paging{After: models.Cursor(r.Query(ui.CursorParam))}
+}
+
+// Form is a submitted field.
+func (r *Request) Form(name string) string { return r.form.Get(name) }
+
+// FormValues is every value of a submitted field, such as ui.Checkboxes.
+func (r *Request) FormValues(name string) []string { return r.form[name] }
+
+// FormAs is every value of a submitted field, as ids or as values of an enum.
+func FormAs[V ~string](r *Request, name string) []V {
+	values := make([]V, len(r.form[name]))
+	for i, value := range r.form[name] {
+		values[i] = V(value)
+	}
+	return values
+}
+
+// Checked reports whether a ui.Checkbox was ticked.
+func (r *Request) Checked(name string) bool { return r.Form(name) == ui.Checked }
+
+// Int is a submitted whole number, or zero when the field is empty. Anything else is refused beside the field.
+func (r *Request) Int(name string) (int, error) {
+	text := strings.TrimSpace(r.Form(name))
+	if text == "" {
+		return 0, nil
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil {
+		return 0, models.Invalid(name, models.Msg("page.not_a_number"))
+	}
+	return n, nil
+}
+
+// File is a small file from a multipart form. Large ones belong on a route made by Router.Upload.
+func (r *Request) File(name string) (File, error) {
+	form := r.HTTP().MultipartForm
+	if form == nil || len(form.File[name]) == 0 {
+		return File{}, models.Invalid(name, models.Msg("page.no_file"))
+	}
+	header := form.File[name][0]
+	content, err := header.Open() // It is in memory, so there is nothing to close.
+	return File{Field: name, Name: header.Filename, Reader: content}, err
+}
+
+// File is the content of an uploaded file.
+type File struct {
+	// Field names the input. Name is the file's name on the sender's device, and is not to be trusted.
+	Field, Name string
+	io.Reader
+}
+
+func (r *Request) run(handle Handler) error {
+	secret := r.router.cookies.read(r.HTTP(), loginCookie)
+	actor, err := r.router.config.Identify(r.Context(), secret)
+	if err != nil {
+		return err
+	}
+	r.Actor = actor
+	if actor.SignedIn() {
+		r.loginSecret = secret
+		r.forbidStoring()
+	}
+	return handle(r)
+}
+
+func (r *Request) readForm() error {
+	request := r.HTTP()
+	if request.ContentLength > maxForm {
+		return tooLarge(maxForm)
+	}
+	r.capBody(maxForm)
+	var err error
+	if mediaType, _, _ := mime.ParseMediaType(request.Header.Get("Content-Type")); mediaType == echo.MIMEMultipartForm {
+		err = request.ParseMultipartForm(maxForm)
+	} else {
+		err = request.ParseForm()
+	}
+	if err != nil {
+		return unreadable(err)
+	}
+	r.form = request.PostForm
+	return nil
+}
+
+func (r *Request) capBody(limit int64) {
+	r.HTTP().Body = http.MaxBytesReader(r.echo.Response().Writer, r.HTTP().Body, limit)
+}
+
+// unreadable explains a failure to read a request's body.
+func unreadable(err error) error {
+	if exceeded, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return tooLarge(exceeded.Limit)
+	}
+	return &models.Error{Kind: models.KindInvalid, Message: models.Msg("page.unreadable")}
+}
+
+func tooLarge(limit int64) error {
+	return models.TooLarge(models.Msg("page.too_large").Int("megabytes", int(max(limit>>20, 1))))
+}
+
+func storable(text string) string {
+	if !models.Storable(text) {
+		return ""
+	}
+	return text
+}

@@ -1,0 +1,106 @@
+package page
+
+import (
+	"errors"
+	"io"
+	"iter"
+	"mime/multipart"
+	"net/url"
+
+	"auditorium/models"
+)
+
+// maxUploadParts bounds the memory that a flood of empty fields could take.
+const maxUploadParts = 10_000
+
+// upload is a multipart form that is read as it arrives.
+type upload struct {
+	parts *multipart.Reader
+	// next is the file that has been reached but not handed out.
+	next *multipart.Part
+	// textLeft and partsLeft are what remains of the allowance for fields, which are held in memory.
+	textLeft  int64
+	partsLeft int
+}
+
+// Files yields each file of an upload in turn; one can be read only until the next is asked for. A field is in Form once
+// the files before it have been passed, so all of them are when the loop has ended.
+func (r *Request) Files() iter.Seq2[File, error] {
+	return func(yield func(File, error) bool) {
+		for r.upload != nil {
+			if err := r.reachFile(); err != nil {
+				yield(File{}, err)
+				return
+			}
+			part := r.upload.next
+			r.upload.next = nil
+			if part == nil || !yield(File{Field: part.FormName(), Name: part.FileName(), Reader: fileReader{part}}, nil) {
+				return
+			}
+		}
+	}
+}
+
+// beginUpload reads up to the first file. The CSRF token is a form's first field, so it is checked before any file is read.
+func (r *Request) beginUpload(limit int64) error {
+	if !r.Actor.SignedIn() {
+		return models.Unauthenticated()
+	}
+	// The declared length is not refused at once, so that the text before the files can be given back.
+	r.capBody(limit)
+	parts, err := r.HTTP().MultipartReader()
+	if err != nil {
+		return unreadable(err)
+	}
+	r.form, r.upload = url.Values{}, &upload{parts: parts, textLeft: maxForm, partsLeft: maxUploadParts}
+	if err := r.reachFile(); err != nil {
+		return err
+	}
+	if r.HTTP().ContentLength > limit {
+		r.upload = nil
+		return tooLarge(limit)
+	}
+	return nil
+}
+
+// reachFile adds fields to the form until it comes to a file or to the end.
+func (r *Request) reachFile() error {
+	for u := r.upload; u.next == nil; u.partsLeft-- {
+		part, err := u.parts.NextPart()
+		switch {
+		case err == io.EOF: //nolint:errorlint // A wrapped EOF means that the body was cut short.
+			return nil
+		case err != nil:
+			return unreadable(err)
+		case part.FileName() != "":
+			u.next = part
+			continue
+		}
+		text, err := io.ReadAll(io.LimitReader(part, u.textLeft+1))
+		if err != nil {
+			return unreadable(err)
+		}
+		if u.textLeft -= int64(len(text) + len(part.FormName())); u.textLeft < 0 || u.partsLeft < 0 {
+			return tooLarge(maxForm)
+		}
+		r.form.Add(part.FormName(), string(text))
+	}
+	return nil
+}
+
+// skipFiles collects the fields that follow files which will not be read, so that a refused form comes back whole.
+func (r *Request) skipFiles() {
+	for range r.Files() { //nolint:revive // Passing each file is the work.
+	}
+}
+
+// fileReader reports a body that is too long or cut short as a refusal, not as a fault.
+type fileReader struct{ part io.Reader }
+
+func (f fileReader) Read(p []byte) (int, error) {
+	n, err := f.part.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = unreadable(err)
+	}
+	return n, err
+}

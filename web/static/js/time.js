@@ -1,0 +1,11 @@
+// Moves dates from UTC to the reader's zone, which the server is never told.
+
+const date = { day: "numeric", month: "short", year: "numeric" };
+const formats = { date, moment: { ...date, hour: "numeric", minute: "2-digit", timeZoneName: "short" } };
+
+const language = document.documentElement.lang;
+const locale = navigator.languages.find((tag) => tag.startsWith(language)) ?? language;
+
+for (const time of document.querySelectorAll("time[data-local]")) {
+  time.textContent = new Date(time.dateTime).toLocaleString(locale, formats[time.dataset.local]);
+}

@@ -1,0 +1,57 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"strings"
+
+	"golang.org/x/text/language"
+
+	"auditorium/internal/i18n"
+)
+
+func communityName(ctx context.Context) string {
+	return cmp.Or(state(ctx).Frame.Community, i18n.T(ctx, "ui.product"))
+}
+
+func navigation(ctx context.Context, section string) []Link {
+	home := Link{Label: "ui.nav.home", URL: "/"}
+	reports := Link{Label: "ui.nav.reports", URL: "/reports"}
+	community := Link{Label: "ui.nav.community", URL: "/community"}
+	links := []Link{home, {Label: "ui.nav.findings", URL: "/findings"}, reports, community}
+	if state(ctx).Actor.IsMember() {
+		links = []Link{
+			home, {Label: "ui.nav.investigate", URL: "/workbench"}, reports,
+			{Label: "ui.nav.descriptions", URL: "/descriptions"}, community,
+		}
+	}
+	for i := range links {
+		links[i].Current = links[i].URL == section
+	}
+	return markCurrent(ctx, links)
+}
+
+// SignInURL leads to the sign-in page, and from there on to next.
+func SignInURL(next string) string {
+	if next == "" || next == "/" || strings.HasPrefix(next, "/sign-in") {
+		return "/sign-in"
+	}
+	return "/sign-in?" + url.Values{"next": {next}}.Encode()
+}
+
+func signInFromHere(ctx context.Context) string {
+	if r := state(ctx); r.Typed != nil {
+		return SignInURL("") // The address of a submitted form may not be a page.
+	}
+	return SignInURL(Here(ctx))
+}
+
+func direction(ctx context.Context) string {
+	script, _ := language.Make(i18n.From(ctx).Language()).Script()
+	switch script.String() {
+	case "Arab", "Hebr", "Thaa", "Nkoo", "Adlm", "Syrc":
+		return "rtl"
+	}
+	return "ltr"
+}
