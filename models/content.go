@@ -36,6 +36,9 @@ type Authorship struct {
 	Credit bool
 }
 
+// Authored lets generic code reach the authorship of a record that embeds it.
+func (a Authorship) Authored() Authorship { return a }
+
 // By reports whether the actor is the author.
 func (a Authorship) By(actor Actor) bool { return actor.SignedIn() && a.AuthorID == actor.ID }
 

@@ -47,6 +47,13 @@ func (p *Problems) Verbatim(field, text string, limit int) string {
 	return text
 }
 
+// Between checks a number.
+func (p *Problems) Between(field string, value, least, most int) {
+	if value < least || value > most {
+		p.Add(field, Msg("error.range").Int("least", least).Int("most", most))
+	}
+}
+
 // Err is nil when nothing was wrong.
 func (p *Problems) Err() error {
 	switch len(p.fields) {

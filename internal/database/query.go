@@ -86,3 +86,11 @@ func Instance(tx *Tx) (models.Instance, error) { return One[models.Instance](tx.
 func UpdateInstance[V any](tx *Tx, column string, value V) error {
 	return tx.Model(&models.Instance{ID: 1}).Update(column, value).Error
 }
+
+// Affected is models.NotFound for an update or a deletion that matched no row.
+func Affected(result *gorm.DB) error {
+	if result.Error == nil && result.RowsAffected == 0 {
+		return models.NotFound()
+	}
+	return result.Error
+}

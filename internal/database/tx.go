@@ -2,6 +2,7 @@ package database
 
 import (
 	"context"
+	"database/sql"
 	"time"
 
 	"gorm.io/gorm"
@@ -17,6 +18,12 @@ type Tx struct {
 
 // Context is the context that the handle was made with.
 func (tx *Tx) Context() context.Context { return tx.Statement.Context }
+
+// Writing reports whether the handle is a transaction of Write's, whose changes may not last.
+func (tx *Tx) Writing() bool {
+	_, ok := tx.Statement.ConnPool.(*sql.Tx)
+	return ok
+}
 
 // Now is the time on the instance's clock.
 func (db *DB) Now() time.Time { return db.clock.Now() }

@@ -1,0 +1,189 @@
+package members
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"time"
+
+	"gorm.io/gorm"
+
+	"auditorium/governance/ledger"
+	"auditorium/internal/accounts"
+	"auditorium/internal/database"
+	"auditorium/models"
+	"auditorium/policies"
+	"auditorium/policies/charter"
+)
+
+// Bounds on one invitation.
+const (
+	MaxInvitationUses     = 1000
+	MaxInvitationDays     = 90
+	DefaultInvitationDays = 14
+)
+
+// JoinPath is the page that an invitation leads to.
+func JoinPath(secret string) string { return "/join/" + secret }
+
+// InvitationRequest asks for a link. Only a moderator can make one for several people, or for a practitioner.
+type InvitationRequest struct {
+	Uses int         `json:"uses,omitempty" doc:"How many people it admits; 1 if left out."`
+	Days int         `json:"days,omitempty" doc:"How long it works; 14 if left out."`
+	Role models.Role `json:"role,omitempty" doc:"member (the default) or practitioner."`
+}
+
+// Invitation is a link, as its maker sees it.
+type Invitation struct {
+	ID        models.ID   `json:"id"`
+	Role      models.Role `json:"role"`
+	MaxUses   int         `json:"max_uses"`
+	Uses      int         `json:"uses"`
+	ExpiresAt time.Time   `json:"expires_at"`
+	Code      string      `json:"code,omitempty" doc:"Given once, when the invitation is made."`
+	URL       string      `json:"url,omitempty" doc:"Given once, when the invitation is made."`
+}
+
+// Invite makes an invitation. Its link is in the answer and nowhere else.
+func (s *Service) Invite(ctx context.Context, actor models.Actor, request InvitationRequest) (Invitation, error) {
+	uses, days, role := cmp.Or(request.Uses, 1), cmp.Or(request.Days, DefaultInvitationDays), cmp.Or(request.Role, models.RoleMember)
+	var problems models.Problems
+	problems.Between("uses", uses, 1, MaxInvitationUses)
+	problems.Between("days", days, 1, MaxInvitationDays)
+	models.OneOf(&problems, "role", role, []models.Role{models.RoleMember, models.RolePractitioner})
+	return database.Change(ctx, s.DB, func(tx *database.Tx) (Invitation, error) {
+		secret, hash := accounts.NewSecret()
+		invitation := models.Invitation{
+			ID: models.NewID(), SecretHash: hash, CreatorID: actor.ID, Role: role, MaxUses: uses, ExpiresAt: tx.Now.AddDate(0, 0, days),
+		}
+		if err := cmp.Or(s.authorizeInvitation(tx, actor, invitation), problems.Err()); err != nil {
+			return Invitation{}, err
+		}
+		if err := tx.Create(&invitation).Error; err != nil {
+			return Invitation{}, err
+		}
+		made := viewInvitation(invitation)
+		made.Code, made.URL = secret, s.Site.URL(JoinPath(secret))
+		if ordinary(invitation) {
+			return made, nil
+		}
+		return made, ledger.Append(tx, models.EntryGroupInvitation, actor.ID, invitation.ID,
+			ledger.Details{"uses": strconv.Itoa(uses), "role": string(role)})
+	})
+}
+
+// ordinary invitations come out of a member's allowance; the others are a moderator's use of power.
+func ordinary(invitation models.Invitation) bool {
+	return invitation.MaxUses == 1 && invitation.Role == models.RoleMember
+}
+
+func (s *Service) authorizeInvitation(tx *database.Tx, actor models.Actor, invitation models.Invitation) error {
+	rules, err := s.Policy.Authorize(tx, actor, charter.Invite, policies.Subject{})
+	if err != nil {
+		return err
+	}
+	if !ordinary(invitation) {
+		return policies.RequireModerator(actor)
+	}
+	made, err := database.Count(tx.Model(&models.Invitation{}).Where("max_uses = 1 AND role = ?", models.RoleMember).
+		Where("creator_id = ? AND created_at > ?", actor.ID, tx.Now.AddDate(0, -1, 0)))
+	if allowance := rules.Membership.InvitationsPerMonth; err == nil && made >= allowance {
+		return rules.Refusal(models.Msg("member.rule.invitations").Count(allowance))
+	}
+	return err
+}
+
+// Invitations lists the actor's invitations that still work.
+func (s *Service) Invitations(ctx context.Context, actor models.Actor, paging models.Paging) (models.Page[Invitation], error) {
+	if err := policies.RequireMember(actor); err != nil {
+		return models.Page[Invitation]{}, err
+	}
+	order := database.Order[models.Invitation]{
+		Table: "invitations", Key: func(i models.Invitation) (time.Time, models.ID) { return i.CreatedAt, i.ID },
+	}
+	return database.List(working(s.DB.Read(ctx)).Where("creator_id = ?", actor.ID), order, paging, database.Each(viewInvitation))
+}
+
+// RevokeInvitation stops one of the actor's invitations from working.
+func (s *Service) RevokeInvitation(ctx context.Context, actor models.Actor, id models.ID) error {
+	if err := policies.RequireAccount(actor); err != nil {
+		return err
+	}
+	return s.DB.Write(ctx, func(tx *database.Tx) error {
+		invitation, err := database.One[models.Invitation](working(tx).Where("id = ? AND creator_id = ?", id, actor.ID))
+		if err != nil {
+			return err
+		}
+		if err := tx.Model(&invitation).Update("expires_at", tx.Now).Error; err != nil || ordinary(invitation) {
+			return err
+		}
+		return ledger.Append(tx, models.EntryInvitationRevoked, actor.ID, id, nil)
+	})
+}
+
+// Invited is what an invitation's holder is told before joining.
+type Invited struct {
+	Role  models.Role   `json:"role"`
+	About charter.About `json:"about"`
+}
+
+// CheckInvitation refuses an invitation that no longer works.
+func (s *Service) CheckInvitation(ctx context.Context, secret string) (Invited, error) {
+	tx := s.DB.Read(ctx)
+	invitation, err := findInvitation(tx, secret)
+	if err != nil {
+		return Invited{}, err
+	}
+	rules, err := s.Policy.Current(tx)
+	if err != nil {
+		return Invited{}, err
+	}
+	return Invited{Role: invitation.Role, About: rules.About}, nil
+}
+
+// Join makes an account for an invitation's holder, and a login of the given kind.
+func (s *Service) Join(ctx context.Context, secret string, newcomer Newcomer, kind models.LoginKind) (Welcome, error) {
+	if _, err := findInvitation(s.DB.Read(ctx), secret); err != nil {
+		return Welcome{}, err // Before the costly hash.
+	}
+	member, err := s.prepare(ctx, &models.Problems{}, newcomer)
+	if err != nil {
+		return Welcome{}, err
+	}
+	return database.Change(ctx, s.DB, func(tx *database.Tx) (Welcome, error) {
+		invitation, err := findInvitation(tx, secret)
+		if err != nil {
+			return Welcome{}, err
+		}
+		if err := tx.Model(&invitation).Update("uses", invitation.Uses+1).Error; err != nil {
+			return Welcome{}, err
+		}
+		rules, err := s.Policy.Current(tx)
+		if err != nil {
+			return Welcome{}, err
+		}
+		member.Role = invitation.Role
+		if member, err = enrol(tx, rules.Charter, member); err != nil {
+			return Welcome{}, err
+		}
+		return welcome(tx, member, kind)
+	})
+}
+
+func findInvitation(tx *database.Tx, secret string) (models.Invitation, error) {
+	invitation, err := database.One[models.Invitation](working(tx).Where("secret_hash = ?", accounts.HashSecret(secret)))
+	if models.IsKind(err, models.KindNotFound) {
+		err = &models.Error{Kind: models.KindNotFound, Message: models.Msg("member.error.invitation")}
+	}
+	return invitation, err
+}
+
+// working selects the invitations that have places and time left, from someone who is still a member.
+func working(tx *database.Tx) *gorm.DB {
+	return tx.Where("uses < max_uses AND expires_at > ?", tx.Now).
+		Where("EXISTS (?)", policies.Members(tx).Select("1").Where("members.id = invitations.creator_id"))
+}
+
+func viewInvitation(i models.Invitation) Invitation {
+	return Invitation{ID: i.ID, Role: i.Role, MaxUses: i.MaxUses, Uses: i.Uses, ExpiresAt: i.ExpiresAt}
+}

@@ -1,0 +1,87 @@
+package accounts
+
+import (
+	"context"
+	"strings"
+
+	"auditorium/internal/database"
+	"auditorium/models"
+)
+
+const recoveryCodes = 8
+
+// Recovery sets a new password with a recovery code.
+type Recovery struct {
+	Handle   string `json:"handle"`
+	Code     string `json:"code"`
+	Password string `json:"password"`
+}
+
+// IssueRecoveryCodes replaces a member's codes, and returns the new ones in groups that are easy to copy by hand.
+func IssueRecoveryCodes(tx *database.Tx, member models.ID) ([]string, error) {
+	if err := tx.Where("member_id = ?", member).Delete(&models.RecoveryCode{}).Error; err != nil {
+		return nil, err
+	}
+	codes, rows := make([]string, recoveryCodes), make([]models.RecoveryCode, recoveryCodes)
+	for i := range codes {
+		secret, _ := NewSecret()
+		codes[i] = secret[:5] + "-" + secret[5:10] + "-" + secret[10:15] + "-" + secret[15:20]
+		rows[i] = models.RecoveryCode{SecretHash: hashCode(codes[i]), MemberID: member}
+	}
+	return codes, tx.Create(&rows).Error
+}
+
+// ReplaceRecoveryCodes gives the actor new codes, and ends the old ones.
+func (s *Service) ReplaceRecoveryCodes(ctx context.Context, actor models.Actor, currentPassword string) ([]string, error) {
+	if err := s.Confirm(ctx, actor, currentPassword); err != nil {
+		return nil, err
+	}
+	return database.Change(ctx, s.db, func(tx *database.Tx) ([]string, error) { return IssueRecoveryCodes(tx, actor.ID) })
+}
+
+// Recover spends a code to set a new password. It ends all of the account's logins, and returns the secret of a new one.
+func (s *Service) Recover(ctx context.Context, kind models.LoginKind, recovery Recovery) (string, error) {
+	var problems models.Problems
+	CheckPassword(&problems, recovery.Password)
+	if err := problems.Err(); err != nil {
+		return "", err
+	}
+	if err := s.countAttempt(ctx, "recovery "+HandleKey(recovery.Handle)); err != nil {
+		return "", err
+	}
+	hash, err := s.HashPassword(ctx, recovery.Password)
+	if err != nil {
+		return "", err
+	}
+	return database.Change(ctx, s.db, func(tx *database.Tx) (string, error) {
+		member, err := ByHandle(tx, recovery.Handle)
+		if err == nil {
+			err = database.Affected(tx.Where("member_id = ?", member.ID).Delete(&models.RecoveryCode{SecretHash: hashCode(recovery.Code)}))
+		}
+		if models.IsKind(err, models.KindNotFound) {
+			return "", wrong("code", models.Msg("account.error.recovery"))
+		} else if err != nil {
+			return "", err
+		}
+		return ResetAccess(tx, member, hash, kind)
+	})
+}
+
+// ResetAccess gives an account a new password, ends every login that a thief could hold, and issues one new one.
+func ResetAccess(tx *database.Tx, member models.Member, passwordHash string, kind models.LoginKind) (string, error) {
+	if err := setPassword(tx, member.ID, passwordHash, ""); err != nil {
+		return "", err
+	}
+	if err := tx.Where("member_id = ?", member.ID).Delete(&models.Login{}).Error; err != nil {
+		return "", err
+	}
+	if err := forgetAttempts(tx, "password "+member.HandleKey); err != nil {
+		return "", err
+	}
+	return Issue(tx, member.ID, kind)
+}
+
+// hashCode forgives case, spacing, and the digits that the alphabet lacks but handwriting suggests.
+func hashCode(code string) string {
+	return HashSecret(strings.NewReplacer("-", "", " ", "", "0", "o", "1", "l").Replace(strings.ToLower(strings.TrimSpace(code))))
+}

@@ -1,0 +1,60 @@
+package policies
+
+import (
+	"gorm.io/gorm"
+
+	"auditorium/internal/database"
+	"auditorium/models"
+)
+
+// openTo is the audiences whose content a role may read without being its author.
+// Both the enforcer and the scopes are built from it, and no charter changes it.
+func openTo(role models.Role) []models.Audience {
+	if role == models.RoleMember || role == models.RoleModerator {
+		return []models.Audience{models.AudienceMembers, models.AudiencePublic}
+	}
+	return []models.Audience{models.AudiencePublic}
+}
+
+// Reports selects the reports that the actor may see.
+func Reports(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return Unmoderated(tx.Model(&models.Report{}), "reports", actor).
+		Where("(reports.audience IN ? OR reports.author_id = ?)", openTo(actor.Role), actor.ID)
+}
+
+// Descriptions selects the descriptions that the actor may see. Outsiders see a description only as a finding.
+func Descriptions(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return ForMembers(Unmoderated(tx.Model(&models.Description{}), "descriptions", actor), actor)
+}
+
+// Proposals selects the proposals that the actor may see. Moderation hides a proposal's reason, never the vote.
+func Proposals(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return ForMembers(tx.Model(&models.Proposal{}), actor)
+}
+
+// Findings selects the findings that stand, local and received. They are public.
+func Findings(tx *database.Tx) *gorm.DB {
+	return tx.Model(&models.Finding{}).
+		Where("findings.withdrawn_at IS NULL AND findings.moderation = ?", models.ModerationVisible).
+		Where(`NOT EXISTS (SELECT 1 FROM descriptions moderated
+			WHERE moderated.id = findings.description_id AND moderated.moderation <> ?)`, models.ModerationVisible)
+}
+
+// Unmoderated narrows a query on a content table to what moderators have left in view, and the actor's own hidden rows.
+func Unmoderated(query *gorm.DB, table string, actor models.Actor) *gorm.DB {
+	return query.Where("("+table+".moderation = ? OR ("+table+".moderation = ? AND "+table+".author_id = ?))",
+		models.ModerationVisible, models.ModerationHidden, actor.ID)
+}
+
+// Readable is Unmoderated for one record in hand, such as a post whose place in a thread is shown either way.
+func Readable(state models.ModerationState, authorship models.Authorship, actor models.Actor) bool {
+	return state == models.ModerationVisible || state == models.ModerationHidden && authorship.By(actor)
+}
+
+// ForMembers empties the query for anyone else.
+func ForMembers(query *gorm.DB, actor models.Actor) *gorm.DB {
+	if actor.IsMember() {
+		return query
+	}
+	return query.Where("1 = 0")
+}
