@@ -44,11 +44,10 @@ func (r *Request) fail(err error) error {
 		// Only a broken connection tells the browser that a download is incomplete.
 		panic(http.ErrAbortHandler)
 	}
-	signIn := ui.SignInURL(r.Referrer("/"))
-	if r.HTTP().Method != http.MethodPost {
-		if signIn = ui.SignInURL(r.HTTP().URL.RequestURI()); refusal.Kind == models.KindUnauthenticated && !r.Actor.SignedIn() {
-			return r.Redirect(signIn)
-		}
+	signIn := ui.SignInURL(r.pageURL().RequestURI())
+	// A form is answered with a page even so, since a redirect would lose what it held.
+	if refusal.Kind == models.KindUnauthenticated && !r.Actor.SignedIn() && r.HTTP().Method != http.MethodPost {
+		return r.Redirect(signIn)
 	}
 	r.refusal = nil
 	r.setStatus(refusal)

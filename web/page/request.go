@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -53,8 +54,20 @@ func (r *Request) Param(name string) string {
 	return storable(value)
 }
 
-// Query is a parameter of the query string. One that no database could hold reads as empty.
-func (r *Request) Query(name string) string { return storable(r.echo.QueryParam(name)) }
+// Query is a parameter of the query string or, failing that, of the page that the submitted form was on. One that no
+// database could hold reads as empty.
+func (r *Request) Query(name string) string {
+	return storable(cmp.Or(r.echo.QueryParam(name), r.pageURL().Query().Get(name)))
+}
+
+// pageURL is the address of the page that the person is on, which for a submitted form is not the request's own.
+func (r *Request) pageURL() *url.URL {
+	if r.HTTP().Method != http.MethodPost {
+		return r.HTTP().URL
+	}
+	from, _ := url.Parse(localPath(r.Form(ui.PageField))) // localPath returns only what parses.
+	return from
+}
 
 // ID is the path parameter ":id".
 func (r *Request) ID() models.ID { return models.ID(r.Param("id")) }

@@ -49,6 +49,9 @@ func (r *Request) DoneWith(path string, flash models.Message) error {
 
 // Referrer is the page on this instance that the request came from, or else fallback.
 func (r *Request) Referrer(fallback string) string {
+	if from := r.Form(ui.PageField); from != "" {
+		return localPath(from)
+	}
 	from, err := url.Parse(r.HTTP().Referer())
 	if err != nil || from.Host != r.HTTP().Host && from.Host != r.router.config.URL.Host {
 		return fallback
@@ -76,7 +79,7 @@ func (r *Request) Download(filename, mediaType string, write func(io.Writer) err
 func (r *Request) render(frame models.Frame, component templ.Component) error {
 	config := r.router.config
 	ctx := ui.WithVisit(r.Context(), ui.Visit{
-		Actor: r.Actor, Frame: frame, URL: *r.HTTP().URL, Now: config.Now(), Banner: config.Banner,
+		Actor: r.Actor, Frame: frame, URL: *r.pageURL(), Now: config.Now(), Banner: config.Banner,
 		Flash: r.takeFlash(), Token: r.issueToken, Refusal: r.refusal, Typed: r.form,
 	})
 	var html bytes.Buffer

@@ -53,7 +53,7 @@ func NewRouter(e *echo.Echo, config Config) *Router {
 
 // Get adds a page. Its handler must change nothing that matters, since other sites can cause a GET.
 func (rt *Router) Get(path string, show Handler, middleware ...echo.MiddlewareFunc) {
-	rt.echo.GET(path, rt.Adapt(show), middleware...)
+	rt.echo.Match([]string{http.MethodGet, http.MethodHead}, path, rt.Adapt(show), middleware...)
 }
 
 // Post adds an action that has no fields to correct. A refusal gets a page of its own.

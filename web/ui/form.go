@@ -15,6 +15,8 @@ import (
 const (
 	// TokenField carries the CSRF token.
 	TokenField = "_csrf"
+	// PageField carries the address of the page that the form was on, so that a refusal can show the same page.
+	PageField = "_page"
 	// formField tells which of a page's forms was submitted.
 	formField = "_form"
 	// proseField lists the inputs that hold writing, which must not be lost even if the form cannot be shown again.

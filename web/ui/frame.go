@@ -40,13 +40,6 @@ func SignInURL(next string) string {
 	return "/sign-in?" + url.Values{"next": {next}}.Encode()
 }
 
-func signInFromHere(ctx context.Context) string {
-	if r := state(ctx); r.Typed != nil {
-		return SignInURL("") // The address of a submitted form may not be a page.
-	}
-	return SignInURL(Here(ctx))
-}
-
 func direction(ctx context.Context) string {
 	script, _ := language.Make(i18n.From(ctx).Language()).Script()
 	switch script.String() {

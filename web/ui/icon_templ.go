@@ -14,7 +14,7 @@ type IconName string
 
 // The icons.
 const (
-	IconMark    IconName = "M2 7a10 10 0 0 0 20 0M6.5 7a5.5 5.5 0 0 0 11 0M11 7a1 1 0 1 0 2 0 1 1 0 1 0-2 0M6 20.5h12"
+	IconMark    IconName = "M2 19v-4a10 10 0 0 1 20 0v4M6.5 19v-4a5.5 5.5 0 0 1 11 0v4M10.8 17.8a1.2 1.2 0 1 0 2.4 0 1.2 1.2 0 1 0-2.4 0"
 	IconSearch  IconName = "M4 10.5a6.5 6.5 0 1 0 13 0 6.5 6.5 0 1 0-13 0M15.5 15.5 20 20"
 	IconBell    IconName = "M4.5 17h15l-2-3v-4.5a5.5 5.5 0 0 0-11 0V14zM10 20.5h4"
 	IconPerson  IconName = "M8 8a4 4 0 1 0 8 0 4 4 0 1 0-8 0M4.5 20.5a7.5 5.5 0 0 1 15 0"
