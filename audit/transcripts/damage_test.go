@@ -138,3 +138,9 @@ func TestReadingEndsWithItsContext(t *testing.T) {
 	_, err := open(t, gptChat("A")).Read(ctx, transcripts.Options{}, func(transcripts.Conversation) error { return nil })
 	assert.ErrorIs(t, err, context.Canceled)
 }
+
+func TestJSONUnderAFenceOrACommentIsStillJSON(t *testing.T) {
+	want := read(t, gptChat("A"))
+	assert.Equal(t, want, read(t, "```json\n"+gptChat("A")+"\n```\n"))
+	assert.Equal(t, want, read(t, "// exported in May\n"+list(gptChat("A"))))
+}

@@ -53,6 +53,10 @@ func (r *reading) content(f file, gauge *meter) error {
 	gauge.in = source
 	in := decoded(gauge)
 	head, _ := in.Peek(bufferSize) // A read error comes back with the next read.
+	if lead := len(leadIn.Find(head)); startsLikeJSON.Match(head[lead:]) {
+		_, _ = in.Discard(lead)
+		head = head[lead:]
+	}
 	head = bytes.TrimSpace(head)
 	switch kind := http.DetectContentType(head); {
 	case startsLikeJSON.Match(head), json.Valid(head):
@@ -77,6 +81,8 @@ func (r *reading) content(f file, gauge *meter) error {
 }
 
 var (
+	// leadIn is a code fence or comments that someone saved above the JSON.
+	leadIn = regexp.MustCompile("^(?:\\s+|(?:```|//|#).*\\n)*")
 	// Typed transcripts can open with a bracket too, as in "[10:32] Me: hello".
 	startsLikeJSON = regexp.MustCompile(`^(?:\{|\[\s*(?:[\[\]{"]|(?:null|-?\d+)\s*,|$))`)
 	startsLikePage = regexp.MustCompile(`(?i)^<(?:!doctype|!--|html|head|body|style|div)`)

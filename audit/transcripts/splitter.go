@@ -53,7 +53,7 @@ func (s *splitter) next() (record, error) {
 			return record{}, err
 		}
 		switch c {
-		case ' ', '\t', '\r', '\n', ',', 0, 0x1A, 0xEF, 0xBB, 0xBF: // With padding, and the marks of joined files.
+		case ' ', '\t', '\r', '\n', ',', '`', 0, 0x1A, 0xEF, 0xBB, 0xBF: // With a closing fence, padding, and the marks of joined files.
 		case '[':
 			if s.lists++; s.lists > maxDepth {
 				return record{}, ReasonTooDeep
