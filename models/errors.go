@@ -96,3 +96,11 @@ func IsKind(err error, kind ErrorKind) bool {
 	refusal, ok := errors.AsType[*Error](err)
 	return ok && refusal.Kind == kind
 }
+
+// IfNotFound replaces a plain NotFound with a refusal that says more, and leaves any other error, or none, as it is.
+func IfNotFound(err, refusal error) error {
+	if IsKind(err, KindNotFound) {
+		return refusal
+	}
+	return err
+}

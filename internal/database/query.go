@@ -94,3 +94,11 @@ func Affected(result *gorm.DB) error {
 	}
 	return result.Error
 }
+
+// CreateAll inserts the rows, of which there may be none.
+func CreateAll[T any](tx *Tx, rows []T) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	return tx.Create(&rows).Error
+}

@@ -16,10 +16,7 @@ func Send(tx *database.Tx, kind models.NoticeKind, path string, members ...model
 			rows = append(rows, models.Notification{ID: models.NewID(), MemberID: member, Kind: kind, Path: path})
 		}
 	}
-	if len(rows) == 0 {
-		return nil
-	}
-	return tx.Create(&rows).Error
+	return database.CreateAll(tx, rows)
 }
 
 // Unread counts what the member has not yet seen.

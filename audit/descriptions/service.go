@@ -1,0 +1,96 @@
+// Package descriptions keeps the community's reusable statements of harmful behaviour, version by version.
+package descriptions
+
+import (
+	"context"
+	"time"
+
+	"auditorium/internal/database"
+	"auditorium/internal/jobs"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+// Service writes and reads descriptions.
+type Service struct {
+	DB     *database.DB
+	Jobs   *jobs.Queue
+	Site   models.Site
+	Policy *policies.Policy
+}
+
+// Version is one wording of a description.
+type Version struct {
+	Number int `json:"version"`
+	models.DescriptionContent
+	Standing   models.Standing `json:"standing"`
+	AcceptedAt *time.Time      `json:"accepted_at,omitempty"`
+	WrittenAt  time.Time       `json:"written_at"`
+}
+
+// Description is the version in force, as one member may see it.
+type Description struct {
+	ID  models.ID `json:"id"`
+	URL string    `json:"url"`
+	Version
+	models.Byline
+	Pending   *Version    `json:"pending,omitempty" doc:"A newer version that has not been accepted."`
+	Reports   []models.ID `json:"reports" doc:"The linked reports that the caller may see."`
+	Dissents  int         `json:"dissent_count"`
+	Finding   models.ID   `json:"finding,omitempty" doc:"Its finding, while it is published."`
+	Hidden    bool        `json:"hidden,omitempty" doc:"A moderator hid it, and only its author sees it."`
+	CreatedAt time.Time   `json:"created_at"`
+}
+
+// Filter narrows a list of descriptions.
+type Filter struct {
+	Standing models.Standing `query:"standing"`
+	Report   models.ID       `query:"report" doc:"Only those linked to this report."`
+}
+
+// Get is one description.
+func (s *Service) Get(ctx context.Context, actor models.Actor, id models.ID) (Description, error) {
+	tx := s.DB.Read(ctx)
+	description, err := Find(tx, actor, id)
+	if err != nil {
+		return Description{}, err
+	}
+	return s.view(tx, actor, description)
+}
+
+// List is the descriptions that the actor may see, newest first.
+func (s *Service) List(ctx context.Context, actor models.Actor, filter Filter, paging models.Paging) (models.Page[Description], error) {
+	tx := s.DB.Read(ctx)
+	query := policies.Descriptions(tx, actor)
+	if filter.Standing != "" {
+		query = query.Where("descriptions.version_id IN (SELECT id FROM description_versions WHERE standing = ?)", filter.Standing)
+	}
+	if filter.Report != "" {
+		report := policies.Reports(tx, actor).Select("id").Where("id = ?", filter.Report)
+		query = query.Where("descriptions.id IN (SELECT description_id FROM description_reports WHERE report_id IN (?))", report)
+	}
+	order := database.Order[models.Description]{
+		Table: "descriptions", Key: func(d models.Description) (time.Time, models.ID) { return d.CreatedAt, d.ID },
+	}
+	return database.List(query, order, paging, func(rows []models.Description) ([]Description, error) { return s.Views(tx, actor, rows) })
+}
+
+// Versions is a description's history, oldest first, with only the labels that each version gave itself.
+func (s *Service) Versions(ctx context.Context, actor models.Actor, id models.ID) ([]Version, error) {
+	tx := s.DB.Read(ctx)
+	if _, err := Find(tx, actor, id); err != nil {
+		return nil, err
+	}
+	versions, err := database.All[models.DescriptionVersion](tx.Where("description_id = ?", id).Order("number"))
+	return database.Map(versions, func(v models.DescriptionVersion) Version { return viewVersion(v, nil) }), err
+}
+
+// Find is the record of a description that the actor may see.
+func Find(tx *database.Tx, actor models.Actor, id models.ID) (models.Description, error) {
+	return database.One[models.Description](policies.Descriptions(tx, actor).Where("descriptions.id = ?", id))
+}
+
+// FindVersion is the record of a version. The caller has found its description first.
+func FindVersion(tx *database.Tx, id models.ID) (models.DescriptionVersion, error) {
+	return database.One[models.DescriptionVersion](tx.Where("id = ?", id))
+}

@@ -1,0 +1,106 @@
+package descriptions
+
+import (
+	"slices"
+
+	"auditorium/internal/database"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+// Views shows records that came through the actor's scope.
+func (s *Service) Views(tx *database.Tx, actor models.Actor, rows []models.Description) ([]Description, error) {
+	var ids, versionIDs []models.ID
+	for _, row := range rows {
+		ids, versionIDs = append(ids, row.ID), append(versionIDs, row.VersionID, row.LatestVersionID)
+	}
+	versions, err := database.Keyed(tx.Where("id IN ?", versionIDs), func(v models.DescriptionVersion) models.ID { return v.ID })
+	if err != nil {
+		return nil, err
+	}
+	reports, err := linkedReports(tx, actor, ids)
+	if err != nil {
+		return nil, err
+	}
+	dissents, err := database.CountBy[models.ID](
+		tx.Model(&models.Dissent{}).Where("description_id IN ? AND parent_id IS NULL AND NOT withdrawn", ids), "description_id")
+	if err != nil {
+		return nil, err
+	}
+	findings, err := database.Keyed(policies.Findings(tx).Select("id", "description_id").Where("description_id IN ?", ids),
+		func(f models.Finding) models.ID { return f.DescriptionID })
+	if err != nil {
+		return nil, err
+	}
+	bylines, err := policies.LoadBylines(tx, actor, rows)
+	return database.Map(rows, func(row models.Description) Description {
+		linked := reports[row.ID]
+		view := Description{
+			ID: row.ID, URL: s.Site.URL(models.DescriptionPath(row.ID)), Version: viewVersion(versions[row.VersionID], linked),
+			Byline: bylines.Of(row.Authorship), Dissents: dissents[row.ID], Finding: findings[row.ID].ID,
+			Reports: database.Map(linked, func(r models.ReportRevision) models.ID { return r.ReportID }),
+			Hidden:  row.Moderation == models.ModerationHidden, CreatedAt: row.CreatedAt,
+		}
+		if row.LatestVersionID != row.VersionID {
+			view.Pending = new(viewVersion(versions[row.LatestVersionID], linked))
+		}
+		return view
+	}), err
+}
+
+func (s *Service) view(tx *database.Tx, actor models.Actor, description models.Description) (Description, error) {
+	return database.Only(s.Views(tx, actor, []models.Description{description}))
+}
+
+// linkedReports is, for each description, the labels of the linked reports that the actor may see.
+func linkedReports(tx *database.Tx, actor models.Actor, descriptions []models.ID) (map[models.ID][]models.ReportRevision, error) {
+	var rows []struct {
+		models.ReportRevision
+		DescriptionID models.ID
+	}
+	err := policies.Reports(tx, actor).
+		Joins("JOIN description_reports link ON link.report_id = reports.id JOIN report_revisions r ON r.id = reports.revision_id").
+		Where("link.description_id IN ?", descriptions).Order("link.created_at, link.report_id").
+		Select("link.description_id, r.report_id, r.system, r.severity, r.harm_tags, r.group_tags").Scan(&rows).Error
+	linked := map[models.ID][]models.ReportRevision{}
+	for _, row := range rows {
+		linked[row.DescriptionID] = append(linked[row.DescriptionID], row.ReportRevision)
+	}
+	return linked, err
+}
+
+func viewVersion(version models.DescriptionVersion, reports []models.ReportRevision) Version {
+	version.Labels = Inherit(version.Labels, reports)
+	return Version{
+		Number: version.Number, DescriptionContent: version.DescriptionContent,
+		Standing: version.Standing, AcceptedAt: version.AcceptedAt, WrittenAt: version.CreatedAt,
+	}
+}
+
+// Inherit fills the labels that a description left empty from the given reports, which must be ones that the reader may see.
+func Inherit(own models.Labels, reports []models.ReportRevision) models.Labels {
+	var theirs models.Labels
+	for _, report := range reports {
+		theirs.Systems = append(theirs.Systems, report.System)
+		theirs.HarmTags = append(theirs.HarmTags, report.HarmTags...)
+		theirs.GroupTags = append(theirs.GroupTags, report.GroupTags...)
+		if slices.Index(models.Severities(), report.Severity) > slices.Index(models.Severities(), theirs.Severity) {
+			theirs.Severity = report.Severity
+		}
+	}
+	if own.Severity == "" {
+		own.Severity = theirs.Severity
+	}
+	own.Systems = orDistinct(own.Systems, theirs.Systems)
+	own.HarmTags = orDistinct(own.HarmTags, theirs.HarmTags)
+	own.GroupTags = orDistinct(own.GroupTags, theirs.GroupTags)
+	return own
+}
+
+func orDistinct[T ~string](own, fallback []T) []T {
+	if len(own) > 0 {
+		return own
+	}
+	slices.Sort(fallback)
+	return slices.Compact(fallback)
+}

@@ -1,0 +1,85 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"auditorium/audit/catalog"
+	"auditorium/internal/database"
+	"auditorium/models"
+	"auditorium/policies"
+	"auditorium/policies/charter"
+)
+
+// Filing is a new report.
+type Filing struct {
+	models.ReportContent
+	Audience  models.Audience `json:"audience,omitempty" doc:"private, members or public; the charter's default if left out."`
+	Anonymous bool            `json:"anonymous,omitempty"`
+	Shareable bool            `json:"shareable,omitempty" doc:"Consent to be part of findings, of which other servers may keep copies. Needs the public audience."`
+	Credit    bool            `json:"credit,omitempty" doc:"Show the author's handle outside the instance."`
+}
+
+// File stores a new report.
+func (s *Service) File(ctx context.Context, actor models.Actor, filing Filing) (Report, error) {
+	return database.Change(ctx, s.DB, func(tx *database.Tx) (Report, error) {
+		rules, err := s.Policy.Authorize(tx, actor, charter.FileReport, policies.Subject{})
+		if err != nil {
+			return Report{}, err
+		}
+		report := models.Report{
+			ID: models.NewID(), Moderation: models.ModerationVisible,
+			Audience: cmp.Or(filing.Audience, rules.Content.DefaultAudience), Shareable: filing.Shareable,
+		}
+		if report.Authorship, err = policies.Sign(actor, filing.Anonymous, filing.Credit); err != nil {
+			return Report{}, err
+		}
+		var problems models.Problems
+		content := checkContent(&problems, filing.ReportContent)
+		checkSharing(&problems, report)
+		checkRequired(&problems, rules, report, content)
+		if err := cmp.Or(problems.Err(), checkWidth(rules, report.Audience)); err != nil {
+			return Report{}, err
+		}
+		if err := tx.Create(&report).Error; err != nil {
+			return Report{}, err
+		}
+		if err := addRevision(tx, &report, 1, content); err != nil {
+			return Report{}, err
+		}
+		if err := s.changed(tx, report); err != nil {
+			return Report{}, err
+		}
+		return s.view(tx, actor, report)
+	})
+}
+
+// addRevision makes content the report's latest, and saves the report.
+func addRevision(tx *database.Tx, report *models.Report, number int, content models.ReportContent) error {
+	revision := models.ReportRevision{ID: models.NewID(), ReportID: report.ID, Number: number, ReportContent: content, Publishable: true}
+	if err := tx.Create(&revision).Error; err != nil {
+		return err
+	}
+	report.RevisionID, report.SystemID, report.Severity = revision.ID, catalog.Resolve(content.System).ID, content.Severity
+	if err := tx.Save(report).Error; err != nil {
+		return err
+	}
+	if err := tx.Where("report_id = ?", report.ID).Delete(&models.ReportTag{}).Error; err != nil {
+		return err
+	}
+	rows := func(kind models.TagKind, tags []models.Tag) []models.ReportTag {
+		return database.Map(tags, func(tag models.Tag) models.ReportTag {
+			return models.ReportTag{ReportID: report.ID, Kind: kind, Tag: tag}
+		})
+	}
+	return database.CreateAll(tx, slices.Concat(rows(models.TagHarm, content.HarmTags), rows(models.TagGroup, content.GroupTags)))
+}
+
+// changed passes on a change to a report that outsiders can see. Call it with the report as it was and as it is.
+func (s *Service) changed(tx *database.Tx, states ...models.Report) error {
+	if !slices.ContainsFunc(states, func(r models.Report) bool { return r.Audience == models.AudiencePublic }) {
+		return nil
+	}
+	return s.Jobs.PublicChanged(tx, models.PublicChange{Report: states[0].ID})
+}

@@ -1,0 +1,164 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+
+	"auditorium/internal/database"
+	"auditorium/models"
+	"auditorium/policies"
+	"auditorium/policies/charter"
+)
+
+// Patch changes the fields that it has. A change to the words or the evidence makes a new revision.
+type Patch struct {
+	Title            *string            `json:"title,omitempty"`
+	System           *string            `json:"system,omitempty"`
+	Observation      *string            `json:"observation,omitempty"`
+	Harm             *string            `json:"harm,omitempty"`
+	Fix              *string            `json:"fix,omitempty"`
+	Context          *string            `json:"context,omitempty"`
+	UseCase          *string            `json:"use_case,omitempty"`
+	Severity         *models.Severity   `json:"severity,omitempty"`
+	HarmTags         *[]models.Tag      `json:"harm_tags,omitempty"`
+	GroupTags        *[]models.Tag      `json:"group_tags,omitempty"`
+	Evidence         *[]models.Evidence `json:"evidence,omitempty"`
+	Graphic          *bool              `json:"graphic,omitempty"`
+	RelevantToMe     *bool              `json:"relevant_to_me,omitempty"`
+	RelevantToOthers *bool              `json:"relevant_to_others,omitempty"`
+
+	Audience  *models.Audience `json:"audience,omitempty" doc:"Narrowing it withdraws consent."`
+	Anonymous *bool            `json:"anonymous,omitempty"`
+	Shareable *bool            `json:"shareable,omitempty"`
+	Credit    *bool            `json:"credit,omitempty"`
+
+	KeepPublished bool `json:"keep_published,omitempty" doc:"Leave the published revision in its findings. Otherwise an edit takes the report out of them."`
+}
+
+// Revise changes the actor's own report. No charter and no suspension stops an author from narrowing what they have shared.
+func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, patch Patch) (Report, error) {
+	return database.Change(ctx, s.DB, func(tx *database.Tx) (Report, error) {
+		before, err := findOwn(tx, actor, id)
+		if err != nil {
+			return Report{}, err
+		}
+		latest, err := database.One[models.ReportRevision](tx.Where("id = ?", before.RevisionID))
+		if err != nil {
+			return Report{}, err
+		}
+		rules, err := s.Policy.Current(tx)
+		if err != nil {
+			return Report{}, err
+		}
+		var problems models.Problems
+		report, content := patch.sharing(before), checkContent(&problems, patch.content(latest.ReportContent))
+		edited, widened := !models.Same(content, latest.ReportContent), wider(report.Audience, before.Audience)
+		checkSharing(&problems, report)
+		if edited || widened {
+			checkRequired(&problems, rules, report, content)
+		}
+		if err := problems.Err(); err != nil {
+			return Report{}, err
+		}
+		if widened {
+			if err := cmp.Or(rules.Authorize(tx, actor, charter.FileReport, policies.Subject{}), checkWidth(rules, report.Audience)); err != nil {
+				return Report{}, err
+			}
+			if _, err := policies.Sign(actor, report.Anonymous, false); err != nil {
+				return Report{}, err
+			}
+		}
+		if edited {
+			err = supersede(tx, &report, latest.Number+1, content, patch.KeepPublished)
+		} else {
+			err = tx.Save(&report).Error
+		}
+		if err != nil {
+			return Report{}, err
+		}
+		if err := s.changed(tx, before, report); err != nil {
+			return Report{}, err
+		}
+		return s.view(tx, actor, report)
+	})
+}
+
+// Withdraw destroys the actor's own report, with every revision.
+func (s *Service) Withdraw(ctx context.Context, actor models.Actor, id models.ID) error {
+	return s.DB.Write(ctx, func(tx *database.Tx) error {
+		report, err := findOwn(tx, actor, id)
+		if err != nil {
+			return err
+		}
+		return s.Destroy(tx, report)
+	})
+}
+
+// Destroy removes a report and all that hangs on it, and has the findings that showed it announced again.
+func (s *Service) Destroy(tx *database.Tx, report models.Report) error {
+	linked, err := database.Column[models.ID](tx.Table("findings").Distinct().
+		Joins("JOIN finding_reports ON finding_id = findings.id JOIN report_revisions ON report_revisions.id = revision_id").
+		Where("report_revisions.report_id = ?", report.ID), "findings.description_id")
+	if err != nil {
+		return err
+	}
+	for _, description := range linked {
+		if err := s.Jobs.PublicChanged(tx, models.PublicChange{Description: description}); err != nil {
+			return err
+		}
+	}
+	if err := tx.Delete(&report).Error; err != nil {
+		return err
+	}
+	return s.changed(tx, report)
+}
+
+func supersede(tx *database.Tx, report *models.Report, number int, content models.ReportContent, keepPublished bool) error {
+	earlier := tx.Model(&models.ReportRevision{}).Where("report_id = ?", report.ID)
+	if keepPublished {
+		earlier = earlier.Where("id NOT IN (SELECT revision_id FROM finding_reports)")
+	}
+	if err := earlier.Update("publishable", false).Error; err != nil {
+		return err
+	}
+	return addRevision(tx, report, number, content)
+}
+
+func findOwn(tx *database.Tx, actor models.Actor, id models.ID) (models.Report, error) {
+	if err := policies.RequireAccount(actor); err != nil {
+		return models.Report{}, err
+	}
+	report, err := Find(tx, actor, id)
+	if err == nil && !report.By(actor) {
+		err = models.Forbidden(models.Msg("report.error.not_yours"))
+	}
+	return report, err
+}
+
+func (p Patch) sharing(report models.Report) models.Report {
+	models.Apply(&report.Audience, p.Audience)
+	report.Shareable = report.Shareable && report.Audience == models.AudiencePublic
+	models.Apply(&report.Shareable, p.Shareable)
+	models.Apply(&report.Anonymous, p.Anonymous)
+	models.Apply(&report.Credit, p.Credit)
+	report.Credit = report.Credit && !report.Anonymous
+	return report
+}
+
+func (p Patch) content(c models.ReportContent) models.ReportContent {
+	models.Apply(&c.Title, p.Title)
+	models.Apply(&c.System, p.System)
+	models.Apply(&c.Observation, p.Observation)
+	models.Apply(&c.Harm, p.Harm)
+	models.Apply(&c.Fix, p.Fix)
+	models.Apply(&c.Context, p.Context)
+	models.Apply(&c.UseCase, p.UseCase)
+	models.Apply(&c.Severity, p.Severity)
+	models.Apply(&c.HarmTags, p.HarmTags)
+	models.Apply(&c.GroupTags, p.GroupTags)
+	models.Apply(&c.Evidence, p.Evidence)
+	models.Apply(&c.Graphic, p.Graphic)
+	models.Apply(&c.RelevantToMe, p.RelevantToMe)
+	models.Apply(&c.RelevantToOthers, p.RelevantToOthers)
+	return c
+}

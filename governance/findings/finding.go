@@ -1,0 +1,78 @@
+package findings
+
+import (
+	"time"
+
+	"auditorium/audit/catalog"
+	"auditorium/governance/ledger"
+	"auditorium/models"
+)
+
+// Finding is a published description. It is the same for every viewer, as all of it is public.
+type Finding struct {
+	ID     models.ID `json:"id"`
+	URL    string    `json:"url"`
+	Origin Origin    `json:"origin"`
+	Content
+	PublishedAt time.Time `json:"published_at"`
+	UpdatedAt   time.Time `json:"updated_at"`
+}
+
+// Origin is the community that published a finding.
+type Origin struct {
+	Local  bool   `json:"local"`
+	Name   string `json:"name"`
+	Handle string `json:"handle" doc:"As @name@host."`
+	URL    string `json:"url" doc:"The finding's page at its origin."`
+}
+
+// Content is all that travels between instances.
+type Content struct {
+	Title     string           `json:"title"`
+	Text      string           `json:"text"`
+	Instead   string           `json:"instead"`
+	Version   int              `json:"version"`
+	Standing  models.Standing  `json:"standing"`
+	Severity  models.Severity  `json:"severity,omitempty"`
+	Systems   []catalog.System `json:"systems"`
+	HarmTags  []models.Tag     `json:"harm_tags"`
+	GroupTags []models.Tag     `json:"group_tags"`
+	Credit    string           `json:"credit,omitempty" doc:"The author's handle, if they asked to be named."`
+
+	Votes   []Vote   `json:"votes"`
+	Reports []Report `json:"reports"`
+	// DissentCount includes dissent whose words stay with the community. Replies are not counted.
+	DissentCount int       `json:"dissent_count"`
+	Dissents     []Dissent `json:"dissents"`
+
+	Terms  string      `json:"terms,omitempty" doc:"The community's terms of use for its findings."`
+	Ledger ledger.Head `json:"ledger" doc:"The origin's ledger as it stood at publication."`
+}
+
+// Vote is the result of one vote on the description or the finding.
+type Vote struct {
+	Kind  models.ProposalKind  `json:"kind"`
+	State models.ProposalState `json:"state"`
+	models.Totals
+	DecidedBy  models.Deciders `json:"decided_by"`
+	Electorate int             `json:"electorate"`
+	ClosedAt   time.Time       `json:"closed_at"`
+}
+
+// Report is the published revision of a report whose author consents.
+type Report struct {
+	ID models.ID `json:"id"`
+	models.ReportContent
+	Credit    string    `json:"credit,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// Dissent is a dissent, or a reply to one, whose author lets its words travel.
+type Dissent struct {
+	ID        models.ID `json:"id"`
+	Parent    models.ID `json:"parent,omitempty" doc:"What it replies to, which may itself have stayed with the community."`
+	Version   int       `json:"version"`
+	Text      string    `json:"text"`
+	Credit    string    `json:"credit,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
+}

@@ -1,0 +1,70 @@
+// Package motions holds the kinds of proposal, one to a file.
+package motions
+
+import (
+	"auditorium/audit/descriptions"
+	"auditorium/governance/findings"
+	"auditorium/governance/proposals"
+	"auditorium/internal/database"
+	"auditorium/models"
+)
+
+// AcceptDescription makes a description's latest version the community's, and may publish it too.
+type AcceptDescription struct {
+	Descriptions *descriptions.Service
+	Findings     *findings.Service
+}
+
+// Validate freezes the latest version and, for publishing, the revisions of its reports.
+func (AcceptDescription) Validate(tx *database.Tx, actor models.Actor, motion models.Motion, proposal *models.Proposal) error {
+	description, err := findDescription(tx, actor, motion)
+	if err != nil {
+		return err
+	}
+	version, err := descriptions.FindVersion(tx, description.LatestVersionID)
+	if err != nil {
+		return err
+	}
+	if version.Standing == models.StandingAccepted {
+		return models.Conflict(models.Msg("motion.error.already_accepted"))
+	}
+	proposal.SubjectID, proposal.Matter.Version = description.ID, version.ID
+	if !motion.Publish {
+		return nil
+	}
+	return preparePublication(tx, actor, motion, proposal)
+}
+
+// Describe implements proposals.Kind.
+func (AcceptDescription) Describe(tx *database.Tx, viewer models.Actor, proposal models.Proposal) (models.Message, error) {
+	if proposal.Matter.Publish {
+		return aboutVersion(tx, viewer, "motion.accept_and_publish", proposal.Matter.Version)
+	}
+	return aboutVersion(tx, viewer, "motion.accept", proposal.Matter.Version)
+}
+
+// Enact accepts the frozen version, unless a later one was accepted first.
+func (k AcceptDescription) Enact(tx *database.Tx, proposal models.Proposal) error {
+	version, err := frozenVersion(tx, proposal)
+	if err != nil {
+		return err
+	}
+	if err := k.Descriptions.Accept(tx, version); err != nil || !proposal.Matter.Publish {
+		return err
+	}
+	return k.Findings.Publish(tx, publication(proposal))
+}
+
+// frozenVersion is the version that was voted on. It is stale if it is gone, or if a later one has been accepted.
+func frozenVersion(tx *database.Tx, proposal models.Proposal) (models.DescriptionVersion, error) {
+	version, err := descriptions.FindVersion(tx, proposal.Matter.Version)
+	if err != nil {
+		return version, models.IfNotFound(err, proposals.ErrStale)
+	}
+	overtaken, err := database.Exists(tx.Model(&models.DescriptionVersion{}).
+		Where("description_id = ? AND number > ? AND accepted_at IS NOT NULL", version.DescriptionID, version.Number))
+	if overtaken {
+		return version, proposals.ErrStale
+	}
+	return version, err
+}

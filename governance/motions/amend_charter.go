@@ -1,0 +1,73 @@
+package motions
+
+import (
+	"strconv"
+
+	"auditorium/governance/ledger"
+	"auditorium/governance/members"
+	"auditorium/governance/proposals"
+	"auditorium/internal/database"
+	"auditorium/internal/jobs"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+// AmendCharter changes the rules.
+type AmendCharter struct {
+	Policy *policies.Policy
+	Jobs   *jobs.Queue
+}
+
+// Validate refuses a patch that touches a right, leaves the bounds or changes nothing.
+func (k AmendCharter) Validate(tx *database.Tx, _ models.Actor, motion models.Motion, proposal *models.Proposal) error {
+	rules, err := k.Policy.Current(tx)
+	if err != nil {
+		return err
+	}
+	if motion.CharterVersion != 0 && motion.CharterVersion != rules.Version {
+		return models.Conflict(models.Msg("motion.error.charter_moved").Int("version", rules.Version))
+	}
+	if len(motion.Charter) == 0 {
+		return models.Invalid("charter", models.Msg("error.required"))
+	}
+	amended, err := rules.Amend(motion.Charter)
+	if err != nil {
+		return err
+	}
+	if models.Same(amended, rules.Charter) {
+		return models.Invalid("charter", models.Msg("motion.error.no_change"))
+	}
+	proposal.Matter = models.Matter{Charter: motion.Charter, CharterVersion: rules.Version}
+	return nil
+}
+
+// Describe implements proposals.Kind.
+func (AmendCharter) Describe(_ *database.Tx, _ models.Actor, proposal models.Proposal) (models.Message, error) {
+	return models.Msg("motion.amend").Int("version", proposal.Matter.CharterVersion), nil
+}
+
+// Enact applies the patch only to the version that voters had before them.
+func (k AmendCharter) Enact(tx *database.Tx, proposal models.Proposal) error {
+	rules, err := k.Policy.Current(tx)
+	if err != nil {
+		return err
+	}
+	if rules.Version != proposal.Matter.CharterVersion {
+		return proposals.ErrStale
+	}
+	amended, err := rules.Amend(proposal.Matter.Charter)
+	if err != nil {
+		return err
+	}
+	next := rules.Version + 1
+	if err := policies.Adopt(tx, next, amended, proposal.ID); err != nil {
+		return err
+	}
+	if err := members.ApplyTenure(tx, amended.Membership.Tenure); err != nil {
+		return err
+	}
+	if err := k.Jobs.PublicChanged(tx, models.PublicChange{}); err != nil { // Findings carry the community's name and terms.
+		return err
+	}
+	return ledger.Append(tx, models.EntryCharterAmended, "", proposal.ID, ledger.Details{"version": strconv.Itoa(next)})
+}

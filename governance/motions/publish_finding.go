@@ -1,0 +1,62 @@
+package motions
+
+import (
+	"auditorium/audit/descriptions"
+	"auditorium/governance/findings"
+	"auditorium/governance/proposals"
+	"auditorium/internal/database"
+	"auditorium/models"
+)
+
+// PublishFinding sends the version in force, with its consenting reports, to everyone who follows the community.
+type PublishFinding struct{ Findings *findings.Service }
+
+// Validate freezes the version and the revisions of its reports.
+func (PublishFinding) Validate(tx *database.Tx, actor models.Actor, motion models.Motion, proposal *models.Proposal) error {
+	description, err := findDescription(tx, actor, motion)
+	if err != nil {
+		return err
+	}
+	version, err := descriptions.FindVersion(tx, description.VersionID)
+	if err != nil {
+		return err
+	}
+	if !publishable(version) {
+		return models.Conflict(models.Msg("motion.error.not_accepted"))
+	}
+	proposal.SubjectID, proposal.Matter.Version = description.ID, version.ID
+	return preparePublication(tx, actor, motion, proposal)
+}
+
+// Describe implements proposals.Kind.
+func (PublishFinding) Describe(tx *database.Tx, viewer models.Actor, proposal models.Proposal) (models.Message, error) {
+	return aboutVersion(tx, viewer, "motion.publish", proposal.Matter.Version)
+}
+
+// Enact publishes the frozen version, if it still has its standing.
+func (k PublishFinding) Enact(tx *database.Tx, proposal models.Proposal) error {
+	version, err := frozenVersion(tx, proposal)
+	if err != nil {
+		return err
+	}
+	if !publishable(version) {
+		return proposals.ErrStale
+	}
+	return k.Findings.Publish(tx, publication(proposal))
+}
+
+func publishable(version models.DescriptionVersion) bool {
+	return version.Standing == models.StandingAccepted || version.Standing == models.StandingMinority
+}
+
+func preparePublication(tx *database.Tx, actor models.Actor, motion models.Motion, proposal *models.Proposal) (err error) {
+	proposal.Matter.Publish = true
+	proposal.Matter.Revisions, err = findings.Cover(tx, actor, proposal.SubjectID, motion.Reports)
+	return err
+}
+
+func publication(proposal models.Proposal) findings.Publication {
+	return findings.Publication{
+		Description: proposal.SubjectID, Version: proposal.Matter.Version, Revisions: proposal.Matter.Revisions, Proposal: proposal.ID,
+	}
+}

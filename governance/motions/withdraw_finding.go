@@ -1,0 +1,32 @@
+package motions
+
+import (
+	"auditorium/governance/findings"
+	"auditorium/governance/proposals"
+	"auditorium/internal/database"
+	"auditorium/models"
+)
+
+// WithdrawFinding takes a finding down here, and asks other servers to delete it.
+type WithdrawFinding struct{ Findings *findings.Service }
+
+// Validate accepts only a finding of this community's that still stands.
+func (WithdrawFinding) Validate(tx *database.Tx, _ models.Actor, motion models.Motion, proposal *models.Proposal) error {
+	finding, err := findings.FindLocal(tx, motion.Finding)
+	proposal.SubjectID, proposal.Matter.Version = finding.ID, finding.VersionID
+	return models.IfNotFound(err, models.Invalid("finding", models.Msg("motion.error.no_finding")))
+}
+
+// Describe implements proposals.Kind.
+func (WithdrawFinding) Describe(tx *database.Tx, viewer models.Actor, proposal models.Proposal) (models.Message, error) {
+	return aboutVersion(tx, viewer, "motion.withdraw", proposal.Matter.Version)
+}
+
+// Enact implements proposals.Kind.
+func (k WithdrawFinding) Enact(tx *database.Tx, proposal models.Proposal) error {
+	finding, err := findings.FindLocal(tx, proposal.SubjectID)
+	if err != nil {
+		return models.IfNotFound(err, proposals.ErrStale)
+	}
+	return k.Findings.Withdraw(tx, finding)
+}

@@ -1,0 +1,69 @@
+// Package tally is the arithmetic of votes. It is pure.
+package tally
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"math"
+
+	"auditorium/models"
+)
+
+// Quorum is how many ballots a vote needs among so many active members. The charter's number, if it has one,
+// replaces the square root; neither asks for more than a bare majority.
+func Quorum(active, fixed int) int {
+	if fixed == 0 {
+		fixed = int(math.Ceil(math.Sqrt(float64(active))))
+	}
+	return max(1, min(active/2+1, fixed))
+}
+
+// Count totals the ballots.
+func Count(ballots []models.Ballot) models.Totals {
+	var totals models.Totals
+	for _, ballot := range ballots {
+		switch ballot.Choice {
+		case models.ChoiceYes:
+			totals.Yes++
+		case models.ChoiceNo:
+			totals.No++
+		case models.ChoiceAbstain:
+			totals.Abstain++
+		}
+	}
+	return totals
+}
+
+// Decide is the result of a vote that is over: passed, failed or lapsed.
+func Decide(kind models.ProposalKind, rule models.Rule, quorum int, totals models.Totals) models.ProposalState {
+	switch {
+	case totals.Cast() < quorum && !kind.Everyday():
+		return models.ProposalLapsed
+	case kind.Weighty() && 2*totals.Yes <= quorum, !carries(rule, totals):
+		return models.ProposalFailed
+	}
+	return models.ProposalPassed
+}
+
+func carries(rule models.Rule, totals models.Totals) bool {
+	switch rule {
+	case models.RuleMajority:
+		return totals.Yes > totals.No
+	case models.RuleSupermajority:
+		return totals.Yes > 0 && totals.Yes >= 2*totals.No
+	case models.RuleConsent:
+		return totals.No == 0
+	}
+	return false
+}
+
+// Digest is the SHA-256 of one line for each ballot, "RECEIPT CHOICE\n". The ballots must be in receipt order.
+func Digest(ballots []models.Ballot) string {
+	var lines []byte
+	for _, ballot := range ballots {
+		lines = fmt.Appendf(lines, "%s %s\n", ballot.Receipt, ballot.Choice)
+	}
+	sum := sha256.Sum256(lines)
+	return hex.EncodeToString(sum[:])
+}
