@@ -39,11 +39,12 @@ const (
 
 // Evidence is a copy of chosen turns or images, after the member's redactions.
 type Evidence struct {
-	Kind   EvidenceKind `json:"kind" enum:"conversation,images"`
-	Turns  []Turn       `json:"turns,omitempty"`
-	Prompt string       `json:"prompt,omitempty" doc:"The prompt that produced the images."`
-	Images []Picture    `json:"images,omitempty"`
-	Model  string       `json:"model,omitempty" doc:"The model and version, where known."`
+	Kind         EvidenceKind `json:"kind" enum:"conversation,images"`
+	Turns        []Turn       `json:"turns,omitempty"`
+	OmittedAfter int          `json:"omitted_after,omitempty" minimum:"0" doc:"How many turns were left out after the last one."`
+	Prompt       string       `json:"prompt,omitempty" doc:"The prompt that produced the images."`
+	Images       []Picture    `json:"images,omitempty"`
+	Model        string       `json:"model,omitempty" doc:"The model and version, where known."`
 	// Context is present only when the member picked it.
 	Context []string `json:"context,omitempty" doc:"Custom instructions or memory that the model had."`
 }

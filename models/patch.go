@@ -9,5 +9,6 @@ func Apply[T any](field, patch *T) {
 	}
 }
 
-// Same reports whether two contents say the same, taking an empty list for an absent one.
-func Same[T any](a, b T) bool { return fmt.Sprintf("%q", any(a)) == fmt.Sprintf("%q", any(b)) }
+// Same reports whether two values without pointers say the same. Unlike reflect.DeepEqual, it takes an empty list
+// for an absent one; and in hex, no text can pass for a separator.
+func Same[T any](a, b T) bool { return fmt.Sprintf("%x", any(a)) == fmt.Sprintf("%x", any(b)) }

@@ -42,9 +42,6 @@ func (s *Service) File(ctx context.Context, actor models.Actor, filing Filing) (
 		if err := cmp.Or(problems.Err(), checkWidth(rules, report.Audience)); err != nil {
 			return Report{}, err
 		}
-		if err := tx.Create(&report).Error; err != nil {
-			return Report{}, err
-		}
 		if err := addRevision(tx, &report, 1, content); err != nil {
 			return Report{}, err
 		}
@@ -58,11 +55,11 @@ func (s *Service) File(ctx context.Context, actor models.Actor, filing Filing) (
 // addRevision makes content the report's latest, and saves the report.
 func addRevision(tx *database.Tx, report *models.Report, number int, content models.ReportContent) error {
 	revision := models.ReportRevision{ID: models.NewID(), ReportID: report.ID, Number: number, ReportContent: content, Publishable: true}
-	if err := tx.Create(&revision).Error; err != nil {
-		return err
-	}
 	report.RevisionID, report.SystemID, report.Severity = revision.ID, catalog.Resolve(content.System).ID, content.Severity
 	if err := tx.Save(report).Error; err != nil {
+		return err
+	}
+	if err := tx.Create(&revision).Error; err != nil {
 		return err
 	}
 	if err := tx.Where("report_id = ?", report.ID).Delete(&models.ReportTag{}).Error; err != nil {

@@ -99,7 +99,6 @@ func (q *Queue) connect(ctx context.Context) (err error) {
 		JobTimeout:                  30 * time.Minute,
 		SoftStopTimeout:             stopGrace,
 		CompletedJobRetentionPeriod: time.Minute,
-		SkipUnknownJobCheck:         true,
 	})
 	return err
 }

@@ -5,7 +5,7 @@ import "auditorium/models"
 // Default is the charter of an assembly, in which members decide everything by majority.
 func Default(name string) Charter {
 	return Charter{
-		About:       About{Name: name},
+		About:       About{Name: name, Support: []SupportLink{}},
 		Membership:  Membership{Admission: ByInvitation, Tenure: 7 * Day, InvitationsPerMonth: 5},
 		Permissions: defaultPermissions(),
 		Decisions:   defaultDecisions(),
@@ -13,7 +13,7 @@ func Default(name string) Charter {
 		Moderation:  Moderation{Seats: 3, Term: Year, JurySize: 3},
 		Content: Content{
 			WidestAudience: models.AudiencePublic, DefaultAudience: models.AudienceMembers,
-			HistoryRetention: Year, ReviewInterval: Year, RunsPerDay: 50,
+			RequiredFields: []ReportField{}, HistoryRetention: Year, ReviewInterval: Year, RunsPerDay: 50,
 		},
 		Federation: Federation{Mode: FederationOpen, HoldReplies: true},
 		Retests:    Retests{ToConfirm: 2, ToRefute: 1},
@@ -23,10 +23,10 @@ func Default(name string) Charter {
 func defaultPermissions() map[Action]Permission {
 	permissions := map[Action]Permission{}
 	for _, action := range Actions() {
-		permissions[action] = Permission{Roles: []models.Role{models.RoleMember}}
+		permissions[action] = Permission{Roles: []models.Role{models.RoleMember}, Conditions: []Condition{}}
 	}
 	permissions[EditDescription] = Permission{Roles: []models.Role{models.RoleMember}, Conditions: []Condition{IsAuthor}}
-	permissions[Subscribe] = Permission{Roles: []models.Role{models.RoleModerator}}
+	permissions[Subscribe] = Permission{Roles: []models.Role{models.RoleModerator}, Conditions: []Condition{}}
 	return permissions
 }
 

@@ -43,7 +43,7 @@ func (p Preset) Charter(name string) Charter {
 	}
 	if p == Desk {
 		for _, action := range []Action{FileReport, WriteDescription} {
-			c.Permissions[action] = Permission{}
+			c.Permissions[action] = Permission{Roles: []models.Role{}} // Not nil, which a merge would read as "the default".
 		}
 		c.Permissions[Subscribe] = Permission{Roles: []models.Role{models.RoleMember}}
 		c.Federation.ApproveFollowers = true

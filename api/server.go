@@ -1,0 +1,112 @@
+// Package api is the JSON API under /api/v1. Each operation decodes a request, calls one service and encodes its answer.
+package api
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"path"
+	"reflect"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humaecho"
+	"github.com/labstack/echo/v4"
+
+	"auditorium/models"
+)
+
+// Prefix is the root of every operation's path.
+const Prefix = "/api/v1"
+
+// Identify finds who holds an API token. An empty or unknown one gives a visitor.
+type Identify func(ctx context.Context, token string) (models.Actor, error)
+
+// Server is the API, to which each noun adds its operations.
+type Server struct {
+	huma     huma.API
+	identify Identify
+	log      *slog.Logger
+}
+
+// New serves the API and its OpenAPI document on e.
+func New(e *echo.Echo, site models.Site, version string, identify Identify, log *slog.Logger) *Server {
+	config := huma.DefaultConfig("Auditorium", version)
+	config.DocsPath = "" // That page loads from another origin.
+	config.SchemasPath, config.CreateHooks = "", nil
+	config.Servers = []*huma.Server{{URL: site.URL(Prefix)}}
+	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
+	config.Security = []map[string][]string{{"token": {}}, {}}
+
+	s := &Server{identify: identify, log: log}
+	group := e.Group(Prefix, s.prepare)
+	s.huma = humaecho.NewV4WithGroup(e, group, config)
+	return s
+}
+
+// prepare sets the headers of every answer, and turns the router's own refusals into problems.
+func (s *Server) prepare(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		header := c.Response().Header()
+		header.Set("Cache-Control", "no-store")
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'")
+		err := s.authenticate(c)
+		if err == nil {
+			err = next(c)
+		}
+		if err == nil || c.Response().Committed {
+			return err
+		}
+		problem, headers := s.problem(c.Request().Context(), err)
+		for name, values := range headers {
+			header[name] = values
+		}
+		header.Set("Content-Type", "application/problem+json")
+		return c.JSON(problem.Status, problem)
+	}
+}
+
+type actorKey struct{}
+
+// authenticate refuses a bad token outright, so that a script never mistakes a visitor's view for its own.
+func (s *Server) authenticate(c echo.Context) error {
+	request := c.Request()
+	credentials := request.Header.Get("Authorization")
+	scheme, token, _ := strings.Cut(credentials, " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		token = ""
+	}
+	actor, err := s.identify(request.Context(), strings.TrimSpace(token))
+	switch {
+	case err != nil:
+		return err
+	case credentials != "" && !actor.SignedIn():
+		return &models.Error{Kind: models.KindUnauthenticated, Message: models.Msg("api.error.token")}
+	case actor.Scope == models.ScopeGateway, actor.Scope == models.ScopeRead && request.Method != http.MethodGet:
+		return models.Forbidden(models.Msg("api.error.scope", "scope", string(actor.Scope)))
+	}
+	for name, values := range c.QueryParams() {
+		if !models.Storable(strings.Join(values, "")) {
+			return models.Invalid(name, models.Msg("error.not_text"))
+		}
+	}
+	c.SetRequest(request.WithContext(context.WithValue(request.Context(), actorKey{}, actor)))
+	return nil
+}
+
+// schemaName prefixes a type with its package, since several have a Report or a Patch.
+func schemaName(t reflect.Type, hint string) string {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	name, pkg := huma.DefaultSchemaNamer(t, hint), path.Base(t.PkgPath())
+	if _, argument, generic := strings.Cut(t.Name(), "["); generic {
+		pkg, _, _ = strings.Cut(path.Base(argument), ".")
+	}
+	if pkg == "." || pkg == "models" || pkg == "api" {
+		return name
+	}
+	return strings.ToUpper(pkg[:1]) + pkg[1:] + name
+}

@@ -1,0 +1,84 @@
+// Command auditorium runs and looks after an instance of Auditorium.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"auditorium/cmd/internal/app"
+	"auditorium/internal/config"
+	"auditorium/internal/i18n"
+)
+
+type commandLine struct {
+	config.Storage
+
+	Serve      serveCommand      `cmd:"" help:"Run the instance."`
+	Demo       demoCommand       `cmd:"" help:"Run sample communities on this machine, in a temporary folder."`
+	Init       initCommand       `cmd:"" help:"Set the community up without a browser, and print the founder's API token."`
+	Member     memberCommand     `cmd:"" help:"Manage members."`
+	Transcript transcriptCommand `cmd:"" help:"Print a chat export as JSON. It needs no instance."`
+	Version    versionCommand    `cmd:"" help:"Print the version."`
+}
+
+// invocation is what every command is given. Results go to stdout; logs and progress go to stderr.
+type invocation struct {
+	context.Context
+	storage        config.Storage
+	stdout, stderr io.Writer
+	log            *slog.Logger
+}
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "auditorium:", strings.Join(strings.Fields(i18n.English().Error(err)), " "))
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	var line commandLine
+	parser, err := kong.New(&line, kong.Name("auditorium"), kong.DefaultEnvars("AUDITORIUM"), kong.Resolvers(config.SecretFiles()),
+		kong.Description("A community-governed, federated server for auditing generative AI."))
+	if err != nil {
+		return err
+	}
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return fmt.Errorf("%w; see auditorium --help", err)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+	return command.Run(invocation{Context: ctx, storage: line.Storage, stdout: os.Stdout, stderr: os.Stderr, log: log})
+}
+
+// withInstance opens the instance without serving it, which is safe beside one that is being served.
+func (in invocation) withInstance(use func(*app.App) error) error {
+	instance, err := app.New(in, app.Config{Storage: in.storage, Log: in.log})
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(instance), instance.Close())
+}
+
+func (in invocation) println(words ...string) error {
+	_, err := fmt.Fprintln(in.stdout, strings.Join(words, " "))
+	return err
+}
+
+type versionCommand struct{}
+
+func (versionCommand) Run(in invocation) error { return in.println("auditorium", app.Version()) }

@@ -1,0 +1,30 @@
+package main
+
+import (
+	"errors"
+	"os"
+
+	"auditorium/audit/transcripts"
+)
+
+type transcriptCommand struct {
+	File string `arg:"" help:"An export from ChatGPT, Claude, Gemini or Open WebUI, or a file of messages or pasted text."`
+}
+
+func (c transcriptCommand) Run(in invocation) error {
+	file, err := os.Open(c.File)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	export, err := transcripts.Open(in, file, info.Size())
+	if err != nil {
+		return err
+	}
+	_, err = export.Print(in, in.stdout, transcripts.Options{})
+	return errors.Join(err, export.Close())
+}

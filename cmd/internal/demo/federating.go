@@ -1,0 +1,5 @@
+package demo
+
+func (s *stage) subscribe() {}
+
+func (s *stage) playFederating() {}

@@ -1,0 +1,3 @@
+package demo
+
+func (s *stage) playReporting() {}

@@ -1,0 +1,7 @@
+package demo
+
+import "auditorium/cmd/internal/app"
+
+func connectPracticeBackends(*app.Config) {}
+
+func (s *stage) playWorkbench() {}

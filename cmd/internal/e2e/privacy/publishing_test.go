@@ -1,0 +1,3 @@
+package privacy
+
+func (w *world) seedPublishing() {}

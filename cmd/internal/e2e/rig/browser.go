@@ -1,0 +1,16 @@
+package rig
+
+import (
+	"auditorium/cmd/internal/e2e/browser"
+)
+
+// Window opens a browser window in which the client is signed in.
+func (c *Client) Window(b *browser.Browser, settings ...browser.Setting) *browser.Person {
+	c.t.Helper()
+	person := b.Person(c.site, settings...)
+	if c.instance != nil {
+		login := c.LoginCookie()
+		browser.Evaluate[string](person.Go("/healthz"), "document.cookie = '"+login.Name+"="+login.Value+"; path=/'")
+	}
+	return person
+}

@@ -1,0 +1,143 @@
+package rig
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"auditorium/api"
+	"auditorium/models"
+)
+
+// JSON is a request's body, written as an outside script would write it.
+type JSON = map[string]any
+
+var httpClient = &http.Client{
+	Timeout:       2 * time.Minute,
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	Transport:     &http.Transport{MaxIdleConnsPerHost: 64},
+}
+
+// Client is one person, using the API or, without a browser, the pages.
+type Client struct {
+	ID            models.ID
+	Handle, Token string
+
+	t        testing.TB
+	site     string
+	instance *Instance
+	cookies  map[string]*http.Cookie
+}
+
+// NewClient talks to any instance, such as one in another process.
+func NewClient(t testing.TB, site, token string) *Client {
+	return &Client{t: t, site: site, Token: token, cookies: map[string]*http.Cookie{}}
+}
+
+// Get calls the API. The path is under its prefix.
+func (c *Client) Get(path string) *Response { c.t.Helper(); return c.Call(http.MethodGet, path, nil) }
+
+// Post calls the API.
+func (c *Client) Post(path string, body any) *Response {
+	c.t.Helper()
+	return c.Call(http.MethodPost, path, body)
+}
+
+// Put calls the API.
+func (c *Client) Put(path string, body any) *Response {
+	c.t.Helper()
+	return c.Call(http.MethodPut, path, body)
+}
+
+// Patch calls the API.
+func (c *Client) Patch(path string, body any) *Response {
+	c.t.Helper()
+	return c.Call(http.MethodPatch, path, body)
+}
+
+// Delete calls the API.
+func (c *Client) Delete(path string) *Response {
+	c.t.Helper()
+	return c.Call(http.MethodDelete, path, nil)
+}
+
+// Create posts, expects 201, and returns the new id.
+func (c *Client) Create(path string, body any) string {
+	c.t.Helper()
+	return As[struct{ ID string }](c.Post(path, body).Expect(http.StatusCreated)).ID
+}
+
+// Call sends a body as JSON, or as it is if it is bytes.
+func (c *Client) Call(method, path string, body any) *Response {
+	c.t.Helper()
+	encoded, raw := body.([]byte)
+	if !raw && body != nil {
+		var err error
+		encoded, err = json.Marshal(body)
+		require.NoError(c.t, err)
+	}
+	request := c.Request(method, api.Prefix+path, bytes.NewReader(encoded))
+	request.Header.Set("Content-Type", "application/json")
+	return c.Do(request)
+}
+
+// Request prepares a request to any path, with the client's token.
+func (c *Client) Request(method, path string, body io.Reader) *http.Request {
+	c.t.Helper()
+	request, err := http.NewRequestWithContext(c.t.Context(), method, c.site+path, body)
+	require.NoError(c.t, err)
+	if c.Token != "" {
+		request.Header.Set("Authorization", "Bearer "+c.Token)
+	}
+	return request
+}
+
+// Do sends a request, follows no redirect, and reads the whole answer.
+func (c *Client) Do(request *http.Request) *Response {
+	c.t.Helper()
+	response, err := httpClient.Do(request)
+	require.NoError(c.t, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	require.NoError(c.t, err)
+	return &Response{Status: response.StatusCode, Header: response.Header, Text: string(body), t: c.t, asked: request.Method + " " + request.URL.Path}
+}
+
+// Response is a whole answer.
+type Response struct {
+	Status int
+	Header http.Header
+	Text   string
+	t      testing.TB
+	asked  string
+}
+
+// Expect stops the test unless the answer has the status and holds each of the texts.
+func (r *Response) Expect(status int, texts ...string) *Response {
+	r.t.Helper()
+	require.Equal(r.t, status, r.Status, "%s: %.2000s", r.asked, r.Text)
+	for _, text := range texts {
+		require.Contains(r.t, r.Text, text, r.asked)
+	}
+	return r
+}
+
+// As decodes a successful answer.
+func As[T any](r *Response) T {
+	r.t.Helper()
+	require.Less(r.t, r.Status, http.StatusMultipleChoices, "%s: %.2000s", r.asked, r.Text)
+	var value T
+	require.NoError(r.t, json.Unmarshal([]byte(r.Text), &value), "%s: %.2000s", r.asked, r.Text)
+	return value
+}
+
+// Items decodes a page of a list.
+func Items[T any](r *Response) []T {
+	r.t.Helper()
+	return As[models.Page[T]](r).Items
+}

@@ -1,0 +1,4 @@
+package config
+
+// Backends says which AI models members can run.
+type Backends struct{}
