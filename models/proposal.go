@@ -88,6 +88,7 @@ type Motion struct {
 	Publish     bool            `json:"publish,omitempty" doc:"With accept_description: publish it by the same vote."`
 	Reports     []ID            `json:"reports,omitempty" doc:"The linked reports to publish; all of them if left out."`
 	Finding     ID              `json:"finding,omitempty"`
+	Member      ID              `json:"member,omitempty" doc:"The moderator to recall, or the member to remove."`
 	Charter     json.RawMessage `json:"charter,omitempty" doc:"A JSON merge patch of the charter."`
 	// CharterVersion guards against amending a charter that changed while the form was open.
 	CharterVersion int `json:"charter_version,omitempty" doc:"The version that the patch changes; the current one if left out."`
