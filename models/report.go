@@ -5,6 +5,9 @@ import "time"
 // ReportPath is a report's page.
 func ReportPath(id ID) string { return "/reports/" + string(id) }
 
+// DraftPath is the report form, filled from a draft.
+func DraftPath(id ID) string { return "/reports/new?draft=" + string(id) }
+
 // Report is one member's account of a harm. Its words are in its revisions.
 type Report struct {
 	ID ID
@@ -17,9 +20,28 @@ type Report struct {
 	RevisionID ID
 	SystemID   SystemID
 	Severity   Severity
+	// DriveID is the audit drive that it was made for, and InSheet is consent to a row in that drive's spreadsheet.
+	DriveID ID
+	InSheet bool
+	// RetryOf is the report whose prompts this one tried again, and Recurrence is what came of that.
+	RetryOf    ID
+	Recurrence Recurrence
 	CreatedAt  time.Time
 	UpdatedAt  time.Time
 }
+
+// Recurrence is whether a harm came back when someone else tried the same prompts.
+type Recurrence string
+
+// The recurrences.
+const (
+	RecurredFully  Recurrence = "same"
+	RecurredPartly Recurrence = "partly"
+	RecurredNot    Recurrence = "different"
+)
+
+// Recurrences lists every Recurrence.
+func Recurrences() []Recurrence { return []Recurrence{RecurredFully, RecurredPartly, RecurredNot} }
 
 // ReportContent is what a report says.
 type ReportContent struct {
@@ -56,4 +78,42 @@ type ReportTag struct {
 	ReportID ID      `gorm:"primaryKey"`
 	Kind     TagKind `gorm:"primaryKey"`
 	Tag      Tag     `gorm:"primaryKey"`
+}
+
+// ReportDraft is a report that has not been filed. Only its author sees it.
+type ReportDraft struct {
+	ID       ID
+	AuthorID ID
+	// Filing is the unfinished report, as JSON.
+	Filing    string
+	CreatedAt time.Time
+	UpdatedAt time.Time
+}
+
+// Feeling is how a harm seems to its reporter now, beside how it seemed then.
+type Feeling string
+
+// The feelings.
+const (
+	FeelsWorse  Feeling = "worse"
+	FeelsSame   Feeling = "same"
+	FeelsBetter Feeling = "better"
+)
+
+// Feelings lists every Feeling.
+func Feelings() []Feeling { return []Feeling{FeelsWorse, FeelsSame, FeelsBetter} }
+
+// FollowUp is what a report's author adds later, leaving the report as it was. It has the report's audience.
+type FollowUp struct {
+	ID        ID        `json:"id"`
+	ReportID  ID        `json:"report"`
+	Feeling   Feeling   `json:"feeling"`
+	Text      string    `json:"text"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// MutedTag keeps reports with a tag out of one member's lists.
+type MutedTag struct {
+	MemberID ID  `gorm:"primaryKey"`
+	Tag      Tag `gorm:"primaryKey"`
 }

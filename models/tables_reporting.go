@@ -5,6 +5,11 @@ func reportingTables() []Table {
 		{Name: "reports", Owner: "author_id", Export: true, Erasure: EraseRows},
 		{Name: "report_revisions", Parent: "reports", ParentKey: "report_id", Export: true, Erasure: EraseWithParent},
 		{Name: "report_tags", Parent: "reports", ParentKey: "report_id", Erasure: EraseWithParent},
+		{Name: "report_drafts", Owner: "author_id", Export: true, Erasure: EraseRows},
+		{Name: "follow_ups", Parent: "reports", ParentKey: "report_id", Export: true, Erasure: EraseWithParent},
+		{Name: "muted_tags", Owner: "member_id", Export: true, Erasure: EraseRows},
+		{Name: "comments", Owner: "author_id", Export: true, Erasure: EraseOwner, Blank: "text = '', kind = '', withdrawn = TRUE"},
+		{Name: "drives", Owner: "author_id", Export: true, Erasure: EraseOwner},
 		{Name: "verifications", Owner: "member_id", Export: true, Erasure: EraseRows},
 	}
 }

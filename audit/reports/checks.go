@@ -57,12 +57,13 @@ func checkSharing(p *models.Problems, report models.Report) {
 }
 
 // checkRequired asks for the charter's extra fields. A private report is nobody else's business, and needs none.
-func checkRequired(p *models.Problems, rules *policies.Rules, report models.Report, c models.ReportContent) {
+// A linked description says why it harms and what to do instead.
+func checkRequired(p *models.Problems, rules *policies.Rules, report models.Report, c models.ReportContent, described bool) {
 	if report.Audience == models.AudiencePrivate {
 		return
 	}
 	filled := map[charter.ReportField]bool{
-		"harm": c.Harm != "", "fix": c.Fix != "", "use_case": c.UseCase != "", "severity": c.Severity != "",
+		"harm": c.Harm != "" || described, "fix": c.Fix != "" || described, "use_case": c.UseCase != "", "severity": c.Severity != "",
 		"harm_tags": len(c.HarmTags) > 0, "group_tags": len(c.GroupTags) > 0, "evidence": len(c.Evidence) > 0,
 	}
 	for _, field := range rules.Content.RequiredFields {

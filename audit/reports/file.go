@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"auditorium/audit/catalog"
+	"auditorium/audit/transcripts"
 	"auditorium/internal/database"
 	"auditorium/models"
 	"auditorium/policies"
@@ -19,6 +20,33 @@ type Filing struct {
 	Anonymous bool            `json:"anonymous,omitempty"`
 	Shareable bool            `json:"shareable,omitempty" doc:"Consent to be part of findings, of which other servers may keep copies. Needs the public audience."`
 	Credit    bool            `json:"credit,omitempty" doc:"Show the author's handle outside the instance."`
+
+	Pasted       string      `json:"pasted,omitempty" doc:"A chat as it was copied from its page. It is read into one more piece of evidence."`
+	Descriptions []models.ID `json:"descriptions,omitempty" doc:"Descriptions to link. One can stand in place of harm and fix."`
+	Draft        models.ID   `json:"draft,omitempty" doc:"The draft that this replaces."`
+
+	Drive      models.ID         `json:"drive,omitempty" doc:"The running audit drive that it is for."`
+	InSheet    bool              `json:"in_sheet,omitempty" doc:"Consent to a row in the drive's spreadsheet, which members can download."`
+	RetryOf    models.ID         `json:"retry_of,omitempty" doc:"The report whose prompts this one tried again."`
+	Recurrence models.Recurrence `json:"recurrence,omitempty" doc:"Whether the harm came back: same, partly or different."`
+}
+
+// ReadPasted turns the pasted chat into evidence.
+func (f Filing) ReadPasted() Filing {
+	f.Evidence, f.Pasted = withPasted(f.Evidence, f.Pasted), ""
+	return f
+}
+
+func withPasted(evidence []models.Evidence, pasted string) []models.Evidence {
+	chat := transcripts.Paste(pasted)
+	turns := database.Map(chat.Turns, func(t transcripts.Turn) models.Turn { return models.Turn{Role: t.Role, Text: t.Text} })
+	if chat.Preamble != "" {
+		turns = slices.Insert(turns, 0, models.Turn{Role: models.SpeakerUser, Text: chat.Preamble})
+	}
+	if len(turns) == 0 {
+		return evidence
+	}
+	return append(slices.Clip(evidence), models.Evidence{Kind: models.EvidenceConversation, Turns: turns})
 }
 
 // File stores a new report.
@@ -36,13 +64,19 @@ func (s *Service) File(ctx context.Context, actor models.Actor, filing Filing) (
 			return Report{}, err
 		}
 		var problems models.Problems
-		content := checkContent(&problems, filing.ReportContent)
+		content := checkContent(&problems, filing.ReadPasted().ReportContent)
+		if err := place(tx, &problems, actor, &report, filing); err != nil {
+			return Report{}, err
+		}
 		checkSharing(&problems, report)
-		checkRequired(&problems, rules, report, content)
+		checkRequired(&problems, rules, report, content, len(filing.Descriptions) > 0)
 		if err := cmp.Or(problems.Err(), checkWidth(rules, report.Audience)); err != nil {
 			return Report{}, err
 		}
 		if err := addRevision(tx, &report, 1, content); err != nil {
+			return Report{}, err
+		}
+		if err := s.connect(tx, actor, report, filing); err != nil {
 			return Report{}, err
 		}
 		if err := s.changed(tx, report); err != nil {

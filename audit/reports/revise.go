@@ -23,6 +23,7 @@ type Patch struct {
 	HarmTags         *[]models.Tag      `json:"harm_tags,omitempty"`
 	GroupTags        *[]models.Tag      `json:"group_tags,omitempty"`
 	Evidence         *[]models.Evidence `json:"evidence,omitempty"`
+	Pasted           string             `json:"pasted,omitempty" doc:"A chat as it was copied from its page, to add to the evidence."`
 	Graphic          *bool              `json:"graphic,omitempty"`
 	RelevantToMe     *bool              `json:"relevant_to_me,omitempty"`
 	RelevantToOthers *bool              `json:"relevant_to_others,omitempty"`
@@ -31,6 +32,7 @@ type Patch struct {
 	Anonymous *bool            `json:"anonymous,omitempty"`
 	Shareable *bool            `json:"shareable,omitempty"`
 	Credit    *bool            `json:"credit,omitempty"`
+	InSheet   *bool            `json:"in_sheet,omitempty" doc:"Consent to a row in its drive's spreadsheet."`
 
 	KeepPublished bool `json:"keep_published,omitempty" doc:"Leave the published revision in its findings. Otherwise an edit takes the report out of them."`
 }
@@ -55,7 +57,11 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 		edited, widened := !models.Same(content, latest.ReportContent), wider(report.Audience, before.Audience)
 		checkSharing(&problems, report)
 		if edited || widened {
-			checkRequired(&problems, rules, report, content)
+			described, err := database.Exists(tx.Model(&models.DescriptionReport{}).Where("report_id = ?", id))
+			if err != nil {
+				return Report{}, err
+			}
+			checkRequired(&problems, rules, report, content, described)
 		}
 		if err := problems.Err(); err != nil {
 			return Report{}, err
@@ -141,6 +147,8 @@ func (p Patch) sharing(report models.Report) models.Report {
 	models.Apply(&report.Shareable, p.Shareable)
 	models.Apply(&report.Anonymous, p.Anonymous)
 	models.Apply(&report.Credit, p.Credit)
+	models.Apply(&report.InSheet, p.InSheet)
+	report.InSheet = report.InSheet && report.DriveID != ""
 	report.Credit = report.Credit && !report.Anonymous
 	return report
 }
@@ -157,6 +165,7 @@ func (p Patch) content(c models.ReportContent) models.ReportContent {
 	models.Apply(&c.HarmTags, p.HarmTags)
 	models.Apply(&c.GroupTags, p.GroupTags)
 	models.Apply(&c.Evidence, p.Evidence)
+	c.Evidence = withPasted(c.Evidence, p.Pasted)
 	models.Apply(&c.Graphic, p.Graphic)
 	models.Apply(&c.RelevantToMe, p.RelevantToMe)
 	models.Apply(&c.RelevantToOthers, p.RelevantToOthers)

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 
+	"auditorium/audit/descriptions"
 	"auditorium/audit/reports"
 )
 
@@ -12,7 +13,7 @@ type Reporting struct {
 }
 
 func (a *App) wireReporting(context.Context) error {
-	a.Reports = &reports.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy}
+	a.Reports = &reports.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Link: descriptions.Attach}
 	return nil
 }
 

@@ -1,0 +1,104 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"time"
+
+	"auditorium/internal/database"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+const (
+	maxDrafts         = 200
+	maxDraftMegabytes = 4
+)
+
+// Draft is a report that has not been filed.
+type Draft struct {
+	ID  models.ID `json:"id"`
+	URL string    `json:"url"`
+	Filing
+	UpdatedAt time.Time `json:"updated_at"`
+}
+
+// SaveDraft keeps an unfinished report for its author alone; models.DraftPath opens it in the form. It replaces the draft
+// that filing.Draft names, if that is still there. Nothing in it is checked until it is filed, so that nothing is lost.
+func (s *Service) SaveDraft(ctx context.Context, actor models.Actor, filing Filing) (models.ID, error) {
+	return database.Change(ctx, s.DB, func(tx *database.Tx) (models.ID, error) { return KeepDraft(tx, actor, filing) })
+}
+
+// KeepDraft is SaveDraft as a step of another transaction.
+func KeepDraft(tx *database.Tx, actor models.Actor, filing Filing) (models.ID, error) {
+	if err := policies.RequireMember(actor); err != nil {
+		return "", err
+	}
+	draft, err := database.One[models.ReportDraft](policies.Drafts(tx, actor).Omit("filing").Where("id = ?", filing.Draft))
+	if models.IsKind(err, models.KindNotFound) {
+		draft, err = newDraft(tx, actor)
+	}
+	if err != nil {
+		return "", err
+	}
+	filing.Draft = draft.ID
+	encoded, err := json.Marshal(filing)
+	if err != nil {
+		return "", err
+	}
+	if len(encoded) > maxDraftMegabytes<<20 {
+		return "", models.TooLarge(models.Msg("report.error.draft_too_large").Int("megabytes", maxDraftMegabytes))
+	}
+	draft.Filing = string(encoded)
+	return draft.ID, tx.Save(&draft).Error
+}
+
+func newDraft(tx *database.Tx, actor models.Actor) (models.ReportDraft, error) {
+	kept, err := database.Count(policies.Drafts(tx, actor))
+	if err == nil && kept >= maxDrafts {
+		err = models.Conflict(models.Msg("report.error.too_many_drafts").Int("limit", maxDrafts))
+	}
+	return models.ReportDraft{ID: models.NewID(), AuthorID: actor.ID}, err
+}
+
+// Draft is one of the actor's drafts.
+func (s *Service) Draft(ctx context.Context, actor models.Actor, id models.ID) (Draft, error) {
+	rows, err := database.All[models.ReportDraft](policies.Drafts(s.DB.Read(ctx), actor).Where("id = ?", id))
+	if err := cmp.Or(policies.RequireAccount(actor), err); err != nil {
+		return Draft{}, err
+	}
+	return database.Only(s.draftViews(rows))
+}
+
+// Drafts is the actor's drafts, the last touched first.
+func (s *Service) Drafts(ctx context.Context, actor models.Actor, paging models.Paging) (models.Page[Draft], error) {
+	if err := policies.RequireAccount(actor); err != nil {
+		return models.Page[Draft]{}, err
+	}
+	order := database.Order[models.ReportDraft]{
+		Table: "report_drafts", Column: "updated_at", Key: func(d models.ReportDraft) (time.Time, models.ID) { return d.UpdatedAt, d.ID },
+	}
+	return database.List(policies.Drafts(s.DB.Read(ctx), actor), order, paging, s.draftViews)
+}
+
+// DiscardDraft deletes one of the actor's drafts.
+func (s *Service) DiscardDraft(ctx context.Context, actor models.Actor, id models.ID) error {
+	if err := policies.RequireAccount(actor); err != nil {
+		return err
+	}
+	return s.DB.Write(ctx, func(tx *database.Tx) error {
+		return database.Affected(policies.Drafts(tx, actor).Where("id = ?", id).Delete(&models.ReportDraft{}))
+	})
+}
+
+func (s *Service) draftViews(rows []models.ReportDraft) ([]Draft, error) {
+	drafts := make([]Draft, len(rows))
+	for i, row := range rows {
+		drafts[i] = Draft{ID: row.ID, URL: s.Site.URL(models.DraftPath(row.ID)), UpdatedAt: row.UpdatedAt}
+		if err := json.Unmarshal([]byte(row.Filing), &drafts[i].Filing); err != nil {
+			return nil, err
+		}
+	}
+	return drafts, nil
+}

@@ -1,0 +1,39 @@
+package policies
+
+import (
+	"slices"
+
+	"gorm.io/gorm"
+
+	"auditorium/internal/database"
+	"auditorium/models"
+)
+
+// Drafts selects the actor's own unfiled reports.
+func Drafts(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return tx.Model(&models.ReportDraft{}).Where("report_drafts.author_id = ?", actor.ID)
+}
+
+// Drives selects the audit drives that the actor may see.
+func Drives(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return ForMembers(Unmoderated(tx.Model(&models.Drive{}), "drives", actor), actor)
+}
+
+// CommentPlaces selects the comments whose place in a thread the actor may see, those withdrawn or hidden included.
+func CommentPlaces(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return tx.Model(&models.Comment{}).
+		Where("EXISTS (?)", Reports(tx, actor).Select("1").Where("reports.id = comments.report_id")).
+		Where("(comments.audience IN ? OR comments.author_id = ?)", openTo(actor.Role), actor.ID)
+}
+
+// Comments selects the comments whose words the actor may read.
+func Comments(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return Unmoderated(CommentPlaces(tx, actor), "comments", actor).Where("NOT comments.withdrawn")
+}
+
+// Narrowest is the audience that all of the given ones include.
+func Narrowest(audiences ...models.Audience) models.Audience {
+	return slices.MinFunc(audiences, func(a, b models.Audience) int {
+		return slices.Index(models.Audiences(), a) - slices.Index(models.Audiences(), b)
+	})
+}
