@@ -6,6 +6,7 @@ package backends
 
 import (
 	"context"
+	"time"
 
 	"auditorium/models"
 )
@@ -30,6 +31,8 @@ type Info struct {
 	Scripted  bool   `json:"scripted,omitempty" doc:"No model is behind it: its answers are made up for practice."`
 	// Concurrency is how many requests the workbench sends at once.
 	Concurrency int `json:"-"`
+	// Timeout bounds one call, retries included.
+	Timeout time.Duration `json:"-"`
 }
 
 // Disclosure tells a member, before they send a prompt, who will receive it.

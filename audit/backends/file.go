@@ -16,9 +16,6 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// FileName is the settings file's usual name, in the data folder.
-const FileName = "backends.toml"
-
 // DefaultDailyCap bounds the bill of an operator who has set no cap.
 const DefaultDailyCap = 5_000
 

@@ -14,20 +14,20 @@ import (
 // Registry is the back ends that the settings file names now. It notices changes to the file, so none needs a restart.
 type Registry struct {
 	path              string
-	builtIn           []Backend
 	log               *slog.Logger
 	client, downloads *http.Client
 
 	mu       sync.Mutex
 	text     string
 	backends []Backend
+	offered  []Backend
 	dailyCap int
 }
 
-// Open reads the settings file, which need not exist. Built-in back ends are listed after the operator's.
-func Open(path string, log *slog.Logger, builtIn ...Backend) (*Registry, error) {
+// Open reads the settings file, which need not exist.
+func Open(path string, log *slog.Logger) (*Registry, error) {
 	r := &Registry{
-		path: path, builtIn: builtIn, log: log, backends: builtIn, dailyCap: DefaultDailyCap,
+		path: path, log: log, dailyCap: DefaultDailyCap,
 		client:    outbound.Backends(outbound.Options{Timeout: MaxTimeout + time.Minute}),
 		downloads: outbound.Peers(outbound.Options{Timeout: 2 * time.Minute, MaxBody: media.MaxBytes}),
 	}
@@ -37,10 +37,17 @@ func Open(path string, log *slog.Logger, builtIn ...Backend) (*Registry, error) 
 	return r, nil
 }
 
+// Offer adds a back end that no settings describe, after the operator's. The demo's scripted ones come this way.
+func (r *Registry) Offer(backend Backend) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.offered = append(r.offered, backend)
+}
+
 // All lists the back ends in the operator's order.
 func (r *Registry) All() []Backend {
 	backends, _ := r.current()
-	return slices.Clone(backends)
+	return backends
 }
 
 // Find looks a back end up by name.
@@ -64,7 +71,7 @@ func (r *Registry) current() ([]Backend, int) {
 	if err := r.reload(); err != nil {
 		r.log.Error("the back ends' settings have a mistake, so the previous ones stay in use", "error", err)
 	}
-	return r.backends, r.dailyCap
+	return slices.Concat(r.backends, r.offered), r.dailyCap
 }
 
 // reload reports a mistake once, and again only when the file changes.
@@ -82,7 +89,7 @@ func (r *Registry) reload() error {
 	for _, settings := range parsed.Backends {
 		backends = append(backends, r.connect(settings))
 	}
-	r.backends, r.dailyCap = append(backends, r.builtIn...), parsed.DailyCap
+	r.backends, r.dailyCap = backends, parsed.DailyCap
 	return nil
 }
 
@@ -90,7 +97,7 @@ func (r *Registry) connect(s Settings) Backend {
 	p, _ := s.Kind.profile()
 	backend := Backend{Info: Info{
 		Name: s.Name, Label: s.Label, Modality: p.modality, Model: s.Model, System: s.System,
-		Recipient: s.Recipient, Concurrency: s.Concurrency,
+		Recipient: s.Recipient, Concurrency: s.Concurrency, Timeout: time.Duration(s.Timeout),
 	}}
 	remote := service{Settings: s, client: r.client, downloads: r.downloads, chargedOnReceipt: s.Kind == Replicate}
 	switch s.Kind {

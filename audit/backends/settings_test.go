@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -22,7 +23,7 @@ import (
 // Default addresses appear here only in settings that are read. Nothing is sent to them.
 
 func write(t *testing.T, text string) string {
-	path := filepath.Join(t.TempDir(), backends.FileName)
+	path := filepath.Join(t.TempDir(), "backends.toml")
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
 	return path
 }
@@ -41,6 +42,7 @@ func TestSettingsAsEditorsSaveThem(t *testing.T) {
 		assert.Equal(t, 90, registry.DailyCap())
 		assert.Equal(t, backends.Info{
 			Name: "ollama", Label: "Llamé", Modality: models.ModalityText, Model: "llama3.2", System: "llama3.2", Concurrency: 1,
+			Timeout: 5 * time.Minute,
 		}, registry.All()[0].Info)
 	}
 }

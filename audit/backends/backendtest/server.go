@@ -122,7 +122,7 @@ func (s *Server) Requests() []Request {
 // SettingsFile writes a settings file in a temporary folder, and returns its path.
 func SettingsFile(t testing.TB, settings ...backends.Settings) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), backends.FileName)
+	path := filepath.Join(t.TempDir(), "backends.toml")
 	for _, one := range settings {
 		require.NoError(t, backends.Add(path, one))
 	}

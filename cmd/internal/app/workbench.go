@@ -1,12 +1,44 @@
 package app
 
-import "context"
+import (
+	"context"
+	"path/filepath"
+	"time"
 
-// Workbench is where members run models and compare outputs.
-type Workbench struct{}
+	"auditorium/audit/backends"
+	"auditorium/audit/backends/usage"
+	"auditorium/audit/images"
+	"auditorium/internal/jobs"
+	"auditorium/internal/media"
+	"auditorium/web/imagepages"
+)
+
+// Workbench is the models that members can run, their runs, and images.
+type Workbench struct {
+	Models *backends.Registry
+	Meter  *usage.Meter
+	Images *images.Service
+}
 
 func (a *App) wireWorkbench(context.Context) error {
+	store, err := media.NewDisk(filepath.Join(a.Data, "media"))
+	if err != nil {
+		return err
+	}
+	if a.Models, err = backends.Open(a.BackendsPath(a.Storage), a.Log); err != nil {
+		return err
+	}
+	a.Meter = &usage.Meter{DB: a.DB, Policy: a.Policy, Registry: a.Models}
+	a.Images = &images.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Store: store, Cleaner: media.NewCleaner()}
+
+	jobs.Handle(a.Jobs, jobs.Long, func(ctx context.Context, _ images.Collection) error { return a.Images.Collect(ctx) })
+	a.Jobs.Every(time.Minute, "delete unused images", a.Images.Collect)
+	a.Jobs.Every(time.Hour, "forget earlier days' use of models", a.Meter.Forget)
 	return nil
 }
 
-func (a *App) mountWorkbench(doors) {}
+func (a *App) mountWorkbench(d doors) {
+	d.api.Backends(a.Meter)
+	d.api.Images(a.Images)
+	imagepages.Mount(d.pages, a.Images)
+}

@@ -1,0 +1,51 @@
+package api
+
+import (
+	"context"
+	"io"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"auditorium/audit/images"
+	"auditorium/models"
+)
+
+// imageUpload hands a request's body to the service unread, so that nothing is buffered for a caller who is refused.
+type imageUpload struct{ file io.Reader }
+
+// Resolve implements huma.Resolver.
+func (u *imageUpload) Resolve(ctx huma.Context) []error {
+	u.file = ctx.BodyReader()
+	return nil
+}
+
+// Images adds the operations on images.
+func (s *Server) Images(service *images.Service) {
+	type sized struct {
+		ByID
+		Size images.Size `query:"size" enum:"full,thumbnail" default:"full"`
+	}
+	type file struct {
+		Type string `header:"Content-Type"`
+		Body []byte
+	}
+	handle(s, create("/media", "Upload an image: send the JPEG, PNG, WebP or GIF file itself as the body"),
+		func(ctx context.Context, actor models.Actor, in *imageUpload) (images.Image, error) {
+			return service.Upload(ctx, actor, in.file)
+		})
+	s.huma.OpenAPI().Paths["/media"].Post.RequestBody = &huma.RequestBody{
+		Required: true, Content: map[string]*huma.MediaType{"image/*": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}},
+	}
+	handle(s, get("/media/{id}", "Describe an image"), byID(service.Get))
+	register(s, get("/media/{id}/file", "Download an image or its thumbnail"),
+		func(ctx context.Context, actor models.Actor, in *sized) (*file, error) {
+			opened, err := service.Open(ctx, actor, in.ID, in.Size)
+			if err != nil {
+				return nil, err
+			}
+			defer opened.Close()
+			content, err := io.ReadAll(opened)
+			return &file{Type: string(opened.Type), Body: content}, err
+		})
+	handle(s, post("/media/{id}/black-out", "Paint parts of your image black, for good"), idAndBody(service.BlackOut))
+}

@@ -1,0 +1,103 @@
+package images
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"auditorium/internal/database"
+	"auditorium/internal/media"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+const (
+	day = 24 * time.Hour
+	// uploadsPerDay keeps one account from filling the disk.
+	uploadsPerDay = 300
+)
+
+// Upload cleans and keeps an image for a member. It is theirs alone until they use it, and is deleted in a day if they do not.
+func (s *Service) Upload(ctx context.Context, actor models.Actor, file io.Reader) (Image, error) {
+	if err := policies.RequireMember(actor); err != nil {
+		return Image{}, err
+	}
+	tx := s.DB.Read(ctx)
+	recent, err := database.Count(tx.Model(&models.Image{}).Where("owner_id = ? AND uploaded AND created_at > ?", actor.ID, tx.Now.Add(-day)))
+	if err != nil {
+		return Image{}, err
+	}
+	if recent >= uploadsPerDay {
+		return Image{}, models.RateLimited(models.Msg("image.error.daily_limit").Int("limit", uploadsPerDay), time.Hour)
+	}
+	row, err := s.keep(ctx, models.Image{OwnerID: actor.ID, Uploaded: true}, file)
+	if err != nil {
+		return Image{}, err
+	}
+	return s.view(actor, row), nil
+}
+
+// Keep is Upload for an image that the instance obtained on a member's behalf.
+func (s *Service) Keep(ctx context.Context, owner models.ID, file io.Reader) (models.ID, error) {
+	row, err := s.keep(ctx, models.Image{OwnerID: owner}, file)
+	return row.ID, err
+}
+
+// keep writes the row before the files, so that whatever a crash leaves behind is found and deleted.
+func (s *Service) keep(ctx context.Context, row models.Image, file io.Reader, blackOut ...media.Region) (models.Image, error) {
+	clean, err := s.Cleaner.Clean(ctx, file, blackOut...)
+	if err != nil {
+		return models.Image{}, err
+	}
+	row.ID, row.File, row.Type, row.Width, row.Height = models.NewID(), models.NewID(), string(clean.Type), clean.Width, clean.Height
+	err = s.DB.Write(ctx, func(tx *database.Tx) error {
+		row.LooseUntil = tx.Now.Add(day)
+		return tx.Create(&row).Error
+	})
+	if err != nil {
+		return models.Image{}, err
+	}
+	if err := s.Store.Put(ctx, Key(row, Full), clean.Data); err != nil {
+		return models.Image{}, err
+	}
+	return row, s.Store.Put(ctx, Key(row, Thumbnail), clean.Thumbnail)
+}
+
+// Blackout is the parts of an image to paint black.
+type Blackout struct {
+	Regions []media.Region `json:"regions"`
+}
+
+// BlackOut paints over parts of the actor's own image, wherever it is shown, and destroys the earlier pixels.
+func (s *Service) BlackOut(ctx context.Context, actor models.Actor, id models.ID, blackout Blackout) (Image, error) {
+	if err := policies.RequireAccount(actor); err != nil {
+		return Image{}, err
+	}
+	before, err := database.One[models.Image](policies.OwnImages(s.DB.Read(ctx), actor).Where("images.id = ?", id))
+	if err != nil {
+		return Image{}, err
+	}
+	if len(blackout.Regions) == 0 {
+		return Image{}, models.Invalid("regions", models.Msg("image.error.no_region"))
+	}
+	file, err := s.open(ctx, before, Full)
+	if err != nil {
+		return Image{}, err
+	}
+	defer file.Close()
+	painted, err := s.keep(ctx, models.Image{OwnerID: actor.ID}, file, blackout.Regions...)
+	if err != nil {
+		return Image{}, err
+	}
+	// The two rows trade files, and the spare one is discarded with the old pixels.
+	return database.Change(ctx, s.DB, func(tx *database.Tx) (Image, error) {
+		swapped := tx.Model(&models.Image{}).Where("id = ? AND file = ?", id, before.File).Update("file", painted.File)
+		if err := database.Affected(swapped); err != nil {
+			return Image{}, models.IfNotFound(err, models.Conflict(models.Msg("image.error.changed")))
+		}
+		if err := tx.Model(&painted).Update("file", before.File).Error; err != nil {
+			return Image{}, err
+		}
+		return s.view(actor, before), s.Discard(tx, []models.ID{painted.ID})
+	})
+}
