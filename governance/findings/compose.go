@@ -31,7 +31,7 @@ func (s *Service) compose(tx *database.Tx, view Finding, row models.Finding, rev
 	view.Content = Content{
 		Title: version.Title, Text: version.Text, Instead: version.Instead, Version: version.Number, Standing: version.Standing,
 		Severity: labels.Severity, Systems: database.Map(labels.Systems, catalog.Resolve), HarmTags: labels.HarmTags, GroupTags: labels.GroupTags,
-		Credit: bylines.Of(description.Authorship).Author, Reports: reports,
+		Credit: bylines.Of(description.Authorship).Author, Reports: reports, Status: Unanswered,
 	}
 	if view.Dissents, view.DissentCount, err = consentingDissent(tx, description.ID); err != nil {
 		return view, err

@@ -45,6 +45,9 @@ type Content struct {
 	DissentCount int       `json:"dissent_count"`
 	Dissents     []Dissent `json:"dissents"`
 
+	Responses []Response `json:"responses"`
+	Status    Status     `json:"status" doc:"unanswered, acknowledged, investigating, declined, fix_claimed, confirmed_fixed or still_happening."`
+
 	Terms  string      `json:"terms,omitempty" doc:"The community's terms of use for its findings."`
 	Ledger ledger.Head `json:"ledger" doc:"The origin's ledger as it stood at publication."`
 }

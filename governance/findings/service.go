@@ -40,6 +40,11 @@ func (s *Service) Get(ctx context.Context, id models.ID) (Finding, error) {
 	return database.Only(s.Views(tx, []models.Finding{row}))
 }
 
+// Withdrawn reports whether there was such a finding, and it has been taken down for good.
+func (s *Service) Withdrawn(ctx context.Context, id models.ID) (bool, error) {
+	return database.Exists(s.DB.Read(ctx).Model(&models.Finding{}).Where("id = ? AND withdrawn_at IS NOT NULL", id))
+}
+
 // List is the findings that stand, newest first.
 func (s *Service) List(ctx context.Context, filter Filter, paging models.Paging) (models.Page[Finding], error) {
 	tx := s.DB.Read(ctx)

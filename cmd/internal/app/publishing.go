@@ -5,6 +5,7 @@ import (
 
 	"auditorium/governance/findings"
 	"auditorium/internal/jobs"
+	"auditorium/web/findingpages"
 )
 
 // Publishing is findings, and what practitioners do with them.
@@ -20,4 +21,9 @@ func (a *App) wirePublishing(context.Context) error {
 
 func (a *App) mountPublishing(d doors) {
 	d.api.Findings(a.Findings)
+	findingpages.Mount(d.pages, a.findingPages())
+}
+
+func (a *App) findingPages() findingpages.Pages {
+	return findingpages.Pages{Findings: a.Findings}
 }

@@ -1,0 +1,66 @@
+package findings
+
+import "auditorium/models"
+
+// FirstLine says who stands behind the finding. It comes first wherever the finding is shown or sent.
+func (f Finding) FirstLine() models.Message {
+	return models.Msg(models.Named("finding.standing", f.Standing).Key, "community", f.Origin.Name)
+}
+
+// DissentLine says how much dissent there is.
+func (c Content) DissentLine() models.Message {
+	if c.DissentCount == 0 {
+		return models.Msg("finding.dissent.none")
+	}
+	return models.Msg("finding.dissent.count").Count(c.DissentCount)
+}
+
+// DissentAtHome counts the dissent whose words stay with the community.
+func (c Content) DissentAtHome() int {
+	kept := c.DissentCount
+	for _, dissent := range c.Dissents {
+		if dissent.Parent == "" {
+			kept--
+		}
+	}
+	return max(kept, 0)
+}
+
+// StatusLine says how far the finding has been dealt with, and on whose word.
+func (c Content) StatusLine() models.Message {
+	response := decisive(c.Responses)
+	status := models.Named("finding.status", response.Status())
+	switch {
+	case response.Status() == Unanswered:
+		return status
+	case response.judged():
+		return models.Msg("finding.status_line.judged").Phrase("status", status).Phrase("counts", response.Retests.Line())
+	case response.Verified:
+		return models.Msg("finding.status_line.verified", "developer", response.SpeaksFor).Phrase("status", status)
+	}
+	return models.Msg("finding.status_line.unverified").Phrase("status", status)
+}
+
+// Line gives the counts.
+func (r Retests) Line() models.Message {
+	return models.Msg("finding.retests").Int("fixed", r.Fixed).Int("still", r.StillHappening)
+}
+
+// Line gives the question, the result and the totals.
+func (v Vote) Line() models.Message {
+	question := models.Msg("finding.vote.other")
+	switch v.Kind {
+	case models.AcceptDescription, models.PublishFinding, models.RetireDescription, models.WithdrawFinding:
+		question = models.Named("finding.vote", v.Kind)
+	}
+	result := models.Msg("finding.vote.failed")
+	if v.State == models.ProposalPassed {
+		result = models.Msg("finding.vote.passed")
+	}
+	line := models.Msg("finding.vote.by_members")
+	if v.DecidedBy == models.DecidedByModerators {
+		line = models.Msg("finding.vote.by_moderators")
+	}
+	return line.Phrase("question", question).Phrase("result", result).
+		Int("yes", v.Yes).Int("no", v.No).Int("abstain", v.Abstain).Int("electorate", v.Electorate)
+}
