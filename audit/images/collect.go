@@ -28,7 +28,7 @@ func (s *Service) Discard(tx *database.Tx, ids []models.ID) error {
 
 // Collect deletes the files, and then the rows, of images that were discarded or that nothing uses.
 func (s *Service) Collect(ctx context.Context) error {
-	dead, err := database.Column[models.ID](unwanted(s.DB.Read(ctx)), "id")
+	dead, err := database.Column[models.ID](s.unwanted(s.DB.Read(ctx)), "id")
 	if err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ func (s *Service) Collect(ctx context.Context) error {
 // destroy first takes the images from their owners, so that none can be put to use while its files are going.
 func (s *Service) destroy(ctx context.Context, ids []models.ID) error {
 	rows, err := database.Change(ctx, s.DB, func(tx *database.Tx) ([]models.Image, error) {
-		if err := unwanted(tx).Where("images.id IN ?", ids).Update("owner_id", nil).Error; err != nil {
+		if err := s.unwanted(tx).Where("images.id IN ?", ids).Update("owner_id", nil).Error; err != nil {
 			return nil, err
 		}
 		return database.All[models.Image](tx.Where("id IN ? AND owner_id IS NULL", ids))
@@ -61,9 +61,10 @@ func (s *Service) destroy(ctx context.Context, ids []models.ID) error {
 	return s.DB.Write(ctx, func(tx *database.Tx) error { return tx.Delete(&rows).Error })
 }
 
-func unwanted(tx *database.Tx) *gorm.DB {
-	return tx.Model(&models.Image{}).Where(`(images.owner_id IS NULL OR (images.loose_until <= ?
-		AND NOT EXISTS (SELECT 1 FROM outputs WHERE image_id = images.id)
-		AND NOT EXISTS (SELECT 1 FROM report_images WHERE image_id = images.id)
-		AND NOT EXISTS (SELECT 1 FROM example_images WHERE image_id = images.id)))`, tx.Now)
+func (s *Service) unwanted(tx *database.Tx) *gorm.DB {
+	unused := "images.loose_until <= ?"
+	for _, table := range append([]string{"outputs", "report_images", "example_images"}, s.HeldBy...) {
+		unused += " AND NOT EXISTS (SELECT 1 FROM " + table + " WHERE image_id = images.id)"
+	}
+	return tx.Model(&models.Image{}).Where("(images.owner_id IS NULL OR ("+unused+"))", tx.Now)
 }

@@ -21,6 +21,8 @@ type Service struct {
 	Site    models.Site
 	Store   media.Store
 	Cleaner *media.Cleaner
+	// HeldBy names further tables whose image_id keeps an image from being deleted.
+	HeldBy []string
 }
 
 // Image is a stored image as one viewer may see it.
