@@ -29,6 +29,7 @@ func (s *Server) Members(service *members.Service) {
 	handle(s, create("/invitations", "Invite one person or a group"), body(service.Invite))
 	handle(s, get("/invitations", "List your invitations that still work"), paged(service.Invitations))
 	act(s, remove("/invitations/{id}", "Revoke an invitation"), onID(service.RevokeInvitation))
+	handle(s, get("/community", "Read how the community presents itself"), plain(service.Community))
 	handle(s, get("/me", "Read your account"), plain(service.Me))
 	handle(s, get("/members", "List the members"), paged(service.List))
 }

@@ -35,6 +35,9 @@ type Member struct {
 	ActiveOn time.Time
 }
 
+// MemberPath is a member's page.
+func MemberPath(id ID) string { return "/members/" + string(id) }
+
 // Actor is what the account may act as at the given time.
 func (m Member) Actor(now time.Time) Actor {
 	actor := Actor{ID: m.ID, Handle: m.Handle, Role: m.Role, Suspended: m.Suspended, AnonymousBarred: m.AnonymousBars > 0}

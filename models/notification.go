@@ -26,3 +26,14 @@ type Notification struct {
 	Seen      bool
 	CreatedAt time.Time
 }
+
+// OptionalTopics are those that a member can mute. What moderators do to someone is always told.
+func OptionalTopics() []NoticeTopic {
+	return []NoticeTopic{"vote", "result", "reply", "consent", "review", "response", "update"}
+}
+
+// MutedTopic is a topic of which a member wants no notifications.
+type MutedTopic struct {
+	MemberID ID          `gorm:"primaryKey"`
+	Topic    NoticeTopic `gorm:"primaryKey"`
+}

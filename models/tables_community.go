@@ -14,5 +14,6 @@ func communityTables() []Table {
 		{Name: "sign_in_attempts", Erasure: EraseNothing, Transient: true},
 		{Name: "invitations", Owner: "creator_id", Export: true, Secret: []string{"secret_hash"}, Erasure: EraseRows},
 		{Name: "notifications", Owner: "member_id", Export: true, Erasure: EraseRows},
+		{Name: "muted_topics", Owner: "member_id", Export: true, Erasure: EraseRows},
 	}
 }

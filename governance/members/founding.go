@@ -1,6 +1,7 @@
 package members
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"strings"
@@ -21,6 +22,7 @@ func SetUpPath(secret string) string { return "/set-up/" + secret }
 type Founding struct {
 	Name      string          `json:"name"`
 	Community string          `json:"community_handle" doc:"The community's name in the fediverse."`
+	Purpose string `json:"purpose,omitempty" doc:"Who it is for; public."`
 	Preset    charter.Preset  `json:"preset,omitempty" doc:"assembly (the default), stewards, consent, workshop or desk."`
 	Charter   json.RawMessage `json:"charter,omitempty" doc:"A JSON merge patch of the preset's charter."`
 	// Newcomer is the founder.
@@ -76,6 +78,7 @@ func (s *Service) Init(ctx context.Context, founding Founding) (Welcome, error) 
 func (f *Founding) check(problems *models.Problems) {
 	f.Name = problems.Required("name", f.Name, models.MaxTitle)
 	f.Community = strings.ToLower(accounts.CheckHandle(problems, "community_handle", f.Community))
+	f.Purpose = problems.Optional("purpose", f.Purpose, models.MaxText)
 	if f.Preset != "" {
 		models.OneOf(problems, "preset", f.Preset, charter.Presets())
 	}
@@ -83,6 +86,7 @@ func (f *Founding) check(problems *models.Problems) {
 
 func (s *Service) found(ctx context.Context, founding Founding, founder models.Member, kind models.LoginKind) (Welcome, error) {
 	rules := founding.Preset.Charter(founding.Name)
+	rules.About.Purpose = cmp.Or(founding.Purpose, rules.About.Purpose)
 	if founding.Charter != nil {
 		var err error
 		if rules, err = rules.Amend(founding.Charter); err != nil {

@@ -80,7 +80,7 @@ func (r *Request) render(frame models.Frame, component templ.Component) error {
 	config := r.router.config
 	ctx := ui.WithVisit(r.Context(), ui.Visit{
 		Actor: r.Actor, Frame: frame, URL: *r.pageURL(), Now: config.Now(), Banner: config.Banner,
-		Flash: r.takeFlash(), Token: r.issueToken, Refusal: r.refusal, Typed: r.form,
+		Flash: r.takeFlash(), Token: r.issueToken, Refusal: r.refusal, Typed: r.form, Unsaved: r.status >= http.StatusBadRequest,
 	})
 	var html bytes.Buffer
 	if err := component.Render(ctx, &html); err != nil {

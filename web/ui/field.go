@@ -60,6 +60,15 @@ func ExplainedChoices[V ~string](prefix models.Key, values []V) []Choice {
 	return choices
 }
 
+// Strings converts ids or an enum's values for Field.Values.
+func Strings[V ~string](values []V) []string {
+	texts := make([]string, len(values))
+	for i, value := range values {
+		texts[i] = string(value)
+	}
+	return texts
+}
+
 // Checked is the value that a ticked Checkbox sends.
 const Checked = "true"
 

@@ -114,7 +114,7 @@ func summaryLines(ctx context.Context, refusal *models.Error) []summaryLine {
 // strandedProse is the writing from a refused form that this page has no place for.
 func strandedProse(ctx context.Context) []string {
 	r := state(ctx)
-	if r.refusedFormShown {
+	if r.refusedFormShown || !r.Unsaved {
 		return nil
 	}
 	var texts []string

@@ -33,6 +33,8 @@ type Page struct {
 	Section string
 	// Wide gives the page the full width, for Columns, Sidebar and Grid. Otherwise it is one reading column.
 	Wide bool
+	// Narrow suits a page that is one short form.
+	Narrow bool
 	// Head adds elements to the document's head, such as Preview and Alternate.
 	Head templ.Component
 }

@@ -163,7 +163,7 @@ func document(p Page, content templ.Component) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var9 = []any{"page flow", templ.KV("page-wide", p.Wide)}
+			var templ_7745c5c3_Var9 = []any{"page flow", templ.KV("page-wide", p.Wide), templ.KV("page-narrow", p.Narrow)}
 			templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var9...)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -730,7 +730,7 @@ func colophon() templ.Component {
 }
 
 func footerLinks() []Link {
-	return []Link{{Label: "ui.nav.findings", URL: "/findings"}, {Label: "ui.nav.community", URL: "/community"}}
+	return []Link{{Label: "ui.nav.findings", URL: "/findings"}, {Label: "ui.nav.practitioners", URL: "/practitioners"}}
 }
 
 // Preview describes a public page to the link previews of other sites. It belongs in Page.Head.

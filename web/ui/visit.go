@@ -24,9 +24,11 @@ type Visit struct {
 	Banner templ.Component
 	// Token issues a CSRF token. It is called only by pages that hold a form, so that mere readers get no cookie.
 	Token func() string
-	// Refusal and Typed are set when the page answers a form that was refused.
-	Refusal *models.Error
+	// Typed is the form that the page answers. Unsaved says that it came to nothing, and Refusal is why, if the page
+	// does not say so itself.
 	Typed   url.Values
+	Unsaved bool
+	Refusal *models.Error
 }
 
 // rendering is what the components of one page tell its layout.

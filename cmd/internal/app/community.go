@@ -6,17 +6,24 @@ import (
 
 	"auditorium/governance/members"
 	"auditorium/internal/accounts"
+	"auditorium/internal/notify"
+	"auditorium/web/accountpages"
+	"auditorium/web/homepages"
+	"auditorium/web/memberpages"
 )
 
 // Community is who belongs, and how they sign in.
 type Community struct {
 	Accounts *accounts.Service
 	Members  *members.Service
+	Notifications *notify.Service
 }
 
 func (a *App) wireCommunity(context.Context) error {
 	a.Accounts = accounts.New(a.DB, a.Site)
 	a.Members = &members.Service{DB: a.DB, Site: a.Site, Policy: a.Policy, Accounts: a.Accounts}
+	a.Notifications = &notify.Service{DB: a.DB, Site: a.Site}
+	a.Jobs.Every(time.Hour, "prune notifications", a.Notifications.Prune)
 	a.Jobs.Every(time.Hour, "prune logins", a.Accounts.Prune)
 	return nil
 }
@@ -24,4 +31,8 @@ func (a *App) wireCommunity(context.Context) error {
 func (a *App) mountCommunity(d doors) {
 	d.api.Accounts(a.Accounts)
 	d.api.Members(a.Members)
+	d.api.Notifications(a.Notifications)
+	accountpages.Mount(d.pages, a.Accounts, a.Members, a.Notifications)
+	memberpages.Mount(d.pages, a.Members)
+	homepages.Mount(d.pages, a.Members)
 }

@@ -93,3 +93,9 @@ CREATE TABLE notifications (
 );
 CREATE INDEX notifications_member ON notifications (member_id, created_at, id);
 CREATE INDEX notifications_unseen ON notifications (member_id) WHERE NOT seen;
+
+CREATE TABLE muted_topics (
+    member_id TEXT NOT NULL REFERENCES members (id),
+    topic     TEXT NOT NULL,
+    PRIMARY KEY (topic, member_id)
+);

@@ -1,0 +1,34 @@
+// Package accountpages lets people sign in, look after their own account, and read their notifications.
+package accountpages
+
+import (
+	"auditorium/governance/members"
+	"auditorium/internal/accounts"
+	"auditorium/internal/notify"
+	"auditorium/web/page"
+)
+
+type handlers struct {
+	accounts      *accounts.Service
+	members       *members.Service
+	notifications *notify.Service
+}
+
+// Mount adds the pages.
+func Mount(router *page.Router, accounts *accounts.Service, members *members.Service, notifications *notify.Service) {
+	h := handlers{accounts: accounts, members: members, notifications: notifications}
+	router.Form("/sign-in", h.signInForm, h.signIn)
+	router.Form("/sign-in/:secret", linkForm, h.redeemLink)
+	router.Form("/recover", recoveryForm, h.recoverAccount)
+	router.Post("/sign-out", h.signOut)
+
+	router.Get("/me", h.account)
+	router.PostFrom("/me/password", h.changePassword, h.account)
+	router.PostFrom("/me/recovery-codes", h.replaceRecoveryCodes, h.account)
+	router.Get("/me/logins", h.logins)
+	router.PostFrom("/me/tokens", h.createToken, h.logins)
+	router.Post("/me/logins/:id/revoke", h.revokeLogin)
+
+	router.Get("/notifications", h.inbox)
+	router.PostFrom("/notifications/settings", h.chooseTopics, h.inbox)
+}

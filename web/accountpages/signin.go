@@ -1,0 +1,66 @@
+package accountpages
+
+import (
+	"auditorium/internal/accounts"
+	"auditorium/models"
+	"auditorium/web/page"
+)
+
+func (h handlers) signInForm(r *page.Request) error {
+	community, err := h.members.Community(r.Context(), r.Actor)
+	if err != nil {
+		return err
+	}
+	return r.Render(signInPage(community.Admission))
+}
+
+func (h handlers) signIn(r *page.Request) error {
+	secret, err := h.accounts.SignIn(r.Context(), models.LoginBrowser, r.Form("handle"), r.Form("password"))
+	if err != nil {
+		return err
+	}
+	if err := r.SignIn(secret); err != nil {
+		return err
+	}
+	return r.Redirect(r.Query("next"))
+}
+
+// linkForm asks for a click, since chat apps and mail scanners open links before their owners do.
+func linkForm(r *page.Request) error {
+	return r.Render(linkPage(accounts.SignInLinkPath(r.Param("secret"))))
+}
+
+func (h handlers) redeemLink(r *page.Request) error {
+	secret, err := h.accounts.RedeemLink(r.Context(), models.LoginBrowser, r.Param("secret"))
+	if err != nil {
+		return err
+	}
+	if err := r.SignIn(secret); err != nil {
+		return err
+	}
+	return r.Done("/me", "account.link.done", "handle", r.Actor.Handle)
+}
+
+func recoveryForm(r *page.Request) error { return r.Render(recoveryPage()) }
+
+func (h handlers) recoverAccount(r *page.Request) error {
+	recovery := accounts.Recovery{Handle: r.Form("handle"), Code: r.Form("code"), Password: r.Form("password")}
+	secret, err := h.accounts.Recover(r.Context(), models.LoginBrowser, recovery)
+	if err != nil {
+		return err
+	}
+	if err := r.SignIn(secret); err != nil {
+		return err
+	}
+	return r.Done("/me", "account.recover.done")
+}
+
+func (h handlers) signOut(r *page.Request) error {
+	if err := h.accounts.SignOut(r.Context(), r.Actor); err != nil {
+		return err
+	}
+	if err := r.SignOut(); err != nil {
+		return err
+	}
+	return r.Done("/", "account.signed_out")
+}
