@@ -75,15 +75,23 @@ func (c *Client) Create(path string, body any) string {
 // Call sends a body as JSON, or as it is if it is bytes.
 func (c *Client) Call(method, path string, body any) *Response {
 	c.t.Helper()
+	response, err := c.Try(method, api.Prefix+path, body)
+	require.NoError(c.t, err)
+	return response
+}
+
+// Try is Call for any path, to a server that may be down.
+func (c *Client) Try(method, path string, body any) (*Response, error) {
 	encoded, raw := body.([]byte)
 	if !raw && body != nil {
 		var err error
-		encoded, err = json.Marshal(body)
-		require.NoError(c.t, err)
+		if encoded, err = json.Marshal(body); err != nil {
+			return nil, err
+		}
 	}
-	request := c.Request(method, api.Prefix+path, bytes.NewReader(encoded))
+	request := c.Request(method, path, bytes.NewReader(encoded))
 	request.Header.Set("Content-Type", "application/json")
-	return c.Do(request)
+	return c.send(request)
 }
 
 // Request prepares a request to any path, with the client's token.
@@ -100,12 +108,19 @@ func (c *Client) Request(method, path string, body io.Reader) *http.Request {
 // Do sends a request, follows no redirect, and reads the whole answer.
 func (c *Client) Do(request *http.Request) *Response {
 	c.t.Helper()
-	response, err := httpClient.Do(request)
+	response, err := c.send(request)
 	require.NoError(c.t, err)
+	return response
+}
+
+func (c *Client) send(request *http.Request) (*Response, error) {
+	response, err := httpClient.Do(request)
+	if err != nil {
+		return nil, err
+	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	require.NoError(c.t, err)
-	return &Response{Status: response.StatusCode, Header: response.Header, Text: string(body), t: c.t, asked: request.Method + " " + request.URL.Path}
+	return &Response{Status: response.StatusCode, Header: response.Header, Text: string(body), t: c.t, asked: request.Method + " " + request.URL.Path}, err
 }
 
 // Response is a whole answer.

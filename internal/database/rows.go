@@ -1,0 +1,75 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"gorm.io/gorm"
+)
+
+// Row is a row of any table. Its values are nil, bool, int64, float64, string, []byte or time.Time on both databases.
+type Row map[string]any
+
+// Snapshot runs read on the database as it stood at one moment, without holding up writers.
+func (db *DB) Snapshot(ctx context.Context, read func(tx *Tx) error) error {
+	options := &sql.TxOptions{ReadOnly: true}
+	if db.Dialect == Postgres {
+		options.Isolation = sql.LevelRepeatableRead
+	}
+	return db.reader.orm.WithContext(ctx).Transaction(func(orm *gorm.DB) error { return read(db.stamp(ctx, orm)) }, options)
+}
+
+// TableNames lists every table, those of the job queue and the search index too.
+func TableNames(tx *Tx) ([]string, error) {
+	if tx.Dialect == SQLite {
+		return Column[string](tx.Table("sqlite_schema").Where("type = 'table' AND name NOT LIKE 'sqlite_%'"), "name")
+	}
+	return Column[string](tx.Table("pg_tables").Where("schemaname = current_schema()"), "tablename")
+}
+
+// EachRow streams the query's rows.
+func EachRow(query *gorm.DB, visit func(Row) error) error {
+	rows, err := query.Rows()
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	columns, err := rows.ColumnTypes()
+	if err != nil {
+		return err
+	}
+	values, targets := make([]any, len(columns)), make([]any, len(columns))
+	for i := range values {
+		targets[i] = &values[i]
+	}
+	for rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
+			return err
+		}
+		row := make(Row, len(columns))
+		for i, column := range columns {
+			row[column.Name()] = portable(values[i], column)
+		}
+		if err := visit(row); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+func portable(value any, column *sql.ColumnType) any {
+	switch v := value.(type) {
+	case int64:
+		if column.DatabaseTypeName() == "BOOLEAN" { // SQLite keeps them as numbers.
+			return v != 0
+		}
+	case []byte:
+		if column.DatabaseTypeName() == "TEXT" {
+			return string(v)
+		}
+	case time.Time:
+		return v.UTC()
+	}
+	return value
+}
