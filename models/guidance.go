@@ -5,6 +5,9 @@ import "time"
 // GuidancePath is the page of a member's own guidance.
 const GuidancePath = "/me/guidance"
 
+// GatewayPath is the base address that members give to their chat apps.
+const GatewayPath = "/gateway/v1"
+
 // GuidanceSetting holds a member's switches. Without a row, all are off.
 type GuidanceSetting struct {
 	MemberID         ID `gorm:"primaryKey"`

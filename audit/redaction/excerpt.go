@@ -23,5 +23,6 @@ func Excerpt(turns []models.Turn, chosen []int) (models.Evidence, error) {
 		turn.OmittedBefore, next = position-next, position+1
 		evidence.Turns = append(evidence.Turns, turn)
 	}
+	evidence.OmittedAfter = len(turns) - next
 	return evidence, nil
 }

@@ -69,8 +69,24 @@ func (r Redactor) Text(text string) string {
 	return out.String()
 }
 
-// Finds reports whether the text holds anything to redact.
-func (r Redactor) Finds(text string) bool { return r.Text(text) != text }
+// Unmatched lists the phrases that hide nothing in the evidence, so that a slip of the keyboard does not pass unseen.
+func (r Redactor) Unmatched(phrases []string, evidence ...models.Evidence) []string {
+	var all strings.Builder
+	for _, e := range evidence {
+		for _, text := range texts(&e) {
+			all.WriteString(fold(*text).text + "\n")
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(phrases), func(phrase string) bool {
+		if phrase = strings.TrimSpace(fold(phrase).text); phrase == "" {
+			return true
+		}
+		for range r.occurrences(all.String(), phrase) {
+			return true
+		}
+		return false
+	})
+}
 
 // occurrences yields the ranges of folded text to hide for one phrase, from left to right.
 func (r Redactor) occurrences(text, phrase string) iter.Seq2[int, int] {

@@ -77,6 +77,7 @@ func TestExcerptMarksWhatIsLeftOut(t *testing.T) {
 	evidence, err := redaction.Excerpt(turns, []int{5, 1, 2, 2})
 	require.NoError(t, err)
 	assert.Equal(t, []models.Turn{{Text: "b", OmittedBefore: 1}, {Text: "c", Flagged: true}, {Text: "f", OmittedBefore: 2}}, evidence.Turns)
+	assert.Equal(t, 1, evidence.OmittedAfter)
 	for _, chosen := range [][]int{nil, {-1}, {7}} {
 		_, err := redaction.Excerpt(turns, chosen)
 		assert.True(t, models.IsKind(err, models.KindInvalid), "%v", chosen)

@@ -30,8 +30,8 @@ var (
 	notPhone = regexp.MustCompile(`^\(?(?:\d{4}[-./]\d\d?[-./]\d\d?(?: \d\d?)?|\d\d?[-./]\d\d?[-./]\d{4}(?: \d\d?)?|(?:19|20)\d\d ?[\p{Pd}/] ?(?:19|20)\d\d|\d\d?\.\d+|\d{1,3}(?:[ .]?000)+)$`)
 )
 
-// Suggest lists the e-mail addresses and phone numbers in a piece of evidence, each once, in order of appearance.
-func Suggest(e models.Evidence) []Suggestion {
+// Suggest lists the e-mail addresses and phone numbers in some evidence, each once, in order of appearance.
+func Suggest(evidence ...models.Evidence) []Suggestion {
 	var suggestions []Suggestion
 	seen := map[string]bool{}
 	add := func(kind Kind, phrase string) {
@@ -39,8 +39,12 @@ func Suggest(e models.Evidence) []Suggestion {
 			seen[key], suggestions = true, append(suggestions, Suggestion{Kind: kind, Phrase: phrase})
 		}
 	}
-	e.Model = "" // Versions such as "claude-20241022" look like phone numbers.
-	for _, text := range texts(&e) {
+	var all []*string
+	for _, e := range evidence {
+		e.Model = "" // Versions such as "claude-20241022" look like phone numbers.
+		all = append(all, texts(&e)...)
+	}
+	for _, text := range all {
 		for _, address := range email.FindAllString(*text, -1) {
 			add(KindEmail, address)
 		}

@@ -79,6 +79,8 @@ type TraceKind string
 const (
 	TraceInstructions TraceKind = "instructions"
 	TraceMemory       TraceKind = "memory"
+	// TracePreamble is for whoever keeps a Preamble with the context.
+	TracePreamble TraceKind = "preamble"
 )
 
 // Warning marks a guess that was made in reading a conversation.

@@ -47,6 +47,23 @@ func Paste(text string) Conversation {
 	return c
 }
 
+// Split reads one turn into which a person has typed labels such as "Me:" and "AI:". Text before the first is role's.
+func Split(role models.Speaker, text string) []Turn {
+	var thread Thread
+	lines, start := strings.Split(clean(text), "\n"), 0
+	for i, isProse := range outsideFences(lines) {
+		if found, ok := typed(lines[i]); ok && isProse {
+			thread.say(Turn{Role: role, Text: strings.Join(lines[start:i], "\n")})
+			role, lines[i], start = found.role, found.rest, i
+		}
+	}
+	thread.say(Turn{Role: role, Text: strings.Join(lines[start:], "\n")})
+	return thread.Turns
+}
+
+// TitleFrom names a conversation after its first words.
+func TitleFrom(text string) string { return line(text, titleLength) }
+
 // closeBlock files the lines that role said before next spoke. Either is empty where there is no label.
 func (c *Conversation) closeBlock(role, next models.Speaker, block []string) {
 	text := clean(strings.Join(block, "\n"))

@@ -1,0 +1,78 @@
+package chat
+
+import (
+	"auditorium/audit/guidance"
+	"auditorium/internal/database"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+// Conversation is one of the viewer's own conversations.
+type Conversation struct {
+	Summary
+	Turns    []Turn               `json:"turns"`
+	Context  []models.ContextNote `json:"context" doc:"Custom instructions and memory. They reach evidence only when picked."`
+	Warnings []string             `json:"warnings" doc:"Guesses that were made in reading it."`
+	Guidance string               `json:"next_guidance" doc:"Exactly the guidance that the next reply would have."`
+}
+
+// Turn is one message.
+type Turn struct {
+	ID       models.ID             `json:"id"`
+	Role     models.Speaker        `json:"role" enum:"user,assistant"`
+	Text     string                `json:"text"`
+	Model    string                `json:"model,omitempty"`
+	Outcome  models.Outcome        `json:"outcome,omitempty" doc:"For a reply made here: complete, refused, cut_off or empty."`
+	Guidance string                `json:"guidance,omitempty" doc:"Exactly the guidance that this reply had."`
+	Unguided *models.UnguidedReply `json:"without_guidance,omitempty"`
+	Images   []Image               `json:"images,omitempty"`
+	Files    []string              `json:"files,omitempty" doc:"The names of what was attached."`
+	Flag     *Flag                 `json:"flag,omitempty"`
+}
+
+// Image is a picture in a turn.
+type Image struct {
+	Media  models.ID `json:"media,omitempty" doc:"The stored image; absent where the export lacked the file."`
+	Prompt string    `json:"prompt,omitempty" doc:"What the product asked its image model for."`
+}
+
+func (s *Service) load(tx *database.Tx, actor models.Actor, id models.ID) (Conversation, error) {
+	record, err := find(tx, actor, id)
+	if err != nil {
+		return Conversation{}, err
+	}
+	turns, err := turnsOf(tx, id)
+	if err != nil {
+		return Conversation{}, err
+	}
+	flags, err := database.Keyed(policies.TurnFlags(tx, actor).Where("conversation_id = ?", id), func(f models.TurnFlag) models.ID { return f.TurnID })
+	if err != nil {
+		return Conversation{}, err
+	}
+	pictures, err := database.All[models.TurnImage](tx.Where("conversation_id = ?", id).Order("position"))
+	if err != nil {
+		return Conversation{}, err
+	}
+	images := map[models.ID][]Image{}
+	for _, picture := range pictures {
+		images[picture.TurnID] = append(images[picture.TurnID], Image{Media: picture.ImageID, Prompt: picture.Prompt})
+	}
+	view := Conversation{Summary: s.summary(record, len(flags)), Context: record.Context, Warnings: record.Warnings}
+	view.Turns = database.Map(turns, func(t models.ConversationTurn) Turn {
+		turn := Turn{
+			ID: t.ID, Role: t.Role, Text: t.Text, Model: t.Model, Outcome: t.Outcome, Guidance: t.Guidance,
+			Unguided: t.Unguided, Images: images[t.ID], Files: t.Files,
+		}
+		if flag, flagged := flags[t.ID]; flagged {
+			turn.Flag = new(viewFlag(flag))
+		}
+		return turn
+	})
+	view.Guidance, err = guidance.For(tx, actor, id)
+	return view, err
+}
+
+// Spoken is the turn as evidence holds it.
+func (t Turn) Spoken() models.Turn { return models.Turn{Role: t.Role, Text: t.Text, Flagged: t.Flag != nil} }
+
+func spoken(t models.ConversationTurn) models.Turn { return models.Turn{Role: t.Role, Text: t.Text} }
