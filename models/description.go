@@ -1,6 +1,9 @@
 package models
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // DescriptionPath is a description's page.
 func DescriptionPath(id ID) string { return "/descriptions/" + string(id) }
@@ -29,8 +32,10 @@ type Description struct {
 	// VersionID is the version in force: the last one accepted or, before any is, the latest.
 	VersionID       ID
 	LatestVersionID ID
-	CreatedAt       time.Time
-	UpdatedAt       time.Time
+	// Withdrawn marks the place of a description whose author took it back, for the sake of its dissent.
+	Withdrawn bool
+	CreatedAt time.Time
+	UpdatedAt time.Time
 }
 
 // DescriptionContent is what a description says.
@@ -40,6 +45,9 @@ type DescriptionContent struct {
 	Instead string `json:"instead" required:"false" doc:"What the AI should do instead."`
 	Labels
 }
+
+// Wording is the description as one text, which is what a member's own wording replaces.
+func (c DescriptionContent) Wording() string { return strings.TrimSpace(c.Text + "\n\n" + c.Instead) }
 
 // Labels classify a description. Those left empty are taken, when it is read, from the reports that the reader may see.
 type Labels struct {
@@ -57,7 +65,9 @@ type DescriptionVersion struct {
 	DescriptionContent
 	Standing   Standing
 	AcceptedAt *time.Time
-	CreatedAt  time.Time
+	// LapsedAt is when it last lost the minority standing, unless it has regained it.
+	LapsedAt  *time.Time
+	CreatedAt time.Time
 }
 
 // DescriptionReport links a report to a description.

@@ -24,5 +24,11 @@ type Dissent struct {
 	UpdatedAt  time.Time
 }
 
+// DissentShare is a member's "I share this dissent". Others see only how many there are.
+type DissentShare struct {
+	DissentID ID `gorm:"primaryKey"`
+	MemberID  ID `gorm:"primaryKey"`
+}
+
 // NoticeDissentReply tells a dissent's author of a reply.
 const NoticeDissentReply NoticeKind = "reply.dissent"

@@ -90,7 +90,17 @@ func Find(tx *database.Tx, actor models.Actor, id models.ID) (models.Description
 	return database.One[models.Description](policies.Descriptions(tx, actor).Where("descriptions.id = ?", id))
 }
 
-// FindVersion is the record of a version. The caller has found its description first.
+// FindVersion is the record of a version, unless its description was withdrawn. The caller has found that first.
 func FindVersion(tx *database.Tx, id models.ID) (models.DescriptionVersion, error) {
-	return database.One[models.DescriptionVersion](tx.Where("id = ?", id))
+	return database.One[models.DescriptionVersion](
+		tx.Where("id = ? AND NOT EXISTS (SELECT 1 FROM descriptions d WHERE d.id = description_id AND d.withdrawn)", id))
+}
+
+// Numbered is the version of a description that a member names, or the one in force for number zero.
+func Numbered(tx *database.Tx, description models.Description, number int) (models.DescriptionVersion, error) {
+	if number == 0 {
+		return FindVersion(tx, description.VersionID)
+	}
+	version, err := database.One[models.DescriptionVersion](tx.Where("description_id = ? AND CAST(number AS BIGINT) = ?", description.ID, number))
+	return version, models.IfNotFound(err, models.Invalid("version", models.Msg("description.error.version")))
 }

@@ -85,7 +85,7 @@ func (s *Service) Edit(ctx context.Context, actor models.Actor, id models.ID, pa
 			return Description{}, err
 		}
 		if !models.Same(content, latest.DescriptionContent) {
-			if err := addVersion(tx, &description, latest.Number+1, content); err != nil {
+			if err := s.addVersion(tx, &description, latest.Number+1, content); err != nil {
 				return Description{}, err
 			}
 		}
@@ -104,7 +104,7 @@ func (s *Service) findEditable(tx *database.Tx, actor models.Actor, id models.ID
 	return description, err
 }
 
-func addVersion(tx *database.Tx, description *models.Description, number int, content models.DescriptionContent) error {
+func (s *Service) addVersion(tx *database.Tx, description *models.Description, number int, content models.DescriptionContent) error {
 	inForce, err := FindVersion(tx, description.VersionID)
 	if err != nil {
 		return err
@@ -116,22 +116,13 @@ func addVersion(tx *database.Tx, description *models.Description, number int, co
 		return err
 	}
 	description.LatestVersionID = version.ID
-	if inForce.AcceptedAt == nil {
+	if inForce.Standing != models.StandingAccepted {
 		description.VersionID = version.ID
 	}
-	return tx.Save(description).Error
-}
-
-// Accept puts a version in force as the community's. Only a passed vote calls it.
-func (s *Service) Accept(tx *database.Tx, version models.DescriptionVersion) error {
-	err := tx.Model(&version).Updates(models.DescriptionVersion{Standing: models.StandingAccepted, AcceptedAt: &tx.Now}).Error
-	if err != nil {
+	if err := tx.Save(description).Error; err != nil || description.VersionID != version.ID {
 		return err
 	}
-	if err := tx.Model(&models.Description{ID: version.DescriptionID}).Update("version_id", version.ID).Error; err != nil {
-		return err
-	}
-	return s.Jobs.PublicChanged(tx, models.PublicChange{Description: version.DescriptionID})
+	return s.putInForce(tx, version)
 }
 
 func checkContent(c models.DescriptionContent) (models.DescriptionContent, error) {

@@ -6,6 +6,7 @@ CREATE TABLE descriptions (
     moderation        TEXT NOT NULL,
     version_id        TEXT NOT NULL,
     latest_version_id TEXT NOT NULL,
+    withdrawn         BOOLEAN NOT NULL DEFAULT FALSE,
     created_at        TIMESTAMPTZ NOT NULL,
     updated_at        TIMESTAMPTZ NOT NULL
 );
@@ -25,9 +26,11 @@ CREATE TABLE description_versions (
     severity       TEXT NOT NULL,
     standing       TEXT NOT NULL,
     accepted_at    TIMESTAMPTZ,
+    lapsed_at      TIMESTAMPTZ,
     created_at     TIMESTAMPTZ NOT NULL,
     UNIQUE (description_id, number)
 );
+CREATE INDEX description_versions_standing ON description_versions (standing);
 
 CREATE TABLE description_reports (
     description_id TEXT NOT NULL REFERENCES descriptions (id) ON DELETE CASCADE,
@@ -54,3 +57,10 @@ CREATE TABLE dissents (
 );
 CREATE INDEX dissents_description ON dissents (description_id, created_at, id);
 CREATE INDEX dissents_author ON dissents (author_id);
+
+CREATE TABLE dissent_shares (
+    dissent_id TEXT NOT NULL REFERENCES dissents (id) ON DELETE CASCADE,
+    member_id  TEXT NOT NULL REFERENCES members (id),
+    PRIMARY KEY (dissent_id, member_id)
+);
+CREATE INDEX dissent_shares_member ON dissent_shares (member_id);

@@ -1,0 +1,102 @@
+package stances
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"auditorium/audit/descriptions"
+	"auditorium/internal/database"
+	"auditorium/models"
+)
+
+const (
+	// crowd is how many members must stand differently before a new snapshot, and how many stances one must cover.
+	crowd = 5
+	day   = 24 * time.Hour
+	// shownSnapshots bounds the chart over time.
+	shownSnapshots = 100
+)
+
+// Snapshot is how the stances on a description divided on one day.
+type Snapshot struct {
+	Day time.Time `json:"day"`
+	models.Plurality
+}
+
+// Snapshots is the latest snapshots of a description, oldest first.
+func (s *Service) Snapshots(ctx context.Context, actor models.Actor, description models.ID) ([]Snapshot, error) {
+	tx := s.DB.Read(ctx)
+	if _, err := descriptions.Find(tx, actor, description); err != nil {
+		return nil, err
+	}
+	rows, err := database.All[models.StanceSnapshot](tx.Where("description_id = ?", description).Order("created_at DESC").Limit(shownSnapshots))
+	slices.Reverse(rows)
+	return database.Map(rows, func(row models.StanceSnapshot) Snapshot {
+		return Snapshot{Day: row.CreatedAt.UTC().Truncate(day), Plurality: row.Plurality}
+	}), err
+}
+
+// TakeSnapshots is the sweep that takes each snapshot that is due.
+func (s *Service) TakeSnapshots(ctx context.Context) error {
+	if ids, err := snapshotsDue(s.DB.Read(ctx)); err != nil || len(ids) == 0 {
+		return err
+	}
+	return s.DB.Write(ctx, func(tx *database.Tx) error {
+		ids, err := snapshotsDue(tx)
+		for i := 0; err == nil && i < len(ids); i++ {
+			err = snapshot(tx, ids[i])
+		}
+		return err
+	})
+}
+
+// snapshotsDue compares each stance with what was last counted, so a member who changes and changes back is no cover for another.
+func snapshotsDue(tx *database.Tx) ([]models.ID, error) {
+	var ids []models.ID
+	err := tx.Raw(`
+		SELECT description_id FROM (
+			SELECT description_id, member_id FROM (
+				SELECT description_id, member_id, kind FROM stances
+				UNION ALL SELECT description_id, member_id, kind FROM counted_stances) AS then_and_now
+			GROUP BY description_id, member_id HAVING count(*) = 1 OR min(kind) <> max(kind)) AS changed
+		WHERE description_id NOT IN (SELECT description_id FROM stance_snapshots WHERE created_at > ?)
+		AND description_id IN (SELECT description_id FROM stances GROUP BY description_id HAVING count(*) >= ?)
+		GROUP BY description_id HAVING count(*) >= ?`, tx.Now.Add(-day), crowd, crowd).Scan(&ids).Error
+	return ids, err
+}
+
+func snapshot(tx *database.Tx, description models.ID) error {
+	counts, err := database.CountBy[models.StanceKind](tx.Model(&models.Stance{}).Where("description_id = ?", description), "kind")
+	if err != nil {
+		return err
+	}
+	plurality := Roughly(counts[models.StanceAdopt], counts[models.StanceModify], counts[models.StanceReject])
+	if err := tx.Create(&models.StanceSnapshot{DescriptionID: description, Plurality: plurality}).Error; err != nil {
+		return err
+	}
+	if err := tx.Where("description_id = ?", description).Delete(&models.CountedStance{}).Error; err != nil {
+		return err
+	}
+	return tx.Exec(`INSERT INTO counted_stances (description_id, member_id, kind)
+		SELECT description_id, member_id, kind FROM stances WHERE description_id = ?`, description).Error
+}
+
+// Roughly turns counts into shares. Among five or more, one member who differs from all the rest does not show.
+func Roughly(adopt, modify, reject int) models.Plurality {
+	total := adopt + modify + reject
+	share := func(part int) models.RoughShare {
+		switch fifths := 5 * part; {
+		case fifths <= total:
+			return models.ShareFew
+		case fifths < 2*total:
+			return models.ShareSome
+		case fifths <= 3*total:
+			return models.ShareHalf
+		case fifths < 4*total:
+			return models.ShareMany
+		}
+		return models.ShareMost
+	}
+	return models.Plurality{Adopt: share(adopt), Modify: share(modify), Reject: share(reject)}
+}
