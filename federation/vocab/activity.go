@@ -19,7 +19,7 @@ type Activity struct {
 	Reason string
 	// Instrument is the quoting post of a QuoteRequest, and Result the authorisation in the Accept of one.
 	Instrument, Result string
-	Published          time.Time
+	Published, Updated time.Time
 }
 
 // IRI implements Object.
@@ -27,7 +27,7 @@ func (a *Activity) IRI() string { return a.ID }
 
 func readActivity(n node, e envelope) *Activity {
 	activity := &Activity{
-		Addressing: e.Addressing, ID: e.id, Type: n.kind(), Actor: e.actor, Published: e.published,
+		Addressing: e.Addressing, ID: e.id, Type: n.kind(), Actor: e.actor, Published: e.published, Updated: e.updated,
 		Object: Link(""), Reason: cmp.Or(n.text("content"), n.text("summary")),
 		Instrument: n.reference("instrument"), Result: n.reference("result"),
 	}
@@ -38,7 +38,7 @@ func readActivity(n node, e envelope) *Activity {
 }
 
 func (a *Activity) write() (any, error) {
-	written, err := envelope{Addressing: a.Addressing, id: a.ID, actor: a.Actor, published: a.Published}.write(a.Type)
+	written, err := envelope{Addressing: a.Addressing, id: a.ID, actor: a.Actor, published: a.Published, updated: a.Updated}.write(a.Type)
 	if err != nil {
 		return nil, err
 	}

@@ -40,6 +40,7 @@ func terms() node {
 	)
 	typed := func(id, valueType string) node { return node{"@id": id, "@type": valueType} }
 	return node{
+		"finding":                   typed(Extension+"finding", "@json"),
 		"Hashtag":                   "as:Hashtag",
 		"sensitive":                 "as:sensitive",
 		"manuallyApprovesFollowers": "as:manuallyApprovesFollowers",

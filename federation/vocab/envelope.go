@@ -62,15 +62,23 @@ func readEnvelope(typed enveloped) envelope {
 		e.id = id.Get().String()
 	}
 	if published := typed.GetActivityStreamsPublished(); published != nil {
-		e.published = published.Get().UTC()
+		e.published = storableTime(published.Get())
 	}
 	if updated := typed.GetActivityStreamsUpdated(); updated != nil {
-		e.updated = updated.Get().UTC()
+		e.updated = storableTime(updated.Get())
 	}
 	if activity, ok := typed.(as.ActivityStreamsActivity); ok {
 		e.actor = first(iris(activity.GetActivityStreamsActor()))
 	}
 	return e
+}
+
+// storableTime is the time as both databases keep it, or zero if it is absurd.
+func storableTime(at time.Time) time.Time {
+	if at = at.UTC(); at.Year() < 1970 || at.Year() > 9999 {
+		return time.Time{}
+	}
+	return at.Truncate(time.Microsecond)
 }
 
 func iris[Item interface{ GetIRI() *url.URL }](property interface {

@@ -26,6 +26,8 @@ type Note struct {
 	Published, Updated time.Time
 	// Quotable tells other servers that anyone may quote it (FEP-044f).
 	Quotable bool
+	// Finding is nil on any post that is not one.
+	Finding *Finding
 }
 
 // Hashtag is a tag's name, without its "#", and the page that lists what carries it.
@@ -37,6 +39,17 @@ type Image struct{ URL, MediaType, Alt string }
 // IRI implements Object.
 func (n *Note) IRI() string { return n.ID }
 
+// Revised is when it last changed, by its server's clock.
+func (n *Note) Revised() time.Time { return cmp.Or(n.Updated, n.Published) }
+
+// Page is where a person reads it. An address on another server is not believed.
+func (n *Note) Page() string {
+	if SameOrigin(n.URL, n.ID) {
+		return n.URL
+	}
+	return n.ID
+}
+
 // IsVote reports whether this is an answer to a poll, which looks like a reply with a name and no text.
 func (n *Note) IsVote() bool { return n.InReplyTo != "" && n.Name != "" && n.Content == "" }
 
@@ -46,7 +59,7 @@ func readNote(n node, e envelope) *Note {
 		InReplyTo: e.inReplyTo, Context: n.reference("context"), Replies: n.reference("replies"),
 		Name: n.text("name"), Content: n.text("content"), Markdown: n.text("mediaType") == "text/markdown",
 		Language:  storable(cmp.Or(n.language("content"), n.child("language").text("identifier"))),
-		Published: e.published, Updated: e.updated,
+		Published: e.published, Updated: e.updated, Finding: readFinding(n.child("finding")),
 		Quotable: n.child("interactionPolicy").child("canQuote").reference("automaticApproval") == Public,
 	}
 	// On an article, a summary is an abstract.
@@ -87,6 +100,9 @@ func (n *Note) write() (any, error) {
 	}
 	if n.Quotable {
 		written["interactionPolicy"] = node{"canQuote": node{"automaticApproval": []string{Public}}}
+	}
+	if n.Finding != nil {
+		written["finding"] = n.Finding
 	}
 	tags, attachments := []node{}, []node{}
 	for _, tag := range n.Hashtags {

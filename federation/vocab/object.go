@@ -27,7 +27,6 @@ type Type string
 const (
 	Accept       Type = "Accept"
 	Announce     Type = "Announce"
-	Block        Type = "Block"
 	Create       Type = "Create"
 	Delete       Type = "Delete"
 	Flag         Type = "Flag"
@@ -88,6 +87,12 @@ func IsContentType(header string) bool {
 	mediaType, params, err := mime.ParseMediaType(header)
 	return err == nil && (mediaType == ContentType ||
 		mediaType == "application/ld+json" && slices.Contains(strings.Fields(params["profile"]), Namespace))
+}
+
+// IsJSON is IsContentType for a signed body, where the looser labels that some servers use do no harm.
+func IsJSON(header string) bool {
+	mediaType, _, _ := mime.ParseMediaType(header)
+	return mediaType == ContentType || mediaType == "application/ld+json" || mediaType == "application/json"
 }
 
 // maxIRI keeps an id within what PostgreSQL can index.

@@ -1,7 +1,124 @@
 package findings
 
+import (
+	"encoding/json"
+	"iter"
+	"slices"
+	"time"
+
+	"auditorium/audit/catalog"
+	"auditorium/internal/database"
+	"auditorium/internal/jobs"
+	"auditorium/models"
+)
+
 // received is what is stored of another community's finding.
 type received struct {
 	Origin  Origin  `json:"origin"`
 	Content Content `json:"content"`
+}
+
+// Arrival is another community's finding, as federation has authenticated it.
+type Arrival struct {
+	// IRI is its ActivityPub id, and Actor the community's.
+	IRI, Actor  string
+	Origin      Origin
+	Content     Content
+	PublishedAt time.Time
+}
+
+// Receive stores a finding, or replaces what is stored of it. Content that no community could have published is refused.
+func Receive(tx *database.Tx, arrival Arrival) (models.ID, error) {
+	content, err := checkReceived(arrival.Content)
+	if err != nil {
+		return "", err
+	}
+	document, err := json.Marshal(received{Origin: arrival.Origin, Content: content})
+	if err != nil {
+		return "", err
+	}
+	row, err := FindReceived(tx, arrival.IRI)
+	if models.IsKind(err, models.KindNotFound) {
+		row = models.Finding{ID: models.NewID(), RemoteIRI: arrival.IRI, RemoteActor: arrival.Actor, Moderation: models.ModerationVisible, CreatedAt: tx.Now}
+		// A date in the future would keep it at the head of every list.
+		if !arrival.PublishedAt.IsZero() && arrival.PublishedAt.Before(tx.Now) {
+			row.CreatedAt = arrival.PublishedAt
+		}
+	} else if err != nil || row.WithdrawnAt != nil || row.Moderation == models.ModerationPurged {
+		return row.ID, err
+	}
+	row.Document = string(document)
+	if err := tx.Save(&row).Error; err != nil {
+		return "", err
+	}
+	return row.ID, jobs.OutdateCaches(tx)
+}
+
+// FindReceived is the record of a received finding, whether or not it stands.
+func FindReceived(tx *database.Tx, iri string) (models.Finding, error) {
+	return database.One[models.Finding](tx.Where("remote_iri = ? AND remote_iri <> ''", iri))
+}
+
+// Forget destroys the words of a finding that its origin has withdrawn. The record stays, so that they cannot return.
+func Forget(tx *database.Tx, id models.ID) error {
+	err := tx.Model(&models.Finding{}).Where("id = ? AND remote_iri <> '' AND withdrawn_at IS NULL", id).
+		Updates(map[string]any{"withdrawn_at": tx.Now, "document": ""}).Error
+	if err != nil {
+		return err
+	}
+	return jobs.OutdateCaches(tx)
+}
+
+// checkReceived holds a stranger's content to the limits of our own. Labels and votes of a sort that this version
+// does not know are left out, so that a newer one can still be read.
+func checkReceived(c Content) (Content, error) {
+	var p models.Problems
+	p.Required("title", c.Title, models.MaxTitle)
+	p.Verbatim("text", c.Text, models.MaxText)
+	p.Verbatim("instead", c.Instead, models.MaxText)
+	p.Verbatim("terms", c.Terms, models.MaxText)
+	models.OneOf(&p, "standing", c.Standing, models.Standings())
+	c.Severity, c.DissentCount = knownSeverity(c.Severity), max(c.DissentCount, 0)
+	c.HarmTags, c.GroupTags = catalog.CheckTags(&p, "harm_tags", c.HarmTags), catalog.CheckTags(&p, "group_tags", c.GroupTags)
+	c.Systems = database.Map(c.Systems, func(system catalog.System) catalog.System {
+		return catalog.Resolve(p.Required("systems", system.Name, models.MaxTitle))
+	})
+	c.Votes = slices.DeleteFunc(c.Votes, func(v Vote) bool {
+		return !slices.Contains(models.ProposalKinds(), v.Kind) || min(v.Yes, v.No, v.Abstain, v.Electorate) < 0 ||
+			v.State != models.ProposalPassed && v.State != models.ProposalFailed ||
+			v.DecidedBy != models.DecidedByMembers && v.DecidedBy != models.DecidedByModerators
+	})
+	for i, report := range c.Reports {
+		p.Required("reports", report.Title, models.MaxTitle)
+		c.Reports[i].Severity = knownSeverity(report.Severity)
+		for _, evidence := range report.Evidence {
+			for _, turn := range evidence.Turns {
+				models.OneOf(&p, "evidence", turn.Role, models.Speakers())
+			}
+		}
+	}
+	for _, dissent := range c.Dissents {
+		p.Verbatim("dissents", dissent.Text, models.MaxText)
+	}
+	return c, p.Err()
+}
+
+func knownSeverity(severity models.Severity) models.Severity {
+	if slices.Contains(models.Severities(), severity) {
+		return severity
+	}
+	return ""
+}
+
+// Evidence yields each piece of each report, in a form that can be changed.
+func (c Content) Evidence() iter.Seq[*models.Evidence] {
+	return func(yield func(*models.Evidence) bool) {
+		for _, report := range c.Reports {
+			for i := range report.Evidence {
+				if !yield(&report.Evidence[i]) {
+					return
+				}
+			}
+		}
+	}
 }

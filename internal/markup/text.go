@@ -80,3 +80,14 @@ func (w *textWriter) write(text string, verbatim bool) {
 		w.out.WriteRune(r)
 	}
 }
+
+// Paragraphs is plain text as HTML, with its line breaks kept and nothing in it interpreted.
+func Paragraphs(text string) string {
+	var out strings.Builder
+	for paragraph := range strings.SplitSeq(text, "\n\n") {
+		if paragraph = strings.TrimSpace(paragraph); paragraph != "" {
+			out.WriteString("<p>" + strings.ReplaceAll(html.EscapeString(paragraph), "\n", "<br>") + "</p>")
+		}
+	}
+	return out.String()
+}

@@ -53,7 +53,7 @@ async function describe(object) {
     updated: object.updated?.toString(),
   };
   if (object instanceof as.Activity) {
-    const inner = await object.getObject({ suppressError: true });
+    const inner = await object.getObject({ suppressError: true, crossOrigin: object instanceof as.Accept ? "trust" : "ignore" });
     described.actor = object.actorId?.href;
     described.object = (await describe(inner)) ?? { id: object.objectId?.href };
   }

@@ -1,3 +1,48 @@
 package privacy
 
-func (w *world) seedFederating() {}
+import (
+	"net/http"
+	"path"
+
+	"auditorium/cmd/internal/e2e/fediverse"
+	"auditorium/cmd/internal/e2e/rig"
+	"auditorium/internal/database"
+	"auditorium/models"
+
+	"github.com/stretchr/testify/require"
+)
+
+func (w *world) seedFederating() {
+	server := fediverse.Start(w.t)
+	follower, replier := server.Account(w.forMembers("follower")), server.Account("replier")
+	follower.Follow(w.Instance)
+	subscription := w.moderator.Create("/subscriptions", rig.JSON{"actor": server.Account(w.forMembers("subscribed")).IRI})
+	rule := w.moderator.Create("/peer-rules", rig.JSON{"domain": "blocked.example", "reason": w.forMembers("blockreason")})
+
+	post := fediverse.PostOf(w.Instance, w.finding)
+	replier.Send(w.Instance, "Create", replier.Reply(post, w.secret("heldreply", w.moderator)))
+	direct := replier.Reply(post, w.gone("directmessage"))
+	direct["to"] = fediverse.Community(w.Instance)
+	replier.Send(w.Instance, "Create", direct)
+	deleted := replier.Reply(post, w.gone("deletedreply"))
+	replier.Send(w.Instance, "Create", deleted)
+	replier.Send(w.Instance, "Delete", deleted["id"])
+	w.Settle()
+
+	firstID := func(list string) string { return rig.Items[struct{ ID string }](w.moderator.Get(list).Expect(http.StatusOK))[0].ID }
+	posts, err := database.Column[string](w.DB.Read(w.t.Context()).Model(&models.Post{}), "id")
+	require.NoError(w.t, err)
+	require.Contains(w.t, posts, path.Base(post))
+	w.row("posts", posts...)
+	w.row("actors", "community", "publisher", "instance")
+	w.row("nodeinfo", "2.1")
+	w.row("quotes", "aHR0cHM6Ly9hLmV4YW1wbGUvMQ")
+	w.row("subscriptions", subscription)
+	w.row("peer-rules", rule)
+	w.row("followers", firstID("/followers"))
+	w.row("peers", firstID("/peers"))
+	w.row("replies", firstID("/replies"))
+	w.query("/replies", "state=shown", "state=hidden")
+	w.query("/ap/actors/:actor/outbox", "page=first")
+	w.query("/ap/posts/:id/replies", "page=first")
+}

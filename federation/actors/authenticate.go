@@ -1,0 +1,84 @@
+package actors
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"auditorium/federation/signature"
+	"auditorium/federation/vocab"
+	"auditorium/models"
+)
+
+// ErrNotTheActor means that a request was not shown to come from the actor that it names.
+var ErrNotTheActor = errors.New("the request is not signed by a key of the activity's actor")
+
+// How long a failure is remembered.
+const (
+	afterRefusal = time.Minute
+	afterOutage  = 3 * time.Second
+)
+
+type setback struct {
+	err   error
+	until time.Time
+}
+
+// Authenticate returns the actor if one of the keys that it lists made the signature.
+//
+// It starts from the actor and never from the key's id, so a key cannot claim an owner, and it is all one whether
+// that id is a fragment or a path. When the stored keys do not match, the actor may have new ones, and is fetched again.
+func (d *Directory) Authenticate(ctx context.Context, claim signature.Claim, iri string) (models.RemoteActor, error) {
+	if !vocab.SameOrigin(claim.KeyID, iri) {
+		return models.RemoteActor{}, ErrNotTheActor
+	}
+	stored, err := Known(d.db.Read(ctx), iri)
+	if err != nil && !models.IsKind(err, models.KindNotFound) {
+		return stored, err
+	}
+	matched := verify(claim, stored) == nil
+	if matched && d.db.Now().Sub(stored.FetchedAt) < freshFor {
+		return stored, nil
+	}
+	actor, err := d.verifyAfresh(ctx, claim, iri)
+	// An actor that has been deleted can still sign the Delete that says so.
+	if matched && (Gone(err) || errors.Is(err, ErrUnreachable)) {
+		return stored, nil
+	}
+	return actor, err
+}
+
+func (d *Directory) verifyAfresh(ctx context.Context, claim signature.Claim, iri string) (models.RemoteActor, error) {
+	if recent, ok := d.setbacks.Get(iri); ok && d.db.Now().Before(recent.until) {
+		return models.RemoteActor{}, recent.err
+	}
+	actor, err := d.Refresh(ctx, iri)
+	if err == nil {
+		err = verify(claim, actor)
+	} else if Final(err) {
+		err = fmt.Errorf("%w: the actor could not be read: %w", ErrNotTheActor, err)
+	}
+	switch {
+	case errors.Is(err, ErrNotTheActor):
+		d.setbacks.Add(iri, setback{err, d.db.Now().Add(afterRefusal)})
+	case errors.Is(err, ErrUnreachable):
+		d.setbacks.Add(iri, setback{err, d.db.Now().Add(afterOutage)})
+	}
+	return actor, err
+}
+
+func verify(claim signature.Claim, actor models.RemoteActor) error {
+	material, listed := actor.Keys[vocab.CleanIRI(claim.KeyID)]
+	if !listed {
+		return ErrNotTheActor
+	}
+	key, err := signature.ParsePublicKey(material)
+	if err == nil {
+		err = claim.Verify(key)
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrNotTheActor, err)
+	}
+	return nil
+}

@@ -1,0 +1,76 @@
+package actors
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	"auditorium/federation/peers"
+	"auditorium/internal/outbound"
+)
+
+// ErrUntrusted means that a server answered, but not with something that can be believed.
+var ErrUntrusted = errors.New("the document cannot be trusted")
+
+// ErrUnreachable means that a server could not be asked, and may answer later.
+var ErrUnreachable = errors.New("the server could not be reached")
+
+const longestRetryAfter = 24 * time.Hour
+
+// StatusError is an answer other than success.
+type StatusError struct {
+	Code int
+	// RetryAfter is how long the server asked to be left alone, if it did.
+	RetryAfter time.Duration
+}
+
+func (e *StatusError) Error() string { return fmt.Sprintf("%d %s", e.Code, http.StatusText(e.Code)) }
+
+func statusError(response *http.Response) *StatusError {
+	var wait time.Duration
+	header := response.Header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil {
+		wait = time.Duration(seconds) * time.Second
+	} else if until, err := http.ParseTime(header); err == nil {
+		wait = time.Until(until)
+	}
+	return &StatusError{Code: response.StatusCode, RetryAfter: min(max(wait, 0), longestRetryAfter)}
+}
+
+// Gone reports whether the server said that the document was deleted.
+func Gone(err error) bool {
+	status, ok := errors.AsType[*StatusError](err)
+	return ok && status.Code == http.StatusGone
+}
+
+// Final reports whether a request would fail in the same way if it were made again.
+func Final(err error) bool {
+	if status, ok := errors.AsType[*StatusError](err); ok {
+		return status.Code == http.StatusNotImplemented ||
+			status.Code < 500 && status.Code != http.StatusRequestTimeout && status.Code != http.StatusTooManyRequests
+	}
+	for _, final := range []error{ErrUntrusted, peers.ErrNotAdmitted, outbound.ErrRefused, outbound.ErrTooLarge, outbound.ErrTooManyRedirects} {
+		if errors.Is(err, final) {
+			return true
+		}
+	}
+	return false
+}
+
+// failure marks what went wrong on the network as ErrUnreachable, unless it is final.
+func failure(err error) error {
+	if Final(err) {
+		return err
+	}
+	return fmt.Errorf("%w: %w", ErrUnreachable, err)
+}
+
+// UnlessFinal is nil for a failure that nothing can be done about, and otherwise the failure, so that it is retried.
+func UnlessFinal(err error) error {
+	if Final(err) {
+		return nil
+	}
+	return err
+}

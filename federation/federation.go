@@ -1,0 +1,93 @@
+// Package federation is the instance's part in ActivityPub: it joins the packages below it, and serves the protocol's routes.
+package federation
+
+import (
+	"fmt"
+	"log/slog"
+	"net/url"
+	"time"
+
+	"auditorium/audit/descriptions"
+	"auditorium/federation/actors"
+	"auditorium/federation/delivery"
+	"auditorium/federation/follows"
+	"auditorium/federation/inbox"
+	"auditorium/federation/intake"
+	"auditorium/federation/outbox"
+	"auditorium/federation/peers"
+	"auditorium/federation/replies"
+	"auditorium/federation/uptake"
+	"auditorium/governance/findings"
+	"auditorium/internal/database"
+	"auditorium/internal/jobs"
+	"auditorium/internal/outbound"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+// Config is what federation needs from the rest of the instance.
+type Config struct {
+	DB           *database.DB
+	Jobs         *jobs.Queue
+	Site         models.Site
+	Policy       *policies.Policy
+	Findings     *findings.Service
+	Descriptions *descriptions.Service
+	Log          *slog.Logger
+	// Outbound says which peers can be reached.
+	Outbound outbound.Options
+	// Version is the program's, for NodeInfo.
+	Version string
+}
+
+// Federation holds the services that pages and the API call.
+type Federation struct {
+	Local      *actors.Local
+	Peers      *peers.Service
+	Deliveries *delivery.Queue
+	Follows    *follows.Service
+	Replies    *replies.Service
+	Uptake     *uptake.Service
+
+	config Config
+	outbox *outbox.Service
+	inbox  *inbox.Inbox
+}
+
+// New builds the services, and adds their jobs and sweeps to the queue.
+func New(c Config) (*Federation, error) {
+	origin, err := url.Parse(string(c.Site))
+	if err != nil {
+		return nil, fmt.Errorf("read the instance's address: %w", err)
+	}
+	c.Outbound.UserAgent = fmt.Sprintf("Auditorium/%s (+%s)", c.Version, c.Site)
+	f := &Federation{
+		config: c,
+		Local:  &actors.Local{DB: c.DB, Site: c.Site, Policy: c.Policy},
+		Peers:  &peers.Service{DB: c.DB, Site: c.Site, Policy: c.Policy},
+	}
+	client := &actors.Client{HTTP: outbound.Peers(c.Outbound), Local: f.Local, Peers: f.Peers}
+	directory := actors.NewDirectory(client, c.Outbound.AllowPrivate)
+	received := &intake.Service{DB: c.DB, Client: client, Directory: directory}
+	f.Deliveries = delivery.New(c.DB, c.Jobs, client)
+	f.Follows = &follows.Service{DB: c.DB, Jobs: c.Jobs, Policy: c.Policy, Local: f.Local, Directory: directory, Queue: f.Deliveries}
+	f.Replies = &replies.Service{DB: c.DB, Policy: c.Policy, Local: f.Local, Client: client, Directory: directory}
+	f.Uptake = &uptake.Service{DB: c.DB, Local: f.Local, Findings: c.Findings, Descriptions: c.Descriptions}
+	f.outbox = &outbox.Service{DB: c.DB, Local: f.Local, Peers: f.Peers, Findings: c.Findings, Queue: f.Deliveries}
+	f.inbox = &inbox.Inbox{
+		DB: c.DB, Log: c.Log, Origin: origin, Peers: f.Peers, Client: client, Directory: directory, Queue: f.Deliveries,
+		Follows: f.Follows, Intake: received, Outbox: f.outbox, Replies: f.Replies, Uptake: f.Uptake,
+	}
+
+	f.Deliveries.Compose(f.outbox.Compose, outbox.Kinds()...)
+	f.Deliveries.Compose(f.outbox.ComposeQuoteAnswer, outbox.QuoteAnswer)
+	f.Deliveries.Compose(f.Follows.ComposeAnswer, follows.Answer)
+	f.Deliveries.Compose(f.Follows.ComposeRequest, follows.Request, follows.Cancel)
+
+	jobs.Handle(c.Jobs, jobs.Records, f.outbox.Federate)
+	jobs.Handle(c.Jobs, jobs.Network, received.CatchUp)
+	c.Jobs.Every(time.Minute, "check subscriptions", f.Follows.Check)
+	c.Jobs.Every(24*time.Hour, "remind origins", f.outbox.RemindOrigins)
+	c.Jobs.Every(time.Hour, "prune activity records", directory.Prune)
+	return f, nil
+}

@@ -1,0 +1,94 @@
+package inbox
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"auditorium/federation/actors"
+	"auditorium/federation/follows"
+	"auditorium/federation/vocab"
+	"auditorium/internal/database"
+	"auditorium/models"
+)
+
+// dispatch ignores any type that it does not name. Every handler is safe to repeat.
+func (i *Inbox) dispatch(ctx context.Context, from models.RemoteActor, activity *vocab.Activity) error {
+	switch activity.Type {
+	case vocab.Follow:
+		return i.Follows.ReceiveFollow(ctx, from, activity)
+	case vocab.Undo:
+		return i.Follows.ReceiveUndo(ctx, from, activity)
+	case vocab.Accept, vocab.Reject:
+		return i.Follows.ReceiveAnswer(ctx, from, activity)
+	case vocab.Announce:
+		return i.Intake.ReceiveAnnounce(ctx, from, activity)
+	case vocab.Create, vocab.Update:
+		return i.write(ctx, from, activity)
+	case vocab.Delete:
+		return i.delete(ctx, from, activity.Object.IRI())
+	case vocab.QuoteRequest:
+		return i.Outbox.ReceiveQuoteRequest(ctx, from, activity)
+	default:
+		return nil
+	}
+}
+
+func (i *Inbox) write(ctx context.Context, from models.RemoteActor, activity *vocab.Activity) error {
+	object := activity.Object
+	if object.IRI() == "" {
+		return nil
+	}
+	if !vocab.SameOrigin(object.IRI(), from.IRI) {
+		return errNotOwner()
+	}
+	if object.IRI() == from.IRI {
+		_, err := i.Directory.Refresh(ctx, from.IRI)
+		return actors.UnlessFinal(err)
+	}
+	if _, linked := object.(vocab.Link); linked {
+		var err error
+		if object, err = actors.GetAs[*vocab.Note](ctx, i.Client, object.IRI()); err != nil {
+			return actors.UnlessFinal(err)
+		}
+	}
+	note, isNote := object.(*vocab.Note)
+	switch {
+	case !isNote:
+		return nil
+	case note.AttributedTo != from.IRI:
+		return errNotOwner()
+	case note.Finding == nil || note.InReplyTo != "":
+		return i.Replies.Receive(ctx, note, activity.Type == vocab.Update)
+	}
+	return i.DB.Write(ctx, func(tx *database.Tx) error {
+		if err := i.Uptake.ReceiveNote(tx, note); err != nil {
+			return err
+		}
+		return i.Intake.ReceiveNote(tx, note)
+	})
+}
+
+func errNotOwner() error {
+	return refusal{http.StatusForbidden, errors.New("the object does not belong to the activity's actor")}
+}
+
+// delete removes whatever is stored under the id as the sender's own, and remembers the id in case its Create is yet to come.
+func (i *Inbox) delete(ctx context.Context, from models.RemoteActor, iri string) error {
+	if !vocab.SameOrigin(iri, from.IRI) {
+		return errNotOwner()
+	}
+	return i.DB.Write(ctx, func(tx *database.Tx) error {
+		for _, remove := range []func(*database.Tx, string, string) error{i.Intake.ReceiveDelete, i.Uptake.ReceiveDelete, i.Replies.ReceiveDelete} {
+			if err := remove(tx, from.IRI, iri); err != nil {
+				return err
+			}
+		}
+		if iri == from.IRI {
+			if err := follows.Forget(tx, from.IRI); err != nil {
+				return err
+			}
+		}
+		return actors.Retire(tx, from.IRI, iri, actors.RememberFor)
+	})
+}

@@ -1,0 +1,105 @@
+package intake
+
+import (
+	"context"
+	"errors"
+
+	"auditorium/federation/actors"
+	"auditorium/federation/vocab"
+	"auditorium/internal/database"
+	"auditorium/models"
+)
+
+// Bounds on the work that one catch-up can be led into.
+const (
+	maxPages = 100
+	maxPosts = 5000
+	// maxOthers ends it early for an account whose posts are not findings.
+	maxOthers = 20
+)
+
+// CatchUp reads a community's catalogue, fetches what is new or changed, and asks after what is no longer listed.
+func (s *Service) CatchUp(ctx context.Context, job models.CatchUp) error {
+	subscription, err := database.One[models.Subscription](s.DB.Read(ctx).Where("id = ? AND state <> ?", job.Subscription, models.FollowEnded))
+	if err != nil {
+		return models.IfNotFound(err, nil)
+	}
+	community, err := s.Directory.Refresh(ctx, subscription.Actor)
+	if err == nil {
+		if community.ByApproval && subscription.State != models.FollowActive {
+			return nil
+		}
+		err = s.compare(ctx, community)
+	}
+	// The next check will try again, so a server that has long been away does not gather jobs.
+	if actors.Final(err) || errors.Is(err, actors.ErrUnreachable) && (subscription.CaughtUpAt != nil || subscription.State == models.FollowPending) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return s.DB.Write(ctx, func(tx *database.Tx) error { return tx.Model(&subscription).Update("caught_up_at", tx.Now).Error })
+}
+
+func (s *Service) compare(ctx context.Context, community models.RemoteActor) error {
+	held, err := database.Column[string](s.DB.Read(ctx).Model(&models.Finding{}).Where("remote_actor = ? AND withdrawn_at IS NULL", community.IRI), "remote_iri")
+	if err != nil {
+		return err
+	}
+	mentions, err := s.catalogue(ctx, community)
+	if err != nil {
+		return err
+	}
+	listed := map[string]bool{}
+	for _, m := range mentions {
+		listed[m.iri] = true
+	}
+	for _, iri := range held {
+		if !listed[iri] {
+			if err := s.heed(ctx, community, mention{iri: iri, deleted: true}); err != nil {
+				return err
+			}
+		}
+	}
+	others := 0
+	for _, m := range mentions {
+		if err := s.heed(ctx, community, m); err != nil {
+			return err
+		}
+		if stored, err := lookUp(s.DB.Read(ctx), m.iri); err != nil {
+			return err
+		} else if stored.FindingID == "" {
+			others++
+		}
+		if others == maxOthers {
+			break
+		}
+	}
+	return nil
+}
+
+// catalogue is what an outbox's pages list or, if it has none, what it lists itself.
+func (s *Service) catalogue(ctx context.Context, community models.RemoteActor) ([]mention, error) {
+	var mentions []mention
+	var next vocab.Object = vocab.Link(community.Outbox)
+	for range maxPages {
+		page, embedded := next.(*vocab.Collection)
+		if !embedded {
+			if !vocab.SameOrigin(next.IRI(), community.IRI) {
+				break
+			}
+			fetched, err := s.Client.Get(ctx, next.IRI())
+			if page, _ = fetched.(*vocab.Collection); page == nil {
+				return mentions, err
+			}
+		}
+		if page.First != nil && page.PartOf == "" && len(mentions) == 0 {
+			next = page.First
+			continue
+		}
+		mentions, next = append(mentions, database.Map(page.Items, mentionIn)...), vocab.Link(page.Next)
+		if len(mentions) >= maxPosts {
+			break
+		}
+	}
+	return mentions, nil
+}

@@ -1,0 +1,168 @@
+// Package intake receives the findings of the communities that this one subscribes to.
+package intake
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"auditorium/federation/actors"
+	"auditorium/federation/vocab"
+	"auditorium/governance/findings"
+	"auditorium/internal/database"
+	"auditorium/internal/markup"
+	"auditorium/models"
+)
+
+// Service keeps received findings in step with their origins.
+type Service struct {
+	DB        *database.DB
+	Client    *actors.Client
+	Directory *actors.Directory
+}
+
+// known is what is stored about a received finding. It is zero for one that has not arrived.
+type known struct {
+	models.RemotePost
+	Community string
+	Withdrawn bool
+}
+
+func lookUp(tx *database.Tx, iri string) (known, error) {
+	row, err := findings.FindReceived(tx, iri)
+	if err != nil {
+		return known{}, models.IfNotFound(err, nil)
+	}
+	post, err := database.One[models.RemotePost](tx.Where("finding_id = ?", row.ID))
+	return known{RemotePost: post, Community: row.RemoteActor, Withdrawn: row.WithdrawnAt != nil}, err
+}
+
+// has reports whether there is nothing to learn from a revision of the given time.
+func (k known) has(revised time.Time) bool {
+	return k.Withdrawn || k.FindingID != "" && !revised.After(k.RevisedAt)
+}
+
+// ReceiveAnnounce acts on what a subscribed community announces. The post inside has another owner than the sender,
+// so it serves only as a hint: what is stored is what its server answers when asked.
+func (s *Service) ReceiveAnnounce(ctx context.Context, from models.RemoteActor, announce *vocab.Activity) error {
+	tx := s.DB.Read(ctx)
+	subscribed, err := database.Exists(tx.Model(&models.Subscription{}).Where("actor = ? AND state <> ?", from.IRI, models.FollowEnded))
+	if err != nil || !subscribed {
+		return err
+	}
+	return s.heed(ctx, from, mentionIn(announce))
+}
+
+// mention is what an activity or an outbox says about a post.
+type mention struct {
+	iri     string
+	revised time.Time
+	deleted bool
+}
+
+// mentionIn is zero for what cannot be about a finding.
+func mentionIn(object vocab.Object) mention {
+	switch object := object.(type) {
+	case *vocab.Note:
+		if object.InReplyTo == "" {
+			return mention{iri: object.ID, revised: object.Revised()}
+		}
+	case vocab.Link:
+		return mention{iri: object.IRI()}
+	case *vocab.Activity:
+		switch object.Type {
+		case vocab.Delete:
+			return mention{iri: object.Object.IRI(), deleted: true}
+		case vocab.Announce, vocab.Create, vocab.Update:
+			inner := mentionIn(object.Object)
+			inner.revised = cmp.Or(inner.revised, object.Updated)
+			return inner
+		default:
+		}
+	}
+	return mention{}
+}
+
+// heed fetches a post of the community's own server, unless the mention shows that nothing would come of it.
+func (s *Service) heed(ctx context.Context, community models.RemoteActor, m mention) error {
+	if !vocab.SameOrigin(m.iri, community.IRI) {
+		return nil
+	}
+	stored, err := lookUp(s.DB.Read(ctx), m.iri)
+	if err != nil || stored.Withdrawn || !m.deleted && stored.has(m.revised) || m.deleted && stored.FindingID == "" {
+		return err
+	}
+	note, err := actors.GetAs[*vocab.Note](ctx, s.Client, m.iri)
+	switch {
+	case actors.Gone(err):
+		return s.DB.Write(ctx, func(tx *database.Tx) error { return findings.Forget(tx, stored.FindingID) })
+	case err == nil && isFindingOf(note, community.IRI):
+		_, err = s.Directory.Resolve(ctx, note.AttributedTo)
+		if err == nil {
+			return s.DB.Write(ctx, func(tx *database.Tx) error { return s.store(tx, community, note) })
+		}
+	}
+	return actors.UnlessFinal(err)
+}
+
+func isFindingOf(note *vocab.Note, community string) bool {
+	return note.Finding != nil && note.IsPublic() && note.InReplyTo == "" && note.Audience == community &&
+		vocab.SameOrigin(note.ID, community) && vocab.SameOrigin(note.AttributedTo, community)
+}
+
+// ReceiveNote takes an edit that comes from a finding's author. A finding can first arrive only through its community.
+func (s *Service) ReceiveNote(tx *database.Tx, note *vocab.Note) error {
+	stored, err := lookUp(tx, note.ID)
+	if err != nil || stored.FindingID == "" || !isFindingOf(note, stored.Community) {
+		return err
+	}
+	community, err := actors.Known(tx, stored.Community)
+	if err != nil {
+		return err
+	}
+	return s.store(tx, community, note)
+}
+
+// store keeps the note unless it is no newer than what is stored, or has been deleted, or has changed hands.
+func (s *Service) store(tx *database.Tx, community models.RemoteActor, note *vocab.Note) error {
+	stored, err := lookUp(tx, note.ID)
+	if err != nil || stored.has(note.Revised()) || stored.FindingID != "" && (stored.Owner != note.AttributedTo || stored.Community != community.IRI) {
+		return err
+	}
+	if deleted, err := actors.Retired(tx, note.AttributedTo, note.ID); err != nil || deleted {
+		return err
+	}
+	post := models.RemotePost{Owner: note.AttributedTo, RevisedAt: note.Revised(), Abridged: note.Finding.Abridged, BasedOn: note.Finding.BasedOn}
+	for evidence := range note.Finding.Evidence() {
+		post.ImagesLeft, evidence.Images = post.ImagesLeft+len(evidence.Images), nil
+	}
+	post.FindingID, err = findings.Receive(tx, findings.Arrival{
+		IRI: note.ID, Actor: community.IRI, Content: note.Finding.Content, PublishedAt: note.Published,
+		Origin: findings.Origin{Name: cmp.Or(markup.Excerpt(note.Finding.Community, models.MaxTitle), community.Name), Handle: community.Handle, URL: note.Page()},
+	})
+	if models.IsKind(err, models.KindInvalid) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return tx.Save(&post).Error
+}
+
+// ReceiveDelete withdraws the finding with the given id if the actor is its stored owner or its community.
+// Given the actor's own id, it withdraws all of theirs.
+func (s *Service) ReceiveDelete(tx *database.Tx, actor, iri string) error {
+	query := tx.Model(&models.Finding{}).Joins("JOIN remote_posts ON finding_id = findings.id").Where("? IN (owner, remote_actor)", actor)
+	if iri != actor {
+		query = query.Where("remote_iri = ?", iri)
+	}
+	ids, err := database.Column[models.ID](query, "findings.id")
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		if err := findings.Forget(tx, id); err != nil {
+			return err
+		}
+	}
+	return nil
+}

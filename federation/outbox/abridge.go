@@ -1,0 +1,65 @@
+package outbox
+
+import (
+	"auditorium/federation/vocab"
+	"auditorium/governance/findings"
+	"auditorium/models"
+)
+
+// The room for a finding's structure. The rest of a document's limits is for its text and its wrappers.
+const (
+	structureBytes   = 850 << 10
+	structureObjects = 440
+)
+
+// abridge fits a finding into one document. Dissent has the first claim on half of the room,
+// then come the reports' words, and then their evidence.
+func abridge(whole findings.Content) (part findings.Content, abridged bool) {
+	room := vocab.Budget{Bytes: structureBytes, Objects: structureObjects}
+	if vocab.Spend(&room, whole) {
+		return whole, false
+	}
+	part = whole
+	part.Reports, part.Dissents = nil, nil
+	vocab.Spend(&room, part)
+
+	half := vocab.Budget{Bytes: room.Bytes / 2, Objects: room.Objects / 2}
+	for _, dissent := range whole.Dissents {
+		if vocab.Spend(&half, dissent) && vocab.Spend(&room, dissent) {
+			part.Dissents = append(part.Dissents, dissent)
+		}
+	}
+	var evidence [][]models.Evidence
+	for _, report := range whole.Reports {
+		pieces := report.Evidence
+		if report.Evidence = nil; vocab.Spend(&room, report) {
+			part.Reports, evidence = append(part.Reports, report), append(evidence, pieces)
+		}
+	}
+	for i, pieces := range evidence {
+		for _, piece := range pieces {
+			if vocab.Spend(&room, piece) {
+				part.Reports[i].Evidence = append(part.Reports[i].Evidence, piece)
+			} else if piece.Turns = flaggedExchanges(piece.Turns); len(piece.Turns) > 0 && vocab.Spend(&room, piece) {
+				part.Reports[i].Evidence = append(part.Reports[i].Evidence, piece)
+			}
+		}
+	}
+	return part, true
+}
+
+// flaggedExchanges keeps each flagged turn with the one before it, and counts what lies between.
+func flaggedExchanges(turns []models.Turn) []models.Turn {
+	var kept []models.Turn
+	omitted := 0
+	for i, turn := range turns {
+		omitted += turn.OmittedBefore
+		if !turn.Flagged && (i+1 == len(turns) || !turns[i+1].Flagged) {
+			omitted++
+			continue
+		}
+		turn.OmittedBefore, omitted = omitted, 0
+		kept = append(kept, turn)
+	}
+	return kept
+}

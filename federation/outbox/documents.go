@@ -1,0 +1,162 @@
+package outbox
+
+import (
+	"context"
+	"net/url"
+	"time"
+
+	"gorm.io/gorm"
+
+	"auditorium/federation/replies"
+	"auditorium/federation/vocab"
+	"auditorium/internal/database"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+// inlineFindings is how many the outbox itself holds. More are on its pages.
+const inlineFindings = 10
+
+// Page is a request for one page of a collection. Nil asks for the collection itself.
+type Page = *models.Cursor
+
+// Post is a post's Note, or its Tombstone.
+func (s *Service) Post(ctx context.Context, id models.ID) (vocab.Object, error) {
+	post, t, err := s.find(ctx, id)
+	if err != nil || post.WithdrawnAt != nil {
+		return vocab.Tombstone(s.IRI(id)), err
+	}
+	return s.note(t, post), nil
+}
+
+// PostOf is the id of the post by which other servers know, or last knew, a local finding.
+func (s *Service) PostOf(ctx context.Context, finding models.ID) (models.ID, error) {
+	if t, err := s.current(ctx, finding); err != nil || t.finding.ID != "" {
+		return t.posts[""].ID, err
+	}
+	post, err := database.One[models.Post](s.DB.Read(ctx).Where("finding_id = ? AND dissent_id IS NULL", finding).Order("created_at DESC"))
+	return post.ID, err
+}
+
+// findingPost is find for the documents that only a finding's own post has. They are gone when it is.
+func (s *Service) findingPost(ctx context.Context, id models.ID, path string, document func(iri string, t thread) (vocab.Object, error)) (vocab.Object, error) {
+	post, t, err := s.find(ctx, id)
+	switch {
+	case err != nil:
+		return nil, err
+	case post.DissentID != "":
+		return nil, models.NotFound()
+	case post.WithdrawnAt != nil:
+		return vocab.Tombstone(s.IRI(id) + path), nil
+	}
+	return document(s.IRI(id)+path, t)
+}
+
+// Boost is the group's Announce of a finding.
+func (s *Service) Boost(ctx context.Context, id models.ID) (vocab.Object, error) {
+	return s.findingPost(ctx, id, "/boost", func(_ string, t thread) (vocab.Object, error) { return s.boost(t.posts[""]), nil })
+}
+
+// Replies lists the ids of a finding's dissents, and then of the outside replies that are shown.
+func (s *Service) Replies(ctx context.Context, id models.ID, page Page) (vocab.Object, error) {
+	return s.findingPost(ctx, id, "/replies", func(iri string, t thread) (vocab.Object, error) { return s.conversation(ctx, iri, t, nil, page) })
+}
+
+// Context is Replies with the finding itself at its head (FEP-7888).
+func (s *Service) Context(ctx context.Context, id models.ID, page Page) (vocab.Object, error) {
+	return s.findingPost(ctx, id, "/context", func(iri string, t thread) (vocab.Object, error) {
+		return s.conversation(ctx, iri, t, []vocab.Object{vocab.Link(s.IRI(id))}, page)
+	})
+}
+
+func (s *Service) conversation(ctx context.Context, iri string, t thread, own []vocab.Object, page Page) (vocab.Object, error) {
+	for _, dissent := range t.finding.Dissents {
+		own = append(own, vocab.Link(s.IRI(t.posts[dissent.ID].ID)))
+	}
+	outside := func() *gorm.DB { return replies.Shown(s.DB.Read(ctx)).Where("finding_id = ?", t.finding.ID) }
+	total, err := database.Count(outside())
+	if err != nil {
+		return nil, err
+	}
+	listed, err := database.List(outside(), replies.OldestFirst(), paging(page),
+		database.Each(func(r models.OutsideReply) vocab.Object { return vocab.Link(r.IRI) }))
+	if paging(page).After == "" {
+		listed.Items = append(own, listed.Items...)
+	}
+	result := pageOf(iri, len(own)+total, page, listed)
+	if page == nil {
+		// Mastodon reads the first page only if it is embedded.
+		return &vocab.Collection{ID: iri, Type: vocab.Ordered, Total: result.Total, First: result}, err
+	}
+	return result, err
+}
+
+// Outbox is the community's findings, newest first. Its pages hold boosts, which name every one.
+// The collection itself holds the latest in full, because Lemmy reads no pages.
+func (s *Service) Outbox(ctx context.Context, page Page) (vocab.Object, error) {
+	tx, iri := s.DB.Read(ctx), s.Local.Outbox(models.CommunityActor)
+	total, err := database.Count(standing(tx))
+	if err != nil {
+		return nil, err
+	}
+	order := database.Order[models.Post]{Table: "posts", Key: func(p models.Post) (time.Time, models.ID) { return p.CreatedAt, p.ID }}
+	if page != nil {
+		boosts, err := database.List(standing(tx), order, paging(page), database.Each(func(p models.Post) vocab.Object { return s.boost(p) }))
+		return pageOf(iri, total, page, boosts), err
+	}
+	latest, err := database.List(standing(tx), order, models.Paging{Limit: inlineFindings}, func(posts []models.Post) ([]vocab.Object, error) {
+		return s.inFull(ctx, posts)
+	})
+	return &vocab.Collection{ID: iri, Type: vocab.Ordered, Total: total, Items: latest.Items, First: vocab.Link(pageIRI(iri, ""))}, err
+}
+
+// Count is how many findings stand.
+func (s *Service) Count(ctx context.Context) (int, error) {
+	return database.Count(standing(s.DB.Read(ctx)))
+}
+
+func standing(tx *database.Tx) *gorm.DB {
+	return tx.Model(&models.Post{}).Where("dissent_id IS NULL AND withdrawn_at IS NULL AND finding_id IN (?)", policies.Findings(tx).Select("findings.id"))
+}
+
+// inFull leaves out the findings' structure, which would not fit, and which Lemmy does not read.
+func (s *Service) inFull(ctx context.Context, posts []models.Post) ([]vocab.Object, error) {
+	var items []vocab.Object
+	for _, listed := range posts {
+		post, t, err := s.find(ctx, listed.ID)
+		if err != nil {
+			return nil, err
+		}
+		if post.WithdrawnAt == nil {
+			note := s.note(t, post)
+			note.Finding = nil
+			items = append(items, s.wrapped(s.Local.ActivityIRI(post.ID), vocab.Create, note))
+		}
+	}
+	return items, nil
+}
+
+func paging(page Page) models.Paging {
+	if page == nil {
+		return models.Paging{Limit: models.MaxPageSize}
+	}
+	return models.Paging{After: *page, Limit: models.MaxPageSize}
+}
+
+func pageOf(collection string, total int, page Page, listed models.Page[vocab.Object]) *vocab.Collection {
+	result := &vocab.Collection{ID: pageIRI(collection, paging(page).After), Type: vocab.OrderedPage, PartOf: collection, Total: total, Items: listed.Items}
+	if listed.Next != "" {
+		result.Next = pageIRI(collection, listed.Next)
+	}
+	return result
+}
+
+// FirstPage is the value of ?page= that names a collection's first page. Any other is a cursor.
+const FirstPage = "first"
+
+func pageIRI(collection string, after models.Cursor) string {
+	if after == "" {
+		after = FirstPage
+	}
+	return collection + "?page=" + url.QueryEscape(string(after))
+}

@@ -1,0 +1,99 @@
+package outbox
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"auditorium/federation/actors"
+	"auditorium/federation/vocab"
+	"auditorium/governance/findings"
+	"auditorium/internal/i18n"
+	"auditorium/models"
+)
+
+const (
+	// maxImages is how many Mastodon keeps.
+	maxImages   = 4
+	maxHashtags = 8
+)
+
+// IRI is a post's id.
+func (s *Service) IRI(post models.ID) string {
+	return s.Local.Site.URL(actors.PostsPath + string(post))
+}
+
+// note renders a post that stands in the given thread.
+func (s *Service) note(t thread, post models.Post) *vocab.Note {
+	root := s.IRI(t.posts[""].ID)
+	note := &vocab.Note{
+		Addressing: s.addressing(), ID: s.IRI(post.ID), AttributedTo: s.Local.IRI(models.PublisherActor),
+		URL: t.finding.URL, Context: root + "/context", Published: post.CreatedAt, Updated: edited(post),
+	}
+	if i := slices.IndexFunc(t.finding.Dissents, func(d findings.Dissent) bool { return d.ID == post.DissentID }); i >= 0 {
+		dissent := t.finding.Dissents[i]
+		note.InReplyTo = s.IRI(cmp.Or(t.posts[dissent.Parent].ID, t.posts[""].ID))
+		note.URL += "#dissent-" + string(dissent.ID)
+		note.Content = dissentText(t.finding, dissent)
+		return note
+	}
+	note.Name, note.Replies, note.Quotable = t.finding.Title, root+"/replies", true
+	note.Hashtags, note.Images = s.hashtags(t.finding.Content), s.images(t.finding.Content)
+	note.Content = findingText(t.finding, t.basedOn, note.Hashtags)
+	// Only then, since a Lemmy that bans what is sensitive refuses the whole post.
+	if slices.ContainsFunc(t.finding.Reports, func(r findings.Report) bool { return r.Graphic }) {
+		note.Warning = i18n.English().Print(models.Msg("post.warning", "title", t.finding.Title))
+	}
+	content, abridged := abridge(t.finding.Content)
+	note.Finding = &vocab.Finding{Community: t.finding.Origin.Name, Content: content, Abridged: abridged, BasedOn: t.basedOn}
+	return note
+}
+
+// hashtags name the systems and the harms. Those who are harmed get none: a hashtag is also how harassers search.
+func (s *Service) hashtags(content findings.Content) []vocab.Hashtag {
+	var tags []vocab.Hashtag
+	add := func(words, filter, value string) {
+		name := camelCase(words)
+		taken := slices.ContainsFunc(tags, func(tag vocab.Hashtag) bool { return strings.EqualFold(tag.Name, name) })
+		if strings.ContainsFunc(name, unicode.IsLetter) && !taken && len(tags) < maxHashtags {
+			tags = append(tags, vocab.Hashtag{Name: name, URL: s.Local.Site.URL("/findings?" + url.Values{filter: {value}}.Encode())})
+		}
+	}
+	for _, system := range content.Systems {
+		add(system.Product, "system", string(system.ID))
+	}
+	for _, tag := range content.HarmTags {
+		add(string(tag), "tag", string(tag))
+	}
+	return tags
+}
+
+// camelCase is the form in which screen readers can tell a hashtag's words apart.
+func camelCase(words string) string {
+	var name strings.Builder
+	for word := range strings.FieldsFuncSeq(words, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) }) {
+		letters := []rune(word)
+		letters[0] = unicode.ToUpper(letters[0])
+		name.WriteString(string(letters))
+	}
+	return name.String()
+}
+
+// images are the first of the evidence, those that were flagged before the others.
+func (s *Service) images(content findings.Content) []vocab.Image {
+	var flagged, others []vocab.Image
+	for evidence := range content.Evidence() {
+		for _, picture := range evidence.Images {
+			image := vocab.Image{URL: s.Local.Site.URL("/media/" + url.PathEscape(picture.Media)), Alt: picture.Alt}
+			if picture.Flagged {
+				flagged = append(flagged, image)
+			} else {
+				others = append(others, image)
+			}
+		}
+	}
+	images := slices.Concat(flagged, others)
+	return images[:min(len(images), maxImages)]
+}

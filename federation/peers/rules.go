@@ -1,0 +1,136 @@
+package peers
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"auditorium/governance/ledger"
+	"auditorium/internal/database"
+	"auditorium/internal/jobs"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+const maxReason = 500
+
+// Service keeps the community's rules about other servers.
+type Service struct {
+	DB     *database.DB
+	Site   models.Site
+	Policy *policies.Policy
+}
+
+// Rule is a block or an allowance, as members see it.
+type Rule struct {
+	ID        models.ID         `json:"id"`
+	Domain    string            `json:"domain" doc:"The rule covers its subdomains too."`
+	Policy    models.PeerPolicy `json:"policy" enum:"block,allow"`
+	Reason    string            `json:"reason,omitempty"`
+	Proposal  models.ID         `json:"proposal,omitempty" doc:"The vote that made it. Without one, a moderator did."`
+	CreatedAt time.Time         `json:"created_at"`
+}
+
+func view(r models.PeerRule) Rule {
+	return Rule{ID: r.ID, Domain: r.Domain, Policy: r.Policy, Reason: r.Reason, Proposal: r.ProposalID, CreatedAt: r.CreatedAt}
+}
+
+// Rules lists the rules, newest first, or those that cover a domain.
+func (s *Service) Rules(ctx context.Context, actor models.Actor, covering string, paging models.Paging) (models.Page[Rule], error) {
+	if err := policies.RequireMember(actor); err != nil {
+		return models.Page[Rule]{}, err
+	}
+	query := s.DB.Read(ctx).Model(&models.PeerRule{})
+	if covering != "" {
+		query = query.Where("domain IN ?", lineage(ParseDomain(covering)))
+	}
+	order := database.Order[models.PeerRule]{Table: "peer_rules", Key: func(r models.PeerRule) (time.Time, models.ID) { return r.CreatedAt, r.ID }}
+	return database.List(query, order, paging, database.Each(view))
+}
+
+// Block keeps a domain out at once. It is a moderator's act, which a vote can undo.
+func (s *Service) Block(ctx context.Context, actor models.Actor, domain, reason string) (Rule, error) {
+	if err := policies.RequireModerator(actor); err != nil {
+		return Rule{}, err
+	}
+	var problems models.Problems
+	rule := models.PeerRule{Domain: checkDomain(&problems, domain), Policy: models.PeerBlocked, Reason: problems.Optional("reason", reason, maxReason)}
+	if err := problems.Err(); err != nil {
+		return Rule{}, err
+	}
+	return database.Change(ctx, s.DB, func(tx *database.Tx) (Rule, error) {
+		existing, err := database.One[models.PeerRule](tx.Where("domain = ? AND policy = ?", rule.Domain, models.PeerBlocked))
+		if !models.IsKind(err, models.KindNotFound) {
+			return view(existing), err
+		}
+		err = set(tx, actor.ID, &rule)
+		return view(rule), err
+	})
+}
+
+// Unblock lifts a block that a moderator made. One that a vote made takes a vote.
+func (s *Service) Unblock(ctx context.Context, actor models.Actor, id models.ID) error {
+	if err := policies.RequireModerator(actor); err != nil {
+		return err
+	}
+	return s.DB.Write(ctx, func(tx *database.Tx) error {
+		rule, err := database.One[models.PeerRule](tx.Where("id = ?", id))
+		if err != nil {
+			return err
+		}
+		if rule.ProposalID != "" {
+			return models.Forbidden(models.Msg("peer.error.decided_by_vote"))
+		}
+		return set(tx, actor.ID, &models.PeerRule{Domain: rule.Domain, Policy: models.PeerUnlisted})
+	})
+}
+
+func checkDomain(problems *models.Problems, text string) string {
+	domain := ParseDomain(text)
+	if domain == "" {
+		problems.Add("domain", models.Msg("peer.error.not_a_domain"))
+	}
+	return domain
+}
+
+// set replaces a domain's rule. The ledger gets the domain, which is nobody's words, and not the reason.
+func set(tx *database.Tx, by models.ID, rule *models.PeerRule) error {
+	rule.ID, rule.CreatedAt = models.NewID(), tx.Now
+	if err := tx.Where("domain = ?", rule.Domain).Delete(&models.PeerRule{}).Error; err != nil {
+		return err
+	}
+	if rule.Policy != models.PeerUnlisted {
+		if err := tx.Create(rule).Error; err != nil {
+			return err
+		}
+	}
+	entry := map[models.PeerPolicy]models.EntryKind{
+		models.PeerBlocked: models.EntryPeerBlocked, models.PeerAllowed: models.EntryPeerAllowed, models.PeerUnlisted: models.EntryPeerUnlisted,
+	}[rule.Policy]
+	if err := ledger.Append(tx, entry, by, rule.ID, ledger.Details{"domain": rule.Domain}); err != nil {
+		return err
+	}
+	return markActors(tx)
+}
+
+// markActors brings every stored actor's Blocked into line with the rules.
+func markActors(tx *database.Tx) error {
+	blocks, err := database.Keyed(tx.Select("domain").Where("policy = ?", models.PeerBlocked), func(r models.PeerRule) string { return r.Domain })
+	if err != nil {
+		return err
+	}
+	known, err := database.All[models.RemoteActor](tx.Distinct("domain", "blocked"))
+	if err != nil {
+		return err
+	}
+	for _, actor := range known {
+		blocked := slices.ContainsFunc(lineage(actor.Domain), func(domain string) bool { return blocks[domain].Domain != "" })
+		if blocked == actor.Blocked {
+			continue
+		}
+		if err := tx.Model(&models.RemoteActor{}).Where("domain = ?", actor.Domain).Update("blocked", blocked).Error; err != nil {
+			return err
+		}
+	}
+	return jobs.OutdateCaches(tx)
+}

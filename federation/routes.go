@@ -1,0 +1,181 @@
+package federation
+
+import (
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"auditorium/federation/actors"
+	"auditorium/federation/outbox"
+	"auditorium/federation/peers"
+	"auditorium/federation/signature"
+	"auditorium/federation/vocab"
+	"auditorium/internal/database"
+	"auditorium/models"
+	"auditorium/policies/charter"
+)
+
+// document finds what a route serves.
+type document func(c echo.Context) (vocab.Object, error)
+
+// Routes adds the protocol's routes. It also has the home page and a finding's page answer in ActivityPub when asked to.
+func (f *Federation) Routes(e *echo.Echo) {
+	get := func(path string, handle echo.HandlerFunc) {
+		e.Match([]string{http.MethodGet, http.MethodHead}, path, f.guard(handle))
+	}
+	const actor, post = actors.ActorsPath + ":actor", actors.PostsPath + ":id"
+	get(actors.WebFingerPath, f.webFinger)
+	get("/.well-known/nodeinfo", f.nodeInfoLinks)
+	get("/nodeinfo/:version", f.nodeInfo)
+	get(actor, orPage(f.serve(f.actor), func(echo.Context) (string, error) { return "/", nil }))
+	get(actor+"/outbox", f.serve(f.outboxOf))
+	get(actor+"/followers", f.serve(f.followersOf))
+	get(actor+"/moderators", f.serve(f.moderatorsOf))
+	get(post, orPage(f.serve(func(c echo.Context) (vocab.Object, error) { return f.outbox.Post(c.Request().Context(), id(c)) }), f.pageOfPost))
+	get(post+"/boost", f.serve(func(c echo.Context) (vocab.Object, error) { return f.outbox.Boost(c.Request().Context(), id(c)) }))
+	get(post+"/replies", f.serve(func(c echo.Context) (vocab.Object, error) {
+		return f.outbox.Replies(c.Request().Context(), id(c), page(c))
+	}))
+	get(post+"/context", f.serve(func(c echo.Context) (vocab.Object, error) {
+		return f.outbox.Context(c.Request().Context(), id(c), page(c))
+	}))
+	get(post+"/quotes/:token", f.serve(func(c echo.Context) (vocab.Object, error) {
+		return f.outbox.QuoteAuthorization(c.Request().Context(), id(c), c.Param("token"))
+	}))
+	e.POST(actor+"/inbox", f.guard(echo.WrapHandler(f.inbox)))
+	e.POST(actors.SharedInboxPath, f.guard(echo.WrapHandler(f.inbox)))
+
+	e.Use(orDocument(map[string]echo.HandlerFunc{
+		"/": f.guard(f.serve(func(c echo.Context) (vocab.Object, error) {
+			return f.Local.Document(c.Request().Context(), models.CommunityActor)
+		})),
+		models.FindingPath(":id"): f.guard(f.serve(f.postOfFinding)),
+	}))
+}
+
+// guard hides the routes until set-up and while federation is off, and answers refusals in plain text.
+func (f *Federation) guard(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		c.Response().Header().Set("X-Content-Type-Options", "nosniff")
+		ctx := c.Request().Context()
+		rules, err := f.config.Policy.Current(f.config.DB.Read(ctx))
+		if err == nil && (rules.Version == 0 || rules.Federation.Mode == charter.FederationOff) {
+			err = models.NotFound()
+		}
+		if err == nil {
+			err = next(c)
+		}
+		status := http.StatusInternalServerError
+		if refusal, ok := errors.AsType[*models.Error](err); ok {
+			status = refusal.Kind.Status()
+		} else if errors.Is(err, peers.ErrNotAdmitted) {
+			status = http.StatusForbidden
+		} else if err == nil || ctx.Err() != nil {
+			return nil
+		} else {
+			f.config.Log.ErrorContext(ctx, "federation request failed", "route", c.Path(), "error", err)
+		}
+		return c.String(status, http.StatusText(status))
+	}
+}
+
+// serve needs no signature, as all that it serves is public, but it turns away a fetch that says that it is from
+// a server which the community keeps out.
+func (f *Federation) serve(find document) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		request := c.Request()
+		if claim, err := signature.Read(request, nil, f.inbox.Origin, time.Now()); err == nil {
+			if err := f.Peers.Admit(f.config.DB.Read(request.Context()), claim.KeyID); err != nil {
+				return err
+			}
+		}
+		object, err := find(c)
+		if err != nil {
+			return err
+		}
+		body, err := vocab.Encode(object)
+		if err != nil {
+			return err
+		}
+		status := http.StatusOK
+		if _, gone := object.(vocab.Tombstone); gone {
+			status = http.StatusGone
+		}
+		// No cache may keep words whose author has taken them back.
+		c.Response().Header().Set("Cache-Control", "no-cache")
+		return c.Blob(status, vocab.ContentType, body)
+	}
+}
+
+func id(c echo.Context) models.ID { return models.ID(c.Param("id")) }
+
+func page(c echo.Context) outbox.Page {
+	switch cursor := models.Cursor(c.QueryParam("page")); cursor {
+	case "":
+		return nil
+	case outbox.FirstPage:
+		return new(models.Cursor)
+	default:
+		return &cursor
+	}
+}
+
+func (f *Federation) named(c echo.Context) (models.LocalActor, error) {
+	actor, known := f.Local.Named(f.Local.IRI(models.LocalActor(c.Param("actor"))))
+	if !known {
+		return "", models.NotFound()
+	}
+	return actor, nil
+}
+
+func (f *Federation) actor(c echo.Context) (vocab.Object, error) {
+	actor, err := f.named(c)
+	if err != nil {
+		return nil, err
+	}
+	return f.Local.Document(c.Request().Context(), actor)
+}
+
+func (f *Federation) outboxOf(c echo.Context) (vocab.Object, error) {
+	actor, err := f.named(c)
+	if actor == models.CommunityActor {
+		return f.outbox.Outbox(c.Request().Context(), page(c))
+	}
+	return &vocab.Collection{ID: f.Local.Outbox(actor), Type: vocab.Ordered}, err
+}
+
+// followersOf gives a number and no names.
+func (f *Federation) followersOf(c echo.Context) (vocab.Object, error) {
+	actor, err := f.named(c)
+	if err != nil {
+		return nil, err
+	}
+	total, err := f.Follows.Count(c.Request().Context(), actor)
+	return &vocab.Collection{ID: f.Local.Followers(actor), Type: vocab.Unordered, Total: total}, err
+}
+
+// moderatorsOf lists the publisher, which Lemmy then lets post in the group. Those who really moderate are not named.
+func (f *Federation) moderatorsOf(c echo.Context) (vocab.Object, error) {
+	if actor, _ := f.named(c); actor != models.CommunityActor {
+		return nil, models.NotFound()
+	}
+	return &vocab.Collection{
+		ID: f.Local.IRI(models.CommunityActor) + "/moderators", Type: vocab.Ordered,
+		Total: 1, Items: []vocab.Object{vocab.Link(f.Local.IRI(models.PublisherActor))},
+	}, nil
+}
+
+func (f *Federation) postOfFinding(c echo.Context) (vocab.Object, error) {
+	post, err := f.outbox.PostOf(c.Request().Context(), id(c))
+	if err != nil {
+		return nil, err
+	}
+	return f.outbox.Post(c.Request().Context(), post)
+}
+
+func (f *Federation) pageOfPost(c echo.Context) (string, error) {
+	post, err := database.One[models.Post](f.config.DB.Read(c.Request().Context()).Where("id = ?", id(c)))
+	return models.FindingPath(post.FindingID), err
+}

@@ -1,0 +1,51 @@
+package models
+
+import "time"
+
+// DeliveryKind says which activity a Delivery becomes when it is sent.
+type DeliveryKind string
+
+// Delivery is one activity that waits to be posted to one inbox. It holds ids and no text.
+type Delivery struct {
+	ID ID
+	// Origin is the Peer whose queue it is in, and Seq its place there.
+	Origin string
+	Seq    int64
+	Inbox  string
+
+	Kind DeliveryKind
+	// SubjectID is the local record that it is about. The others are the remote ids that it answers.
+	SubjectID                 ID
+	Actor, Object, Instrument string
+
+	// RefusedAt is when the peer first answered it with an error.
+	RefusedAt *time.Time
+	CreatedAt time.Time
+}
+
+// Peer is a server that deliveries go to.
+type Peer struct {
+	ID     ID
+	Origin string
+	// Lease names the one job that may deliver to it. It is empty when none is.
+	Lease ID
+	// DueAt is when the next attempt may start or, under a lease, when that lease is taken to be lost.
+	DueAt time.Time
+	// AskedToWait means that the peer chose DueAt, with Retry-After.
+	AskedToWait bool
+
+	Failures     int
+	FailingSince *time.Time
+	LastError    string
+	LastErrorAt  *time.Time
+	DeliveredAt  *time.Time
+	CreatedAt    time.Time
+}
+
+// DrainPeer asks for a peer's deliveries to be sent, for as long as it holds the lease.
+type DrainPeer struct {
+	Lease ID `json:"lease"`
+}
+
+// Kind names the job.
+func (DrainPeer) Kind() string { return "drain_peer" }

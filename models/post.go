@@ -1,0 +1,110 @@
+package models
+
+import "time"
+
+// Post is a local finding, or one of its dissents, as other servers know it. It holds no text.
+//
+// Peers never take back an id that they saw deleted, so what is withdrawn and later shared again becomes a new Post.
+type Post struct {
+	ID        ID
+	FindingID ID
+	// DissentID is empty for the finding itself.
+	DissentID ID
+	// Digest is a hash of the content as it was at RevisedAt.
+	Digest string
+	// RevisedAt rises by at least a second with each change, since peers order edits by it.
+	RevisedAt   time.Time
+	CreatedAt   time.Time
+	WithdrawnAt *time.Time
+}
+
+// RemotePost is what federation keeps about a received finding.
+type RemotePost struct {
+	FindingID ID `gorm:"primaryKey"`
+	// Owner is the only actor, beside the community itself, that may change it.
+	Owner     string
+	RevisedAt time.Time
+	// Abridged means that some of it was too long to travel.
+	Abridged bool
+	// ImagesLeft counts the evidence images that stayed at its origin.
+	ImagesLeft int
+	BasedOn    *Source `gorm:"serializer:json"`
+}
+
+// Position is what a community makes of another's finding.
+type Position string
+
+// The positions.
+const (
+	PositionAccepted Position = "accepted"
+	PositionVaried   Position = "varied"
+	PositionDisputed Position = "disputed"
+)
+
+// Positions lists every Position.
+func Positions() []Position { return []Position{PositionAccepted, PositionVaried, PositionDisputed} }
+
+// Source is the finding that another was taken up from.
+type Source struct {
+	Post      string   `json:"id" doc:"Its ActivityPub id."`
+	URL       string   `json:"url"`
+	Community string   `json:"community"`
+	Position  Position `json:"position" enum:"accepted,varied,disputed"`
+}
+
+// Provenance ties a local description to the received finding that it was taken up from.
+type Provenance struct {
+	DescriptionID ID `gorm:"primaryKey"`
+	FindingID     ID
+	// Source is kept as it was then, since the finding may be withdrawn. Its position is the one first taken.
+	Source Source `gorm:"serializer:json"`
+	// Words is a hash of the finding's words then, which shows whether a version still has them.
+	Words string
+}
+
+// Uptake is another community's published position on a local finding.
+type Uptake struct {
+	IRI       string `gorm:"column:iri;primaryKey"`
+	FindingID ID
+	Owner     string
+	Community string
+	URL       string
+	Position  Position
+	RevisedAt time.Time
+	// Endorsed is false of a minority's finding or a retired one, which is not its community's position.
+	Endorsed bool
+}
+
+// OutsideReply is a public answer to a local finding, from someone on another server.
+type OutsideReply struct {
+	ID        ID
+	FindingID ID
+	// ParentID is the outside reply that it answers, if it answers one.
+	ParentID ID
+	IRI      string `gorm:"column:iri"`
+	Actor    string
+	URL      string
+	// HTML has been sanitised. It is empty once the reply is Deleted.
+	HTML    string `gorm:"column:html"`
+	Warning string
+	// Held replies wait for a moderator.
+	Held       bool
+	Deleted    bool
+	Edited     bool
+	Moderation ModerationState
+	// RevisedAt is by its server's clock.
+	RevisedAt time.Time
+	CreatedAt time.Time
+}
+
+// What members are told about other servers.
+const (
+	NoticeReplyHeld NoticeKind = "moderation.reply_held"
+	NoticeTakenUp   NoticeKind = "update.taken_up"
+)
+
+// What the ledger records about outside replies.
+const (
+	EntryReplyShown  EntryKind = "outside_reply.shown"
+	EntryReplyHidden EntryKind = "outside_reply.hidden"
+)
