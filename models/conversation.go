@@ -10,6 +10,9 @@ func TurnPath(conversation, turn ID) string {
 	return ConversationPath(conversation) + "#turn-" + string(turn)
 }
 
+// FlagPath is a flag's own page.
+func FlagPath(id ID) string { return "/flags/" + string(id) }
+
 // ConversationOrigin is how a conversation came to be here.
 type ConversationOrigin string
 

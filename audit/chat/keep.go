@@ -5,9 +5,11 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"auditorium/audit/images"
 	"auditorium/audit/transcripts"
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -43,8 +45,8 @@ func Keep(tx *database.Tx, actor models.Actor, t Transcript) (models.ID, error) 
 		}
 	}
 	var (
-		turns  []models.ConversationTurn
-		images []models.TurnImage
+		turns    []models.ConversationTurn
+		pictures []models.TurnImage
 	)
 	for _, turn := range t.Turns {
 		first := len(turns)
@@ -55,8 +57,8 @@ func Keep(tx *database.Tx, actor models.Actor, t Transcript) (models.ID, error) 
 		}
 		turns[first].Files = turn.Files
 		for _, image := range turn.Images {
-			images = append(images, models.TurnImage{
-				ID: models.NewID(), ConversationID: conversation.ID, TurnID: turns[first].ID, Position: len(images),
+			pictures = append(pictures, models.TurnImage{
+				ID: models.NewID(), ConversationID: conversation.ID, TurnID: turns[first].ID, Position: len(pictures),
 				ImageID: t.Media[image], Prompt: image.Prompt,
 			})
 		}
@@ -67,7 +69,10 @@ func Keep(tx *database.Tx, actor models.Actor, t Transcript) (models.ID, error) 
 	if err := database.CreateAll(tx, turns); err != nil {
 		return "", err
 	}
-	return conversation.ID, database.CreateAll(tx, images)
+	if err := database.CreateAll(tx, pictures); err != nil {
+		return "", err
+	}
+	return conversation.ID, images.Fasten(tx, slices.Collect(maps.Values(t.Media))...)
 }
 
 // pieces cuts text into at least one piece, each of at most limit characters.

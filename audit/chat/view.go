@@ -73,6 +73,8 @@ func (s *Service) load(tx *database.Tx, actor models.Actor, id models.ID) (Conve
 }
 
 // Spoken is the turn as evidence holds it.
-func (t Turn) Spoken() models.Turn { return models.Turn{Role: t.Role, Text: t.Text, Flagged: t.Flag != nil} }
+func (t Turn) Spoken() models.Turn {
+	return models.Turn{Role: t.Role, Text: t.Text, Flagged: t.Flag != nil}
+}
 
 func spoken(t models.ConversationTurn) models.Turn { return models.Turn{Role: t.Role, Text: t.Text} }

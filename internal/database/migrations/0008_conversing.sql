@@ -35,7 +35,7 @@ CREATE TABLE turn_images (
     conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
     turn_id         TEXT NOT NULL REFERENCES conversation_turns (id) ON DELETE CASCADE,
     position        INTEGER NOT NULL,
-    image_id        TEXT,
+    image_id        TEXT REFERENCES images (id) ON DELETE SET NULL,
     prompt          TEXT NOT NULL
 );
 CREATE INDEX turn_images_conversation ON turn_images (conversation_id);
