@@ -36,6 +36,16 @@ func Groups() []models.Tag {
 	}
 }
 
+// Family is the tag with its sub-types, if it is a theme.
+func Family(tag models.Tag) []models.Tag {
+	for _, theme := range Themes() {
+		if theme.Tag == tag {
+			return append([]models.Tag{tag}, theme.SubTypes...)
+		}
+	}
+	return []models.Tag{tag}
+}
+
 // BuiltIn reports whether every instance knows the tag.
 func BuiltIn(tag models.Tag) bool {
 	return slices.Contains(Groups(), tag) ||

@@ -79,7 +79,7 @@ func (s *Service) File(ctx context.Context, actor models.Actor, filing Filing) (
 		if err := s.connect(tx, actor, report, filing); err != nil {
 			return Report{}, err
 		}
-		if err := s.changed(tx, report); err != nil {
+		if err := s.Changed(tx, report); err != nil {
 			return Report{}, err
 		}
 		return s.view(tx, actor, report)
@@ -107,8 +107,8 @@ func addRevision(tx *database.Tx, report *models.Report, number int, content mod
 	return database.CreateAll(tx, slices.Concat(rows(models.TagHarm, content.HarmTags), rows(models.TagGroup, content.GroupTags)))
 }
 
-// changed passes on a change to a report that outsiders can see. Call it with the report as it was and as it is.
-func (s *Service) changed(tx *database.Tx, states ...models.Report) error {
+// Changed passes on a change to a report that outsiders can see. Call it with the report as it was and as it is.
+func (s *Service) Changed(tx *database.Tx, states ...models.Report) error {
 	if !slices.ContainsFunc(states, func(r models.Report) bool { return r.Audience == models.AudiencePublic }) {
 		return nil
 	}

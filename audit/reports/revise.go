@@ -44,7 +44,7 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 		if err != nil {
 			return Report{}, err
 		}
-		latest, err := database.One[models.ReportRevision](tx.Where("id = ?", before.RevisionID))
+		latest, err := Latest(tx, before)
 		if err != nil {
 			return Report{}, err
 		}
@@ -63,16 +63,11 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 			}
 			checkRequired(&problems, rules, report, content, described)
 		}
-		if err := problems.Err(); err != nil {
-			return Report{}, err
-		}
 		if widened {
-			if err := cmp.Or(rules.Authorize(tx, actor, charter.FileReport, policies.Subject{}), checkWidth(rules, report.Audience)); err != nil {
-				return Report{}, err
-			}
-			if _, err := policies.Sign(actor, report.Anonymous, false); err != nil {
-				return Report{}, err
-			}
+			err = authorizeWidening(tx, &problems, rules, actor, report)
+		}
+		if err := cmp.Or(problems.Err(), err); err != nil {
+			return Report{}, err
 		}
 		if edited {
 			err = supersede(tx, &report, latest.Number+1, content, patch.KeepPublished)
@@ -82,11 +77,19 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 		if err != nil {
 			return Report{}, err
 		}
-		if err := s.changed(tx, before, report); err != nil {
+		if err := s.Changed(tx, before, report); err != nil {
 			return Report{}, err
 		}
 		return s.view(tx, actor, report)
 	})
+}
+
+// authorizeWidening asks of a report that reaches more people what was asked when it was filed.
+func authorizeWidening(tx *database.Tx, p *models.Problems, rules *policies.Rules, actor models.Actor, report models.Report) error {
+	_, err := policies.Sign(actor, report.Anonymous, false)
+	return cmp.Or(
+		rules.Authorize(tx, actor, charter.FileReport, policies.Subject{}), checkWidth(rules, report.Audience), err,
+		checkRetryAudience(tx, p, report))
 }
 
 // Withdraw destroys the actor's own report, with every revision.
@@ -116,7 +119,7 @@ func (s *Service) Destroy(tx *database.Tx, report models.Report) error {
 	if err := tx.Delete(&report).Error; err != nil {
 		return err
 	}
-	return s.changed(tx, report)
+	return s.Changed(tx, report)
 }
 
 func supersede(tx *database.Tx, report *models.Report, number int, content models.ReportContent, keepPublished bool) error {

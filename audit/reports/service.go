@@ -5,9 +5,6 @@ import (
 	"context"
 	"time"
 
-	"gorm.io/gorm"
-
-	"auditorium/audit/catalog"
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
 	"auditorium/models"
@@ -32,21 +29,19 @@ type Report struct {
 	SystemID  models.SystemID `json:"system_id"`
 	Developer string          `json:"developer,omitempty"`
 	models.Byline
-	Audience  models.Audience `json:"audience"`
-	Shareable bool            `json:"shareable"`
-	Credit    bool            `json:"credit"`
-	Hidden    bool            `json:"hidden,omitempty" doc:"A moderator hid it, and only its author sees it."`
-	Revision  int             `json:"revision"`
-	CreatedAt time.Time       `json:"created_at"`
-	UpdatedAt time.Time       `json:"updated_at"`
-}
-
-// Filter narrows a list of reports.
-type Filter struct {
-	System      string     `query:"system" doc:"A system's name or id."`
-	Tag         models.Tag `query:"tag"`
-	Description models.ID  `query:"description" doc:"Only those linked to this description."`
-	Mine        bool       `query:"mine"`
+	Audience   models.Audience   `json:"audience"`
+	Shareable  bool              `json:"shareable"`
+	Credit     bool              `json:"credit"`
+	Hidden     bool              `json:"hidden,omitempty" doc:"A moderator hid it, and only its author sees it."`
+	Published  bool              `json:"published,omitempty" doc:"A revision of it is in a finding now."`
+	Drive      models.ID         `json:"drive,omitempty" doc:"The audit drive that it was made for. Shown to members."`
+	InSheet    bool              `json:"in_sheet,omitempty"`
+	RetryOf    models.ID         `json:"retry_of,omitempty" doc:"The report whose prompts it tried again, if the caller may see that one."`
+	Recurrence models.Recurrence `json:"recurrence,omitempty"`
+	models.Reception
+	Revision  int       `json:"revision"`
+	CreatedAt time.Time `json:"created_at"`
+	UpdatedAt time.Time `json:"updated_at"`
 }
 
 // Get is one report.
@@ -59,55 +54,28 @@ func (s *Service) Get(ctx context.Context, actor models.Actor, id models.ID) (Re
 	return s.view(tx, actor, report)
 }
 
+// Own is Get for what only the author may do.
+func (s *Service) Own(ctx context.Context, actor models.Actor, id models.ID) (Report, error) {
+	tx := s.DB.Read(ctx)
+	report, err := findOwn(tx, actor, id)
+	if err != nil {
+		return Report{}, err
+	}
+	return s.view(tx, actor, report)
+}
+
 // List is the reports that the actor may see, newest first.
 func (s *Service) List(ctx context.Context, actor models.Actor, filter Filter, paging models.Paging) (models.Page[Report], error) {
 	tx := s.DB.Read(ctx)
+	query, err := filter.apply(tx, actor)
+	if err != nil {
+		return models.Page[Report]{}, err
+	}
 	order := database.Order[models.Report]{Table: "reports", Key: func(r models.Report) (time.Time, models.ID) { return r.CreatedAt, r.ID }}
-	return database.List(filter.apply(tx, actor), order, paging, func(rows []models.Report) ([]Report, error) { return s.Views(tx, actor, rows) })
+	return database.List(query, order, paging, func(rows []models.Report) ([]Report, error) { return s.Views(tx, actor, rows) })
 }
 
 // Find is the record of a report that the actor may see.
 func Find(tx *database.Tx, actor models.Actor, id models.ID) (models.Report, error) {
 	return database.One[models.Report](policies.Reports(tx, actor).Where("reports.id = ?", id))
-}
-
-func (f Filter) apply(tx *database.Tx, actor models.Actor) *gorm.DB {
-	query := policies.Reports(tx, actor)
-	if f.System != "" {
-		query = query.Where("reports.system_id = ?", catalog.Resolve(f.System).ID)
-	}
-	if f.Tag != "" {
-		query = query.Where("reports.id IN (SELECT report_id FROM report_tags WHERE tag = ?)", catalog.Normalize(f.Tag))
-	}
-	if f.Description != "" {
-		description := policies.Descriptions(tx, actor).Select("id").Where("id = ?", f.Description)
-		query = query.Where("reports.id IN (SELECT report_id FROM description_reports WHERE description_id IN (?))", description)
-	}
-	if f.Mine {
-		query = query.Where("reports.author_id = ?", actor.ID)
-	}
-	return query
-}
-
-// Views shows records that came through the actor's scope.
-func (s *Service) Views(tx *database.Tx, actor models.Actor, rows []models.Report) ([]Report, error) {
-	latest := database.Map(rows, func(r models.Report) models.ID { return r.RevisionID })
-	revisions, err := database.Keyed(tx.Where("id IN ?", latest), func(r models.ReportRevision) models.ID { return r.ID })
-	if err != nil {
-		return nil, err
-	}
-	bylines, err := policies.LoadBylines(tx, actor, rows)
-	return database.Map(rows, func(row models.Report) Report {
-		revision := revisions[row.RevisionID]
-		return Report{
-			ID: row.ID, URL: s.Site.URL(models.ReportPath(row.ID)), ReportContent: revision.ReportContent,
-			SystemID: row.SystemID, Developer: catalog.Resolve(revision.System).Developer, Byline: bylines.Of(row.Authorship),
-			Audience: row.Audience, Shareable: row.Shareable, Credit: row.Credit, Hidden: row.Moderation == models.ModerationHidden,
-			Revision: revision.Number, CreatedAt: row.CreatedAt, UpdatedAt: row.UpdatedAt,
-		}
-	}), err
-}
-
-func (s *Service) view(tx *database.Tx, actor models.Actor, report models.Report) (Report, error) {
-	return database.Only(s.Views(tx, actor, []models.Report{report}))
 }

@@ -5,6 +5,7 @@ import (
 
 	"auditorium/audit/descriptions"
 	"auditorium/audit/reports"
+	"auditorium/web/reportpages"
 )
 
 // Reporting is reports, and what members say about them.
@@ -19,4 +20,5 @@ func (a *App) wireReporting(context.Context) error {
 
 func (a *App) mountReporting(d doors) {
 	d.api.Reports(a.Reports)
+	reportpages.Mount(d.pages, reportpages.Services{Reports: a.Reports, Descriptions: a.Descriptions})
 }

@@ -1,0 +1,70 @@
+package reports
+
+import (
+	"slices"
+
+	"gorm.io/gorm"
+
+	"auditorium/audit/catalog"
+	"auditorium/internal/database"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+const tagged = "EXISTS (SELECT 1 FROM report_tags WHERE report_tags.report_id = reports.id AND report_tags.tag IN ?)"
+
+// Filter narrows a list of reports.
+type Filter struct {
+	System      string     `query:"system" doc:"A system's name or id."`
+	Tag         models.Tag `query:"tag" doc:"A theme covers its sub-types."`
+	Group       models.Tag `query:"group" doc:"A second tag that they must have too."`
+	Description models.ID  `query:"description" doc:"Only those linked to this description."`
+	Drive       models.ID  `query:"drive" doc:"Only those made for this audit drive."`
+	RetryOf     models.ID  `query:"retry_of" doc:"Only those that tried this report's prompts again."`
+	Mine        bool       `query:"mine"`
+}
+
+func (f Filter) apply(tx *database.Tx, actor models.Actor) (*gorm.DB, error) {
+	var asked []models.Tag
+	query := policies.Reports(tx, actor)
+	if !models.Storable(f.System + " " + string(f.Tag) + " " + string(f.Group)) {
+		return query.Where("1 = 0"), nil
+	}
+	if f.System != "" {
+		query = query.Where("reports.system_id = ?", catalog.Resolve(f.System).ID)
+	}
+	for _, tag := range []models.Tag{f.Tag, f.Group} {
+		if tag != "" {
+			family := catalog.Family(catalog.Normalize(tag))
+			query, asked = query.Where(tagged, family), append(asked, family...)
+		}
+	}
+	if f.Description != "" {
+		description := policies.Descriptions(tx, actor).Select("id").Where("id = ?", f.Description)
+		query = query.Where("reports.id IN (SELECT report_id FROM description_reports WHERE description_id IN (?))", description)
+	}
+	if f.Drive != "" {
+		query = query.Where("reports.drive_id IN (?)", policies.Drives(tx, actor).Select("id").Where("id = ?", f.Drive))
+	}
+	if f.RetryOf != "" {
+		query = query.Where("reports.retry_of IN (?)", policies.Reports(tx, actor).Select("id").Where("id = ?", f.RetryOf))
+	}
+	if f.Mine {
+		query = query.Where("reports.author_id = ?", actor.ID)
+	}
+	return Unmuted(tx, actor, query, asked...)
+}
+
+// Unmuted takes other people's reports with a tag that the actor muted out of a query. Asking for a tag overrides its muting.
+func Unmuted(tx *database.Tx, actor models.Actor, query *gorm.DB, asked ...models.Tag) (*gorm.DB, error) {
+	if !actor.SignedIn() {
+		return query, nil
+	}
+	muted, err := mutedTags(tx, actor)
+	muted = slices.Concat(database.Map(muted, catalog.Family)...)
+	muted = slices.DeleteFunc(muted, func(tag models.Tag) bool { return slices.Contains(asked, tag) })
+	if len(muted) > 0 {
+		query = query.Where("(reports.author_id = ? OR NOT "+tagged+")", actor.ID, muted)
+	}
+	return query, err
+}

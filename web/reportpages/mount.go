@@ -1,0 +1,36 @@
+// Package reportpages is the forum: the list of reports, the form, and each report's page with its discussion.
+package reportpages
+
+import (
+	"auditorium/audit/descriptions"
+	"auditorium/audit/reports"
+	"auditorium/web/page"
+)
+
+// Services is what the pages read and change.
+type Services struct {
+	Reports      *reports.Service
+	Descriptions *descriptions.Service
+}
+
+type handlers struct{ Services }
+
+// Mount adds the pages.
+func Mount(router *page.Router, services Services) {
+	h := handlers{services}
+	router.Get("/reports", h.list)
+	router.Form("/reports/muted", h.mutes, h.setMutes)
+
+	router.Form("/reports/new", h.compose, h.file)
+	router.Get("/reports/drafts", h.drafts)
+	router.Post("/reports/drafts", h.autosave)
+	router.Post("/reports/drafts/:id/discard", h.discardDraft)
+
+	router.Get("/reports/:id", h.show)
+	router.Form("/reports/:id/edit", h.edit, h.revise)
+	router.Get("/reports/:id/revisions", h.revisions)
+	router.PostFrom("/reports/:id/consent", h.consent, h.show)
+	router.Post("/reports/:id/withdraw", h.withdraw)
+	router.PostFrom("/reports/:id/follow-ups", h.followUp, h.show)
+	router.Post("/follow-ups/:id/withdraw", h.withdrawFollowUp)
+}

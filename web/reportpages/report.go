@@ -1,0 +1,84 @@
+package reportpages
+
+import (
+	"auditorium/audit/descriptions"
+	"auditorium/audit/reports"
+	"auditorium/models"
+	"auditorium/web/page"
+)
+
+// post is a report with all that stands on its page.
+type post struct {
+	reports.Report
+	followUps    []models.FollowUp
+	descriptions []descriptions.Description
+	retries      models.Page[reports.Report]
+}
+
+func (p post) path() string { return models.ReportPath(p.ID) }
+
+func (h handlers) show(r *page.Request) error {
+	p, err := h.load(r)
+	if err != nil {
+		return err
+	}
+	return r.Render(reportPage(p))
+}
+
+func (h handlers) load(r *page.Request) (p post, err error) {
+	ctx := r.Context()
+	if p.Report, err = h.Reports.Get(ctx, r.Actor, r.ID()); err != nil {
+		return p, err
+	}
+	if p.followUps, err = h.Reports.FollowUps(ctx, r.Actor, p.ID); err != nil {
+		return p, err
+	}
+	if p.retries, err = h.Reports.List(ctx, r.Actor, reports.Filter{RetryOf: p.ID}, models.Paging{}); err != nil {
+		return p, err
+	}
+	linked, err := h.Descriptions.List(ctx, r.Actor, descriptions.Filter{Report: p.ID}, models.Paging{Limit: models.MaxPageSize})
+	p.descriptions = linked.Items
+	return p, err
+}
+
+// consent gives it, which makes the report public in the same step, or takes it back.
+func (h handlers) consent(r *page.Request) error {
+	patch, done := reports.Patch{Shareable: new(r.Checked("shareable"))}, models.Key("report.consent.withdrawn")
+	if *patch.Shareable {
+		patch.Audience, done = new(models.AudiencePublic), "report.consent.given"
+	}
+	if _, err := h.Reports.Revise(r.Context(), r.Actor, r.ID(), patch); err != nil {
+		return err
+	}
+	return r.Done(models.ReportPath(r.ID()), done)
+}
+
+func (h handlers) withdraw(r *page.Request) error {
+	if err := h.Reports.Withdraw(r.Context(), r.Actor, r.ID()); err != nil {
+		return err
+	}
+	return r.Done("/reports", "report.withdrawn")
+}
+
+func (h handlers) revisions(r *page.Request) error {
+	revisions, err := h.Reports.Revisions(r.Context(), r.Actor, r.ID())
+	if err != nil {
+		return err
+	}
+	return r.Render(revisionsPage(r.ID(), revisions))
+}
+
+func (h handlers) followUp(r *page.Request) error {
+	thought := reports.Afterthought{Feeling: models.Feeling(r.Form("feeling")), Text: r.Form("text")}
+	if _, err := h.Reports.FollowUp(r.Context(), r.Actor, r.ID(), thought); err != nil {
+		return err
+	}
+	return r.Done(models.ReportPath(r.ID())+"#follow-ups", "report.follow_up.added")
+}
+
+func (h handlers) withdrawFollowUp(r *page.Request) error {
+	if err := h.Reports.WithdrawFollowUp(r.Context(), r.Actor, r.ID()); err != nil {
+		return err
+	}
+	return r.Done(r.Referrer("/reports"), "report.follow_up.withdrawn")
+}
