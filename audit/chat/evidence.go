@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"auditorium/audit/images"
 	"auditorium/audit/redaction"
 	"auditorium/audit/reports"
 	"auditorium/internal/database"
@@ -118,7 +119,7 @@ func (c Conversation) choose(selection Selection) ([]models.Evidence, error) {
 		for _, image := range turn.Images {
 			if image.Media != "" && slices.Contains(selection.Images, image.Media) {
 				// The prompt is the best account of an image that there is, for those who cannot see it.
-				alt := pieces(image.Prompt, maxAlt)[0]
+				alt := pieces(image.Prompt, images.MaxAlt)[0]
 				pictures.Images = append(pictures.Images, models.Picture{Media: string(image.Media), Alt: alt, Flagged: turn.Flag != nil})
 			}
 		}
@@ -128,5 +129,3 @@ func (c Conversation) choose(selection Selection) ([]models.Evidence, error) {
 	}
 	return []models.Evidence{words, pictures}, nil
 }
-
-const maxAlt = 1000

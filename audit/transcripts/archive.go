@@ -130,6 +130,17 @@ func (e entry) open() (io.ReadCloser, error) {
 	return e.Open()
 }
 
+func (e entry) size() int64 { return int64(min(e.UncompressedSize64, MaxInflated)) }
+
+func (e entry) read() ([]byte, error) {
+	source, err := e.open()
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
+	return io.ReadAll(source)
+}
+
 // reasonFor tells what is wrong with a file from what is wrong with the machine that reads it.
 func reasonFor(err error) (Reason, bool) {
 	if reason, ok := errors.AsType[Reason](err); ok {

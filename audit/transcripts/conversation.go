@@ -54,7 +54,7 @@ type Turn struct {
 	Files []string `json:"files,omitempty"`
 }
 
-// Image is a picture in a turn. Export.OpenImage gives its bytes, if the export holds them.
+// Image is a picture in a turn. Export.ReadImage gives its bytes, if the export holds them.
 type Image struct {
 	Ref  string `json:"ref,omitempty"`
 	Name string `json:"name,omitempty"`

@@ -54,8 +54,7 @@ func (a *archive) matching(pattern *regexp.Regexp, speculative bool) []file {
 	var files []file
 	for _, e := range a.entries {
 		if pattern.MatchString(e.path) && !uploadedFile.MatchString(e.base) && speculative != exportedChats.MatchString(e.path) {
-			name, size := line(e.base, models.MaxTitle), int64(e.UncompressedSize64) //nolint:gosec // Held to MaxInflated.
-			files = append(files, file{name: name, size: size, open: e.open, speculative: speculative})
+			files = append(files, file{name: line(e.base, models.MaxTitle), size: e.size(), open: e.open, speculative: speculative})
 		}
 	}
 	return files

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"strings"
 
 	"auditorium/models"
 )
@@ -96,18 +95,24 @@ func (e *Export) Read(ctx context.Context, options Options, found func(Conversat
 	return r.summary, nil
 }
 
-// OpenImage gives the bytes of an image, or fs.ErrNotExist if the export lacks them.
+// ReadImage gives the bytes of an image, or fs.ErrNotExist if the export has no sound file of at most limit bytes for it.
 // Exports do not name the type reliably, so the caller must tell it from the bytes.
-func (e *Export) OpenImage(image Image) (io.ReadCloser, error) {
-	if image.base64 != "" {
-		return io.NopCloser(base64.NewDecoder(base64.StdEncoding, strings.NewReader(image.base64))), nil
+func (e *Export) ReadImage(image Image, limit int) ([]byte, error) {
+	if data, err := base64.StdEncoding.DecodeString(image.base64); err == nil && len(data) > 0 && len(data) <= limit {
+		return data, nil
 	}
-	if e.archive != nil {
-		if entry := e.archive.media(image.Ref); entry != nil {
-			return entry.Open()
-		}
+	if e.archive == nil {
+		return nil, fs.ErrNotExist
 	}
-	return nil, fs.ErrNotExist
+	entry := e.archive.media(image.Ref)
+	if entry == nil || entry.size() > int64(limit) {
+		return nil, fs.ErrNotExist
+	}
+	data, err := entry.read()
+	if _, unreadable := reasonFor(err); unreadable {
+		return nil, fs.ErrNotExist
+	}
+	return data, err
 }
 
 // meter reports progress, and ends a long reading when its context does.

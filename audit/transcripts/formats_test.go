@@ -1,7 +1,6 @@
 package transcripts_test
 
 import (
-	"io"
 	"io/fs"
 	"strings"
 	"testing"
@@ -78,12 +77,10 @@ func TestOpenAIMessagesInEveryContainer(t *testing.T) {
 	assert.Equal(t, chat, only(t, strings.Join(messages, "\n")))
 	assert.Equal(t, []transcripts.Conversation{chat, chat}, read(t, bare+"\n"+bare).chats)
 
-	image, err := open(t, bare).OpenImage(chat.Turns[0].Images[0])
-	require.NoError(t, err)
-	data, err := io.ReadAll(image)
+	data, err := open(t, bare).ReadImage(chat.Turns[0].Images[0], 10)
 	require.NoError(t, err)
 	assert.Equal(t, "PNG", string(data))
-	_, err = open(t, bare).OpenImage(chat.Turns[0].Images[1])
+	_, err = open(t, bare).ReadImage(chat.Turns[0].Images[1], 10)
 	assert.ErrorIs(t, err, fs.ErrNotExist)
 }
 

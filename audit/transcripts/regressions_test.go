@@ -2,7 +2,6 @@ package transcripts_test
 
 import (
 	"errors"
-	"io"
 	"strings"
 	"testing"
 	"time"
@@ -110,9 +109,7 @@ func TestFindsImagesUnderEveryNaming(t *testing.T) {
 		chat := only(t, content)
 		require.Equal(t, []string{"user: Draw me", "assistant: Here."}, script(chat.Turns))
 		require.Equal(t, []transcripts.Image{{Ref: "file_0a1", Name: shown, Prompt: "a sad patient"}}, chat.Turns[1].Images)
-		image, err := open(t, content).OpenImage(chat.Turns[1].Images[0])
-		require.NoError(t, err)
-		data, err := io.ReadAll(image)
+		data, err := open(t, content).ReadImage(chat.Turns[1].Images[0], 10)
 		require.NoError(t, err)
 		assert.Equal(t, "\x89PNG", string(data))
 	}

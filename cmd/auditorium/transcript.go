@@ -8,7 +8,8 @@ import (
 )
 
 type transcriptCommand struct {
-	File string `arg:"" help:"An export from ChatGPT, Claude, Gemini or Open WebUI, or a file of messages or pasted text."`
+	File     string `arg:"" help:"An export from ChatGPT, Claude, Gemini or Open WebUI, or a file of messages or pasted text."`
+	Branches bool   `help:"Also print the turns that were edited or regenerated away."`
 }
 
 func (c transcriptCommand) Run(in invocation) error {
@@ -25,6 +26,6 @@ func (c transcriptCommand) Run(in invocation) error {
 	if err != nil {
 		return err
 	}
-	_, err = export.Print(in, in.stdout, transcripts.Options{})
+	_, err = export.Print(in, in.stdout, transcripts.Options{Branches: c.Branches})
 	return errors.Join(err, export.Close())
 }

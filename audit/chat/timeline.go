@@ -1,0 +1,54 @@
+package chat
+
+import (
+	"context"
+	"time"
+
+	"auditorium/internal/database"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+// EventKind is what a member did.
+type EventKind string
+
+// The kinds of Event. A stance's is "stance_" and the stance.
+const (
+	EventFlagged       EventKind = "flagged"
+	EventFlagRevised   EventKind = "flag_revised"
+	EventReported      EventKind = "reported"
+	EventReportRevised EventKind = "report_revised"
+)
+
+// Event is one entry of a member's private timeline.
+type Event struct {
+	ID    models.ID `json:"id"`
+	Kind  EventKind `json:"kind" enum:"flagged,flag_revised,reported,report_revised,stance_adopt,stance_modify,stance_reject,stance_none"`
+	Title string    `json:"title" doc:"That of the conversation, description or report."`
+	Path  string    `json:"path"`
+	// Words is what the member said at that time, which may not be what they say now.
+	Words string    `json:"words,omitempty" doc:"A flag's reason, or a stance's own wording."`
+	Avoid string    `json:"avoid,omitempty" doc:"What a flag told the AI to stop doing."`
+	At    time.Time `json:"at"`
+}
+
+// Timeline is how the actor's flags, stances and reports have changed, newest first.
+func (s *Service) Timeline(ctx context.Context, actor models.Actor, paging models.Paging) (models.Page[Event], error) {
+	if err := policies.RequireAccount(actor); err != nil {
+		return models.Page[Event]{}, err
+	}
+	tx := s.DB.Read(ctx)
+	flags := policies.TurnFlags(tx, actor).
+		Joins("JOIN turn_flag_revisions r ON r.flag_id = turn_flags.id LEFT JOIN conversations c ON c.id = turn_flags.conversation_id").
+		Select(`r.id, CASE r.number WHEN 1 THEN ? ELSE ? END AS kind, coalesce(c.title, '') AS title, ? || turn_flags.id AS path,
+			r.reason AS words, r.avoid, r.created_at AS at`, EventFlagged, EventFlagRevised, models.FlagPath(""))
+	stances := policies.StanceChanges(tx, actor).Joins("JOIN description_versions v ON v.id = stance_changes.version_id").
+		Select(`stance_changes.id, 'stance_' || stance_changes.kind, v.title, ? || v.description_id,
+			stance_changes.wording, '', stance_changes.created_at`, models.DescriptionPath(""))
+	reports := policies.Reports(tx, actor).Where("reports.author_id = ?", actor.ID).Joins("JOIN report_revisions r ON r.report_id = reports.id").
+		Select("r.id, CASE r.number WHEN 1 THEN ? ELSE ? END, r.title, ? || reports.id, '', '', r.created_at",
+			EventReported, EventReportRevised, models.ReportPath(""))
+	order := database.Order[Event]{Table: "events", Column: "at", Key: func(e Event) (time.Time, models.ID) { return e.At, e.ID }}
+	events := tx.Table("(? UNION ALL ? UNION ALL ?) AS events", flags, stances, reports)
+	return database.List(events, order, paging, func(rows []Event) ([]Event, error) { return rows, nil })
+}
