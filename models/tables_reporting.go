@@ -10,6 +10,7 @@ func reportingTables() []Table {
 		{Name: "muted_tags", Owner: "member_id", Export: true, Erasure: EraseRows},
 		{Name: "comments", Owner: "author_id", Export: true, Erasure: EraseOwner, Blank: "text = '', kind = '', withdrawn = TRUE"},
 		{Name: "drives", Owner: "author_id", Export: true, Erasure: EraseOwner},
+		{Name: "search_entries", Erasure: EraseNothing, Transient: true}, // Triggers remove an entry with its text.
 		{Name: "verifications", Owner: "member_id", Export: true, Erasure: EraseRows},
 	}
 }

@@ -72,6 +72,17 @@ func Resolve(name string) System {
 	return System{ID: models.SystemID(slug), Name: name, Product: name}
 }
 
+// Meant is the systems that someone is looking for by a name: its own, and a developer's if it is one.
+func Meant(name string) []models.SystemID {
+	ids := []models.SystemID{Resolve(name).ID}
+	for _, p := range products() {
+		if Slug(p.developer) == Slug(name) {
+			ids = append(ids, p.id)
+		}
+	}
+	return ids
+}
+
 // startsWith takes "gpt4" and "gpt-4o" for "gpt", and not "gptzero".
 func startsWith(slug, alias string) bool {
 	rest, ok := strings.CutPrefix(slug, alias)

@@ -33,8 +33,14 @@ func checkContent(p *models.Problems, c models.ReportContent) models.ReportConte
 }
 
 func checkEvidence(p *models.Problems, evidence models.Evidence) {
-	models.OneOf(p, "evidence", evidence.Kind, []models.EvidenceKind{models.EvidenceConversation})
-	if len(evidence.Turns) == 0 || len(evidence.Turns) > models.MaxTurns || len(evidence.Images) > 0 {
+	models.OneOf(p, "evidence", evidence.Kind, []models.EvidenceKind{models.EvidenceConversation, models.EvidenceImages})
+	if evidence.Kind == models.EvidenceImages {
+		// A prompt alone is evidence too: it records a model's refusal to draw it.
+		if len(evidence.Turns) > 0 || len(evidence.Images) == 0 && evidence.Prompt == "" {
+			p.Add("evidence", models.Msg("report.error.images"))
+			return
+		}
+	} else if len(evidence.Turns) == 0 || len(evidence.Turns) > models.MaxTurns || len(evidence.Images) > 0 {
 		p.Add("evidence", models.Msg("report.error.turns").Int("limit", models.MaxTurns))
 		return
 	}

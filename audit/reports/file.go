@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"auditorium/audit/catalog"
+	"auditorium/audit/images"
 	"auditorium/audit/transcripts"
 	"auditorium/internal/database"
+	"auditorium/internal/search"
 	"auditorium/models"
 	"auditorium/policies"
 	"auditorium/policies/charter"
@@ -73,7 +75,7 @@ func (s *Service) File(ctx context.Context, actor models.Actor, filing Filing) (
 		if err := cmp.Or(problems.Err(), checkWidth(rules, report.Audience)); err != nil {
 			return Report{}, err
 		}
-		if err := addRevision(tx, &report, 1, content); err != nil {
+		if err := addRevision(tx, actor, &report, 1, content); err != nil {
 			return Report{}, err
 		}
 		if err := s.connect(tx, actor, report, filing); err != nil {
@@ -87,13 +89,19 @@ func (s *Service) File(ctx context.Context, actor models.Actor, filing Filing) (
 }
 
 // addRevision makes content the report's latest, and saves the report.
-func addRevision(tx *database.Tx, report *models.Report, number int, content models.ReportContent) error {
+func addRevision(tx *database.Tx, actor models.Actor, report *models.Report, number int, content models.ReportContent) error {
 	revision := models.ReportRevision{ID: models.NewID(), ReportID: report.ID, Number: number, ReportContent: content, Publishable: true}
 	report.RevisionID, report.SystemID, report.Severity = revision.ID, catalog.Resolve(content.System).ID, content.Severity
 	if err := tx.Save(report).Error; err != nil {
 		return err
 	}
 	if err := tx.Create(&revision).Error; err != nil {
+		return err
+	}
+	if err := images.AttachToRevision(tx, actor, revision.ID, content.Evidence); err != nil {
+		return err
+	}
+	if err := search.Index(tx, search.Report, report.ID); err != nil {
 		return err
 	}
 	if err := tx.Where("report_id = ?", report.ID).Delete(&models.ReportTag{}).Error; err != nil {

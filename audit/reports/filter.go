@@ -15,7 +15,7 @@ const tagged = "EXISTS (SELECT 1 FROM report_tags WHERE report_tags.report_id = 
 
 // Filter narrows a list of reports.
 type Filter struct {
-	System      string     `query:"system" doc:"A system's name or id."`
+	System      string     `query:"system" doc:"A system's name or id, or its developer's name."`
 	Tag         models.Tag `query:"tag" doc:"A theme covers its sub-types."`
 	Group       models.Tag `query:"group" doc:"A second tag that they must have too."`
 	Description models.ID  `query:"description" doc:"Only those linked to this description."`
@@ -31,7 +31,7 @@ func (f Filter) apply(tx *database.Tx, actor models.Actor) (*gorm.DB, error) {
 		return query.Where("1 = 0"), nil
 	}
 	if f.System != "" {
-		query = query.Where("reports.system_id = ?", catalog.Resolve(f.System).ID)
+		query = query.Where("reports.system_id IN ?", catalog.Meant(f.System))
 	}
 	for _, tag := range []models.Tag{f.Tag, f.Group} {
 		if tag != "" {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"auditorium/internal/database"
+	"auditorium/internal/search"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -95,5 +96,8 @@ func (s *Service) WithdrawFollowUp(ctx context.Context, actor models.Actor, id m
 }
 
 func (s *Service) followedUp(tx *database.Tx, report models.Report) error {
+	if err := search.Index(tx, search.Report, report.ID); err != nil {
+		return err
+	}
 	return s.Changed(tx, report)
 }

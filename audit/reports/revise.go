@@ -70,7 +70,7 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 			return Report{}, err
 		}
 		if edited {
-			err = supersede(tx, &report, latest.Number+1, content, patch.KeepPublished)
+			err = supersede(tx, actor, &report, latest.Number+1, content, patch.KeepPublished)
 		} else {
 			err = tx.Save(&report).Error
 		}
@@ -122,7 +122,7 @@ func (s *Service) Destroy(tx *database.Tx, report models.Report) error {
 	return s.Changed(tx, report)
 }
 
-func supersede(tx *database.Tx, report *models.Report, number int, content models.ReportContent, keepPublished bool) error {
+func supersede(tx *database.Tx, actor models.Actor, report *models.Report, number int, content models.ReportContent, keepPublished bool) error {
 	earlier := tx.Model(&models.ReportRevision{}).Where("report_id = ?", report.ID)
 	if keepPublished {
 		earlier = earlier.Where("id NOT IN (SELECT revision_id FROM finding_reports)")
@@ -130,7 +130,7 @@ func supersede(tx *database.Tx, report *models.Report, number int, content model
 	if err := earlier.Update("publishable", false).Error; err != nil {
 		return err
 	}
-	return addRevision(tx, report, number, content)
+	return addRevision(tx, actor, report, number, content)
 }
 
 func findOwn(tx *database.Tx, actor models.Actor, id models.ID) (models.Report, error) {
