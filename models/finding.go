@@ -64,6 +64,14 @@ type FederateFinding struct {
 // Kind names the job.
 func (FederateFinding) Kind() string { return "federate_finding" }
 
+// FindingChanged asks for webhooks to be told of a finding, local or received.
+type FindingChanged struct {
+	Finding ID `json:"finding"`
+}
+
+// Kind names the job.
+func (FindingChanged) Kind() string { return "finding_changed" }
+
 // NoticeConsentAsked asks a report's author whether it may be part of a finding.
 const NoticeConsentAsked NoticeKind = "consent.asked"
 

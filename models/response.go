@@ -51,6 +51,11 @@ type Response struct {
 	CreatedAt  time.Time
 }
 
+// SentBy reports whether the response came from the account that holds the speakership.
+func (r Response) SentBy(s Speakership) bool {
+	return s.MemberID != "" && s.MemberID == r.AuthorID || s.RemoteActor != "" && s.RemoteActor == r.RemoteActor
+}
+
 // RetestOutcome is what a member found on trying again.
 type RetestOutcome string
 

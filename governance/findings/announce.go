@@ -5,16 +5,16 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"slices"
 
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
 	"auditorium/models"
-	"auditorium/policies"
 )
 
-// Refresh announces again each local finding that a change has altered. Those that it has not cause no traffic.
+// Refresh announces again each finding that a change has altered. Those that it has not cause no traffic.
 func (s *Service) Refresh(ctx context.Context, change models.PublicChange) error {
-	query := s.DB.Read(ctx).Model(&models.Finding{}).Where("remote_iri = '' AND withdrawn_at IS NULL")
+	query := s.DB.Read(ctx).Model(&models.Finding{}).Where("withdrawn_at IS NULL")
 	if change.Description != "" {
 		query = query.Where("description_id = ?", change.Description)
 	}
@@ -26,23 +26,51 @@ func (s *Service) Refresh(ctx context.Context, change models.PublicChange) error
 	if err != nil {
 		return err
 	}
-	for _, id := range ids {
-		err := s.DB.Write(ctx, func(tx *database.Tx) error {
-			row, err := FindLocal(tx, id)
-			if err != nil {
-				return models.IfNotFound(err, nil)
-			}
-			return s.announceIfChanged(tx, row)
-		})
-		if err != nil {
+	stale, err := s.stale(s.DB.Read(ctx), ids)
+	if err != nil {
+		return err
+	}
+	for _, id := range stale {
+		if err := s.DB.Write(ctx, func(tx *database.Tx) error { return s.Announce(tx, id) }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// stale picks out the findings that differ from what was last announced, without holding up any writer.
+func (s *Service) stale(tx *database.Tx, ids []models.ID) ([]models.ID, error) {
+	var stale []models.ID
+	for batch := range slices.Chunk(ids, batchSize) {
+		rows, err := database.All[models.Finding](tx.Select("id", "digest").Where("id IN ?", batch))
+		if err != nil {
+			return nil, err
+		}
+		digests, err := s.digests(tx, batch)
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range rows {
+			if row.Digest != digests[row.ID] {
+				stale = append(stale, row.ID)
+			}
+		}
+	}
+	return stale, nil
+}
+
+// Announce tells followers and webhooks of a finding, if the transaction has changed what outsiders see of it.
+func (s *Service) Announce(tx *database.Tx, id models.ID) error {
+	row, err := database.One[models.Finding](tx.Where("id = ?", id))
+	if err != nil {
+		return models.IfNotFound(err, nil)
+	}
+	return s.announceIfChanged(tx, row)
+}
+
 func (s *Service) announceIfChanged(tx *database.Tx, row models.Finding) error {
-	digest, err := s.digest(tx, row)
+	digests, err := s.digests(tx, []models.ID{row.ID})
+	digest := digests[row.ID]
 	if err != nil || digest == row.Digest {
 		return err
 	}
@@ -59,19 +87,25 @@ func (s *Service) announceIfChanged(tx *database.Tx, row models.Finding) error {
 	if err := jobs.OutdateCaches(tx); err != nil {
 		return err
 	}
+	if err := s.Jobs.Enqueue(tx, models.FindingChanged{Finding: row.ID}); err != nil || !row.Local() {
+		return err
+	}
 	return s.Jobs.Enqueue(tx, models.FederateFinding{Finding: row.ID, Event: event})
 }
 
-// digest is a hash of what outsiders see of the finding, or empty while moderation keeps it from them.
-func (s *Service) digest(tx *database.Tx, row models.Finding) (string, error) {
-	if shown, err := database.Exists(policies.Findings(tx).Where("findings.id = ?", row.ID)); err != nil || !shown {
-		return "", err
-	}
-	view, err := s.view(tx, row)
+// digests is a hash of what outsiders see of each finding. One that is withdrawn or hidden has none.
+func (s *Service) digests(tx *database.Tx, ids []models.ID) (map[models.ID]string, error) {
+	views, err := s.batch(tx, ids)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	encoded, err := json.Marshal(received{Origin: view.Origin, Content: view.Content})
-	sum := sha256.Sum256(encoded)
-	return hex.EncodeToString(sum[:]), err
+	digests := map[models.ID]string{}
+	for _, view := range views {
+		hash := sha256.New()
+		if err := json.NewEncoder(hash).Encode(received{Origin: view.Origin, Content: view.Content}); err != nil {
+			return nil, err
+		}
+		digests[view.ID] = hex.EncodeToString(hash.Sum(nil))
+	}
+	return digests, nil
 }

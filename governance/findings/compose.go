@@ -1,125 +1,96 @@
 package findings
 
 import (
+	"cmp"
+	"net/url"
+	"slices"
+
 	"auditorium/audit/catalog"
 	"auditorium/audit/descriptions"
-	"auditorium/governance/ledger"
 	"auditorium/internal/database"
 	"auditorium/models"
-	"auditorium/policies"
 )
 
-// compose is the one place where members' words become public. It reads everything as a visitor would.
-func (s *Service) compose(tx *database.Tx, view Finding, row models.Finding, revisions []models.ID) (Finding, error) {
-	description, err := database.One[models.Description](tx.Where("id = ?", row.DescriptionID))
-	if err != nil {
-		return view, err
+// compose is the one place where members' words become public.
+func (s *Service) compose(tx *database.Tx, drafts []draft) ([]Finding, error) {
+	if len(drafts) == 0 {
+		return nil, nil
 	}
-	version, err := descriptions.FindVersion(tx, row.VersionID)
+	site, err := url.Parse(string(s.Site))
 	if err != nil {
-		return view, err
+		return nil, err
 	}
-	bylines, err := policies.LoadBylines(tx, models.Actor{}, []models.Description{description})
+	from, err := s.readSources(tx, drafts)
 	if err != nil {
-		return view, err
+		return nil, err
 	}
-	reports, consenting, err := consentingReports(tx, revisions)
-	if err != nil {
-		return view, err
-	}
-	labels := descriptions.Inherit(version.Labels, consenting)
-	view.Content = Content{
+	return database.Map(drafts, func(d draft) Finding {
+		finding := s.frame(d.Finding)
+		finding.Origin = Origin{Local: true, Name: from.rules.About.Name, Handle: "@" + from.instance.Handle + "@" + site.Host, URL: finding.URL}
+		finding.Content = from.content(d)
+		return finding
+	}), nil
+}
+
+func (from *sources) content(d draft) Content {
+	version, revisions := from.versions[d.VersionID], from.consenting(d)
+	labels := descriptions.Inherit(version.Labels, revisions)
+	content := Content{
 		Title: version.Title, Text: version.Text, Instead: version.Instead, Version: version.Number, Standing: version.Standing,
 		Severity: labels.Severity, Systems: database.Map(labels.Systems, catalog.Resolve), HarmTags: labels.HarmTags, GroupTags: labels.GroupTags,
-		Credit: bylines.Of(description.Authorship).Author, Reports: reports, Status: Unanswered,
+		Credit: from.bylines.Of(from.descriptions[d.DescriptionID].Authorship).Author,
+		Votes:  from.votes(d), Reports: database.Map(revisions, from.report),
+		Terms: from.rules.About.Terms, Ledger: from.heads[d.LedgerSeq],
 	}
-	if view.Dissents, view.DissentCount, err = consentingDissent(tx, description.ID); err != nil {
-		return view, err
-	}
-	if view.Votes, err = votesOn(tx, row); err != nil {
-		return view, err
-	}
-	return s.vouch(tx, view, row)
+	content.Dissents, content.DissentCount = from.dissent(d)
+	content.Responses = publicResponses(from.responses[d.ID], content.Systems)
+	content.Status = decisive(content.Responses).Status()
+	return content
 }
 
-// vouch adds who stands behind the finding, and on what terms.
-func (s *Service) vouch(tx *database.Tx, view Finding, row models.Finding) (Finding, error) {
-	instance, err := database.Instance(tx)
-	if err != nil {
-		return view, err
-	}
-	rules, err := s.Policy.Version(tx, instance.CharterVersion)
-	if err != nil {
-		return view, err
-	}
-	heads, err := ledger.Heads(tx, []int64{row.LedgerSeq})
-	if err != nil {
-		return view, err
-	}
-	view.Terms, view.Ledger = rules.About.Terms, heads[row.LedgerSeq]
-	view.Origin, err = s.localOrigin(instance, rules, view.URL)
-	return view, err
-}
-
-func consentingReports(tx *database.Tx, ids []models.ID) ([]Report, []models.ReportRevision, error) {
-	covered := tx.Model(&models.ReportRevision{}).Select("report_id").Where("id IN ?", ids)
-	rows, err := database.All[models.Report](
-		policies.Reports(tx, models.Actor{}).Where("reports.shareable AND reports.id IN (?)", covered).Order("created_at, id"))
-	if err != nil {
-		return nil, nil, err
-	}
-	publishable, err := database.Keyed(tx.Where("id IN ? AND publishable", ids), func(r models.ReportRevision) models.ID { return r.ReportID })
-	if err != nil {
-		return nil, nil, err
-	}
-	bylines, err := policies.LoadBylines(tx, models.Actor{}, rows)
-	var reports []Report
+// consenting is the covered revisions that may be shown, in the order in which their reports were filed.
+func (from *sources) consenting(d draft) []models.ReportRevision {
 	var revisions []models.ReportRevision
-	for _, row := range rows {
-		if revision, ok := publishable[row.ID]; ok {
+	for _, id := range d.revisions {
+		if revision, ok := from.revisions[id]; ok {
 			revisions = append(revisions, revision)
-			reports = append(reports, Report{
-				ID: row.ID, ReportContent: revision.ReportContent, Credit: bylines.Of(row.Authorship).Author, CreatedAt: row.CreatedAt,
-			})
 		}
 	}
-	return reports, revisions, err
+	slices.SortFunc(revisions, func(a, b models.ReportRevision) int {
+		return cmp.Or(from.reports[a.ReportID].CreatedAt.Compare(from.reports[b.ReportID].CreatedAt), cmp.Compare(a.ReportID, b.ReportID))
+	})
+	return revisions
 }
 
-func consentingDissent(tx *database.Tx, description models.ID) (shared []Dissent, threads int, err error) {
-	rows, err := database.All[models.Dissent](tx.Where("description_id = ? AND NOT withdrawn", description).Order("created_at, id"))
-	if err != nil {
-		return nil, 0, err
-	}
-	versions, err := database.Keyed(tx.Select("id", "number").Where("description_id = ?", description),
-		func(v models.DescriptionVersion) models.ID { return v.ID })
-	if err != nil {
-		return nil, 0, err
-	}
-	bylines, err := policies.LoadBylines(tx, models.Actor{}, rows)
-	for _, row := range rows {
+func (from *sources) report(revision models.ReportRevision) Report {
+	row := from.reports[revision.ReportID]
+	return Report{ID: row.ID, ReportContent: revision.ReportContent, Credit: from.bylines.Of(row.Authorship).Author, CreatedAt: row.CreatedAt}
+}
+
+func (from *sources) dissent(d draft) (shared []Dissent, threads int) {
+	shared = []Dissent{}
+	for _, row := range from.dissents[d.DescriptionID] {
 		if row.ParentID == "" {
 			threads++
 		}
 		if row.Shareable && row.Moderation == models.ModerationVisible {
 			shared = append(shared, Dissent{
-				ID: row.ID, Parent: row.ParentID, Version: versions[row.VersionID].Number,
-				Text: row.Text, Credit: bylines.Of(row.Authorship).Author, CreatedAt: row.CreatedAt,
+				ID: row.ID, Parent: row.ParentID, Version: from.numbers[row.VersionID].Number,
+				Text: row.Text, Credit: from.bylines.Of(row.Authorship).Author, CreatedAt: row.CreatedAt,
 			})
 		}
 	}
-	return shared, threads, err
+	return shared, threads
 }
 
-// votesOn is the decided votes on the published version, and those on withdrawing the finding that carried.
-func votesOn(tx *database.Tx, row models.Finding) ([]Vote, error) {
-	proposals, err := database.All[models.Proposal](tx.Where("subject_id IN ?", []models.ID{row.DescriptionID, row.ID}).
-		Where("state IN ?", []models.ProposalState{models.ProposalPassed, models.ProposalFailed}).Order("closed_at, id"))
-	var votes []Vote
-	for _, p := range proposals {
-		if p.Matter.Version == row.VersionID && (p.Kind != models.WithdrawFinding || p.State == models.ProposalPassed) {
+// votes is the decided votes on the published version, and those on withdrawing the finding that carried.
+func (from *sources) votes(d draft) []Vote {
+	votes := []Vote{}
+	for _, p := range from.proposals {
+		about := (p.SubjectID == d.DescriptionID || p.SubjectID == d.ID) && p.Matter.Version == d.VersionID
+		if about && (p.Kind != models.WithdrawFinding || p.State == models.ProposalPassed) {
 			votes = append(votes, Vote{Kind: p.Kind, State: p.State, Totals: p.Totals, DecidedBy: p.DecidedBy, Electorate: p.Electorate, ClosedAt: *p.ClosedAt})
 		}
 	}
-	return votes, err
+	return votes
 }

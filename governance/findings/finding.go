@@ -13,6 +13,8 @@ type Finding struct {
 	ID     models.ID `json:"id"`
 	URL    string    `json:"url"`
 	Origin Origin    `json:"origin"`
+	// Withdrawn is set only in a list of changes.
+	Withdrawn bool `json:"withdrawn,omitempty" doc:"With updated_since: it no longer stands, and only id, url and updated_at are filled."`
 	Content
 	PublishedAt time.Time `json:"published_at"`
 	UpdatedAt   time.Time `json:"updated_at"`

@@ -83,8 +83,8 @@ func (s *Service) PreviewProposal(ctx context.Context, actor models.Actor, id mo
 }
 
 func (s *Service) preview(tx *database.Tx, p Publication) (Finding, error) {
-	row := models.Finding{DescriptionID: p.Description, VersionID: p.Version}
-	return s.compose(tx, Finding{PublishedAt: tx.Now, UpdatedAt: tx.Now}, row, p.Revisions)
+	row := models.Finding{DescriptionID: p.Description, VersionID: p.Version, CreatedAt: tx.Now, UpdatedAt: tx.Now}
+	return database.Only(s.compose(tx, []draft{{Finding: row, revisions: p.Revisions}}))
 }
 
 // Publish makes a finding or, if the description already has one, brings that up to this version and these reports.
@@ -128,5 +128,5 @@ func (s *Service) Withdraw(tx *database.Tx, row models.Finding) error {
 	if err := jobs.OutdateCaches(tx); err != nil {
 		return err
 	}
-	return s.Jobs.Enqueue(tx, models.FederateFinding{Finding: row.ID, Event: models.FindingWithdrawn})
+	return s.announceIfChanged(tx, row)
 }

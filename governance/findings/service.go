@@ -8,8 +8,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/url"
-	"time"
 
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
@@ -23,21 +21,18 @@ type Service struct {
 	Jobs   *jobs.Queue
 	Site   models.Site
 	Policy *policies.Policy
-}
 
-// Filter narrows a list of findings.
-type Filter struct {
-	Origin string `query:"origin" enum:"local,received"`
+	indexes indexCache
 }
 
 // Get is one finding that stands.
 func (s *Service) Get(ctx context.Context, id models.ID) (Finding, error) {
 	tx := s.DB.Read(ctx)
-	row, err := database.One[models.Finding](policies.Findings(tx).Where("findings.id = ?", id))
+	row, err := Find(tx, id)
 	if err != nil {
 		return Finding{}, err
 	}
-	return database.Only(s.Views(tx, []models.Finding{row}))
+	return s.view(tx, row)
 }
 
 // Withdrawn reports whether there was such a finding, and it has been taken down for good.
@@ -45,15 +40,9 @@ func (s *Service) Withdrawn(ctx context.Context, id models.ID) (bool, error) {
 	return database.Exists(s.DB.Read(ctx).Model(&models.Finding{}).Where("id = ? AND withdrawn_at IS NOT NULL", id))
 }
 
-// List is the findings that stand, newest first.
-func (s *Service) List(ctx context.Context, filter Filter, paging models.Paging) (models.Page[Finding], error) {
-	tx := s.DB.Read(ctx)
-	query := policies.Findings(tx)
-	if filter.Origin != "" {
-		query = query.Where("(findings.remote_iri = '') = ?", filter.Origin == "local")
-	}
-	order := database.Order[models.Finding]{Table: "findings", Key: func(f models.Finding) (time.Time, models.ID) { return f.CreatedAt, f.ID }}
-	return database.List(query, order, paging, func(rows []models.Finding) ([]Finding, error) { return s.Views(tx, rows) })
+// Find is the record of a finding that stands, local or received.
+func Find(tx *database.Tx, id models.ID) (models.Finding, error) {
+	return database.One[models.Finding](policies.Findings(tx).Where("findings.id = ?", id))
 }
 
 // FindLocal is the record of a finding that this community has published and not withdrawn.
@@ -61,38 +50,59 @@ func FindLocal(tx *database.Tx, id models.ID) (models.Finding, error) {
 	return database.One[models.Finding](tx.Where("id = ? AND remote_iri = '' AND withdrawn_at IS NULL", id))
 }
 
-// Views shows records that came through policies.Findings.
+// Views shows records that came through policies.Findings, in a number of queries that does not depend on how many there are.
 func (s *Service) Views(tx *database.Tx, rows []models.Finding) ([]Finding, error) {
+	drafts, err := localDrafts(tx, rows)
+	if err != nil {
+		return nil, err
+	}
+	composed, err := s.compose(tx, drafts)
+	if err != nil {
+		return nil, err
+	}
 	views := make([]Finding, len(rows))
 	for i, row := range rows {
-		view, err := s.view(tx, row)
-		if err != nil {
+		if row.Local() {
+			views[i], composed = composed[0], composed[1:]
+			continue
+		}
+		var stored received
+		if err := json.Unmarshal([]byte(row.Document), &stored); err != nil {
 			return nil, fmt.Errorf("finding %s: %w", row.ID, err)
 		}
-		views[i] = view
+		views[i] = s.frame(row)
+		views[i].Origin, views[i].Content = stored.Origin, stored.Content
 	}
 	return views, nil
 }
 
 func (s *Service) view(tx *database.Tx, row models.Finding) (Finding, error) {
-	view := Finding{ID: row.ID, URL: s.Site.URL(models.FindingPath(row.ID)), PublishedAt: row.CreatedAt, UpdatedAt: row.UpdatedAt}
-	if !row.Local() {
-		var stored received
-		err := json.Unmarshal([]byte(row.Document), &stored)
-		view.Origin, view.Content = stored.Origin, stored.Content
-		return view, err
-	}
-	revisions, err := database.Column[models.ID](tx.Model(&models.FindingReport{}).Where("finding_id = ?", row.ID), "revision_id")
-	if err != nil {
-		return view, err
-	}
-	return s.compose(tx, view, row, revisions)
+	return database.Only(s.Views(tx, []models.Finding{row}))
 }
 
-func (s *Service) localOrigin(instance models.Instance, rules *policies.Rules, page string) (Origin, error) {
-	site, err := url.Parse(string(s.Site))
-	if err != nil {
-		return Origin{}, err
+// frame is what this instance knows of a finding without reading it. A preview has no id, and so no address.
+func (s *Service) frame(row models.Finding) Finding {
+	finding := Finding{ID: row.ID, PublishedAt: row.CreatedAt, UpdatedAt: row.UpdatedAt}
+	if row.ID != "" {
+		finding.URL = s.Site.URL(models.FindingPath(row.ID))
 	}
-	return Origin{Local: true, Name: rules.About.Name, Handle: "@" + instance.Handle + "@" + site.Host, URL: page}, nil
+	return finding
+}
+
+func localDrafts(tx *database.Tx, rows []models.Finding) ([]draft, error) {
+	var drafts []draft
+	for _, row := range rows {
+		if row.Local() {
+			drafts = append(drafts, draft{Finding: row})
+		}
+	}
+	if len(drafts) == 0 {
+		return nil, nil
+	}
+	links, err := database.All[models.FindingReport](tx.Where("finding_id IN ?", database.Map(drafts, func(d draft) models.ID { return d.ID })))
+	covered := grouped(links, func(link models.FindingReport) models.ID { return link.FindingID })
+	for i, d := range drafts {
+		drafts[i].revisions = database.Map(covered[d.ID], func(link models.FindingReport) models.ID { return link.RevisionID })
+	}
+	return drafts, err
 }

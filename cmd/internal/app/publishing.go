@@ -2,21 +2,43 @@ package app
 
 import (
 	"context"
+	"time"
 
+	"auditorium/federation/webhooks"
 	"auditorium/governance/findings"
+	"auditorium/governance/responses"
 	"auditorium/internal/jobs"
+	"auditorium/internal/outbound"
 	"auditorium/web/findingpages"
 )
 
 // Publishing is findings, and what practitioners do with them.
 type Publishing struct {
-	Findings *findings.Service
+	Findings  *findings.Service
+	Responses *responses.Service
+	Webhooks  *webhooks.Service
 }
 
 func (a *App) wirePublishing(context.Context) error {
 	a.Findings = &findings.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy}
+	a.Responses = &responses.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Findings: a.Findings}
 	jobs.Handle(a.Jobs, jobs.Records, a.Findings.Refresh)
+	a.wireWebhooks()
 	return nil
+}
+
+func (a *App) wireWebhooks() {
+	a.Webhooks = &webhooks.Service{
+		DB: a.DB, Jobs: a.Jobs, Site: a.Site, Findings: a.Findings, Reach: outbound.PublicOnly,
+		Client: outbound.Peers(outbound.Options{AllowPrivate: a.AllowPrivatePeers, RootCAs: a.PeerAuthorities}),
+	}
+	if a.AllowPrivatePeers {
+		a.Webhooks.Reach = outbound.AlsoPrivate
+	}
+	jobs.Handle(a.Jobs, jobs.Records, a.Webhooks.Announce)
+	jobs.Handle(a.Jobs, jobs.Network, a.Webhooks.Call)
+	a.Jobs.Every(5*time.Second, "retry webhooks", a.Webhooks.Retry)
+	a.Jobs.Every(time.Hour, "prune the logs of webhooks", a.Webhooks.Prune)
 }
 
 func (a *App) mountPublishing(d doors) {

@@ -1,0 +1,22 @@
+package models
+
+import "time"
+
+// SavedFilter is a view of the desk that someone has named. Query is the filter as a query string.
+type SavedFilter struct {
+	ID        ID
+	OwnerID   ID
+	Name      string
+	Query     string
+	CreatedAt time.Time
+}
+
+// DeskVisit remembers how far someone has read. Its marks are the times of findings, not of visits, and VisitedOn is
+// only a day, so that none can be matched with the time of an anonymous post.
+type DeskVisit struct {
+	MemberID  ID `gorm:"primaryKey"`
+	VisitedOn time.Time
+	// Shown is the latest change that the desk has shown. Seen is what Shown was before this day's visit.
+	Shown time.Time
+	Seen  time.Time
+}

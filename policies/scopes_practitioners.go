@@ -1,0 +1,18 @@
+package policies
+
+import (
+	"gorm.io/gorm"
+
+	"auditorium/internal/database"
+	"auditorium/models"
+)
+
+// Webhooks selects the actor's own webhooks.
+func Webhooks(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return tx.Model(&models.Webhook{}).Where("webhooks.owner_id = ?", actor.ID)
+}
+
+// SavedFilters selects the actor's own saved filters.
+func SavedFilters(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return tx.Model(&models.SavedFilter{}).Where("saved_filters.owner_id = ?", actor.ID)
+}
