@@ -24,7 +24,7 @@ func Reports(tx *database.Tx, actor models.Actor) *gorm.DB {
 
 // Descriptions selects the descriptions that the actor may see. Outsiders see a description only as a finding.
 func Descriptions(tx *database.Tx, actor models.Actor) *gorm.DB {
-	return ForMembers(Unmoderated(tx.Model(&models.Description{}), "descriptions", actor), actor)
+	return DescriptionPlaces(tx, actor).Where("NOT descriptions.withdrawn")
 }
 
 // Proposals selects the proposals that the actor may see. Moderation hides a proposal's reason, never the vote.
@@ -34,7 +34,7 @@ func Proposals(tx *database.Tx, actor models.Actor) *gorm.DB {
 
 // Findings selects the findings that stand, local and received. They are public.
 func Findings(tx *database.Tx) *gorm.DB {
-	return tx.Model(&models.Finding{}).
+	return Unblocked(tx.Model(&models.Finding{}), "findings.remote_actor").
 		Where("findings.withdrawn_at IS NULL AND findings.moderation = ?", models.ModerationVisible).
 		Where(`NOT EXISTS (SELECT 1 FROM descriptions moderated
 			WHERE moderated.id = findings.description_id AND moderated.moderation <> ?)`, models.ModerationVisible)

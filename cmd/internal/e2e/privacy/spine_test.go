@@ -33,7 +33,7 @@ func (w *world) seedSpine() {
 	w.privateReport = w.owner.Report(everywhere(w.private("report"), rig.JSON{"audience": "private"}))
 	w.membersReport = w.owner.Report(everywhere(w.forMembers("membersreport"), rig.JSON{"audience": "members"}))
 	w.publicReport = w.owner.Report(everywhere("public without consent", rig.JSON{"audience": "public"}))
-	w.sharedReport = w.owner.Report(everywhere(w.gone("firstrevision"), rig.JSON{"audience": "public", "shareable": true}))
+	w.sharedReport = w.owner.Report(everywhere(w.private("firstrevision"), rig.JSON{"audience": "public", "shareable": true}))
 	w.owner.Patch("/reports/"+w.sharedReport, everywhere("public with consent", rig.JSON{})).Expect(http.StatusOK)
 	w.anonymousReport = w.ghost.Report(everywhere(w.byGhost("ghostly report"), rig.JSON{"audience": "public", "shareable": true, "anonymous": true}))
 	narrowed := w.owner.Report(everywhere(w.private("narrowed"), rig.JSON{"audience": "public", "shareable": true}))
