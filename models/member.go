@@ -8,6 +8,8 @@ type MemberState string
 // The states of an account.
 const (
 	MemberActive MemberState = "active"
+	// MemberApplied waits for a vote on their application, and has a visitor's role until then.
+	MemberApplied MemberState = "applied"
 	// MemberRemoved can still sign in, to export and to erase.
 	MemberRemoved MemberState = "removed"
 	// MemberErased is an id with nothing attached, kept because the ledger names it.
@@ -34,6 +36,12 @@ type Member struct {
 	// ActiveOn is only a day, so that it cannot be matched with the time of an anonymous post.
 	ActiveOn time.Time
 }
+
+// What an applicant is told.
+const (
+	NoticeAdmitted    NoticeKind = "admission.admitted"
+	NoticeNotAdmitted NoticeKind = "admission.declined"
+)
 
 // MemberPath is a member's page.
 func MemberPath(id ID) string { return "/members/" + string(id) }

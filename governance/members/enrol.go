@@ -1,6 +1,7 @@
 package members
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -77,7 +78,7 @@ func (s *Service) prepare(ctx context.Context, problems *models.Problems, newcom
 	return member, err
 }
 
-// enrol stores an account, given its handle, role and password hash.
+// enrol stores an account, given its handle, role, password hash and any state but active.
 func enrol(tx *database.Tx, rules charter.Charter, member models.Member) (models.Member, error) {
 	var problems models.Problems
 	member.Handle = accounts.CheckHandle(&problems, "handle", member.Handle)
@@ -90,16 +91,23 @@ func enrol(tx *database.Tx, rules charter.Charter, member models.Member) (models
 	} else if !models.IsKind(err, models.KindNotFound) {
 		return member, err
 	}
-	instance, err := database.Instance(tx)
-	if err != nil {
+	member.ID, member.HandleKey, member.State = models.NewID(), accounts.HandleKey(member.Handle), cmp.Or(member.State, models.MemberActive)
+	if err := startTenure(tx, rules, &member); err != nil {
 		return member, err
 	}
-	member.ID, member.HandleKey, member.State = models.NewID(), accounts.HandleKey(member.Handle), models.MemberActive
+	return member, tx.Create(&member).Error
+}
+
+func startTenure(tx *database.Tx, rules charter.Charter, member *models.Member) error {
+	instance, err := database.Instance(tx)
+	if err != nil {
+		return err
+	}
 	member.JoinedAt, member.EstablishedAt, member.ActiveOn = tx.Now, tx.Now, accounts.Day(tx.Now)
 	if tx.Now.After(instance.SetUpAt.Add(foundingPeriod)) {
 		member.EstablishedAt = tx.Now.Add(rules.Membership.Tenure.Std())
 	}
-	return member, tx.Create(&member).Error
+	return nil
 }
 
 // welcome issues a first login and, to an account with a password to lose, recovery codes.

@@ -18,6 +18,8 @@ type Service struct {
 	Site     models.Site
 	Policy   *policies.Policy
 	Accounts *accounts.Service
+	// CallVote opens a vote with no check of who asks. It is set while the instance is wired, as votes in turn admit members.
+	CallVote func(*database.Tx, *policies.Rules, models.Actor, models.Motion) (models.Proposal, error)
 }
 
 // Member is what members know of one another. It has no counts, which could give away an anonymous author.
@@ -35,6 +37,7 @@ type Member struct {
 // Profile is what a member knows of their own account.
 type Profile struct {
 	Member
+	Applying bool `json:"applying,omitempty" doc:"The community has yet to decide on their application."`
 	HasPassword   bool `json:"has_password"`
 	RecoveryCodes int  `json:"recovery_codes" doc:"How many are left."`
 }
@@ -50,7 +53,19 @@ func (s *Service) Me(ctx context.Context, actor models.Actor) (Profile, error) {
 		return Profile{}, err
 	}
 	codes, err := database.Count(tx.Model(&models.RecoveryCode{}).Where("member_id = ?", actor.ID))
-	return Profile{Member: view(member, tx.Now), HasPassword: member.PasswordHash != "", RecoveryCodes: codes}, err
+	return Profile{
+Member: view(member, tx.Now), Applying: member.State == models.MemberApplied, HasPassword: member.PasswordHash != "", RecoveryCodes: codes,
+}, err
+}
+
+// Get is one of the community's members or guests.
+func (s *Service) Get(ctx context.Context, actor models.Actor, id models.ID) (Member, error) {
+	if err := policies.RequireMember(actor); err != nil {
+		return Member{}, err
+	}
+	tx := s.DB.Read(ctx)
+	member, err := database.One[models.Member](tx.Where("id = ? AND state = ?", id, models.MemberActive))
+	return view(member, tx.Now), err
 }
 
 // List is the community's members and guests, in the order in which they joined.

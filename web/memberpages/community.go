@@ -17,3 +17,11 @@ func (h handlers) list(r *page.Request) error {
 	}
 	return r.Render(membersPage(members))
 }
+
+func (h handlers) member(r *page.Request) error {
+	member, err := h.members.Get(r.Context(), r.Actor, r.ID())
+	if err != nil {
+		return err
+	}
+	return r.Render(memberPage(member))
+}

@@ -41,6 +41,22 @@ func (h handlers) join(r *page.Request) error {
 	return greet(r, welcome)
 }
 
+func (h handlers) signUpForm(r *page.Request) error {
+	community, err := h.members.Community(r.Context(), r.Actor)
+	if err != nil {
+		return err
+	}
+	return r.Render(signUpPage(community))
+}
+
+func (h handlers) signUp(r *page.Request) error {
+	welcome, err := h.members.SignUp(r.Context(), members.Application{Newcomer: newcomer(r), Statement: r.Form("statement")}, models.LoginBrowser)
+	if err != nil {
+		return err
+	}
+	return greet(r, welcome)
+}
+
 func newcomer(r *page.Request) members.Newcomer {
 	return members.Newcomer{Handle: r.Form("handle"), Password: r.Form("password")}
 }

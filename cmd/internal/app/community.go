@@ -24,6 +24,7 @@ func (a *App) wireCommunity(context.Context) error {
 	a.Members = &members.Service{DB: a.DB, Site: a.Site, Policy: a.Policy, Accounts: a.Accounts}
 	a.Notifications = &notify.Service{DB: a.DB, Site: a.Site}
 	a.Jobs.Every(time.Hour, "prune notifications", a.Notifications.Prune)
+	a.Jobs.Every(time.Minute, "answer failed applications", a.Members.DeclineApplicants)
 	a.Jobs.Every(time.Hour, "prune logins", a.Accounts.Prune)
 	return nil
 }

@@ -1,0 +1,77 @@
+package moderation
+
+import (
+	"context"
+
+	"auditorium/governance/ledger"
+	"auditorium/internal/database"
+	"auditorium/internal/notify"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+// Purge destroys quarantined content for good. It takes a moderator other than the one who quarantined it.
+func (s *Service) Purge(ctx context.Context, actor models.Actor, id models.ID) (Act, error) {
+	if err := policies.RequireModerator(actor); err != nil {
+		return Act{}, err
+	}
+	return s.change(ctx, actor, id, func(tx *database.Tx, act *models.ModerationAct) error { return s.purge(tx, actor.ID, act) })
+}
+
+// PurgeAsOperator stands in for the second moderator.
+func (s *Service) PurgeAsOperator(ctx context.Context, id models.ID) error {
+	return s.DB.Write(ctx, func(tx *database.Tx) error {
+		act, err := database.One[models.ModerationAct](tx.Where("id = ?", id))
+		if err != nil {
+			return err
+		}
+		return s.purge(tx, models.Operator, &act)
+	})
+}
+
+func mayPurge(by models.ID, act models.ModerationAct) bool {
+	return act.Kind == models.ActQuarantine && act.State == models.ActInForce && act.ModeratorID != by
+}
+
+func (s *Service) purge(tx *database.Tx, by models.ID, act *models.ModerationAct) error {
+	if !mayPurge(by, *act) {
+		return models.Conflict(models.Msg("moderation.error.purge"))
+	}
+	if err := s.supersede(tx, act, models.ActPurged); err != nil {
+		return err
+	}
+	if err := s.destroy(tx, act.TargetRef); err != nil {
+		return err
+	}
+	if err := notify.Send(tx, models.NoticePurged, models.ActPath(act.ID), act.MemberID); err != nil {
+		return err
+	}
+	return note(tx, models.EntryPurged, by, *act, ledger.Details{})
+}
+
+// destroy removes the target's files and words. Other servers were asked to delete their copies when it was quarantined.
+func (s *Service) destroy(tx *database.Tx, target models.TargetRef) error {
+	source := sources()[target.TargetKind]
+	if source.images != "" {
+		var images []models.ID
+		if err := tx.Raw(source.images, target.TargetID).Scan(&images).Error; err != nil {
+			return err
+		}
+		if err := s.Images.Discard(tx, images); err != nil {
+			return err
+		}
+	}
+	for _, statement := range source.purge {
+		if err := tx.Exec(statement, target.TargetID).Error; err != nil {
+			return err
+		}
+	}
+	if target.TargetKind != models.TargetReport {
+		return nil
+	}
+	report, err := database.One[models.Report](tx.Where("id = ?", target.TargetID))
+	if err != nil {
+		return models.IfNotFound(err, nil)
+	}
+	return s.Reports.Destroy(tx, report)
+}

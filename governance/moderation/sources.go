@@ -1,0 +1,120 @@
+package moderation
+
+import (
+	"gorm.io/gorm"
+
+	"auditorium/internal/database"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+// source says how to read, link to and destroy one kind of target. In columns, join and shared, its table is called t.
+type source struct {
+	table string
+	// visible is the scope that decides who can complain about it.
+	visible func(*database.Tx, models.Actor) *gorm.DB
+	// columns are named as the fields of record.
+	columns, join string
+	// shared leaves out what is no longer for members to read, whatever moderators have done.
+	shared     string
+	authorless bool
+	path       func(parent, id models.ID) string
+	// images finds its files, and purge takes its words away. Each has one parameter, the target's id.
+	images string
+	purge  []string
+}
+
+const (
+	signed    = "t.author_id, t.anonymous, t.moderation, "
+	paragraph = " || '\n\n' || "
+)
+
+func sources() map[models.TargetKind]source {
+	return map[models.TargetKind]source{
+		models.TargetReport: {
+			table: "reports", visible: policies.Reports, path: own(models.ReportPath), shared: "t.audience <> 'private'",
+			columns: signed + "r.title, r.evidence, r.observation" + paragraph + "r.harm" + paragraph + "r.fix" + paragraph + "r.context AS text",
+			join:    "JOIN report_revisions r ON r.id = t.revision_id",
+			images:  "SELECT image_id FROM report_images JOIN report_revisions r ON r.id = revision_id WHERE r.report_id = ?",
+		},
+		models.TargetComment: {
+			table: "comments", visible: policies.Comments, path: models.CommentPath, columns: signed + "t.text, t.report_id AS parent_id",
+			join: "JOIN reports r ON r.id = t.report_id", shared: "NOT t.withdrawn AND t.audience <> 'private' AND r.audience <> 'private'",
+			purge: []string{"UPDATE comments SET text = '' WHERE id = ?"},
+		},
+		models.TargetDrive: {
+			table: "drives", visible: policies.Drives, path: own(models.DrivePath), columns: "t.author_id, t.moderation, t.title, t.brief AS text",
+			purge: []string{"UPDATE drives SET title = '', brief = '', system = '' WHERE id = ?"},
+		},
+		models.TargetExample: {
+			table: "examples", visible: policies.Examples, path: func(_, id models.ID) string { return models.ExamplePath(string(id)) },
+			columns: signed + "t.title, t.evidence, t.why" + paragraph + "t.nudge AS text",
+			images:  "SELECT image_id FROM example_images WHERE example_id = ?",
+			purge:   []string{"DELETE FROM examples WHERE id = ?"},
+		},
+		models.TargetDescription: {
+			table: "descriptions", visible: policies.Descriptions, path: own(models.DescriptionPath),
+			columns: signed + "v.title, v.text" + paragraph + "v.instead AS text", join: "JOIN description_versions v ON v.id = t.latest_version_id",
+			purge: []string{
+				`UPDATE description_versions SET title = '', text = '', instead = '', systems = NULL, harm_tags = NULL, group_tags = NULL
+					WHERE description_id = ?`,
+				"UPDATE stances SET title = '', text = '', instead = '' WHERE description_id = ?",
+			},
+		},
+		models.TargetVariant: {
+			table: "variants", visible: policies.Variants, path: models.VariantPath, columns: signed + "t.wording AS text, t.description_id AS parent_id",
+			purge: []string{"UPDATE variants SET wording = '' WHERE id = ?", "UPDATE stances SET wording = '' WHERE variant_id = ?"},
+		},
+		models.TargetDissent: {
+			table: "dissents", visible: forMembers("dissents"), path: models.DissentPath, shared: "NOT t.withdrawn",
+			columns: signed + "t.text, t.description_id AS parent_id",
+			purge:   []string{"UPDATE dissents SET text = '' WHERE id = ?"},
+		},
+		models.TargetProposal: {
+			table: "proposals", visible: forMembers("proposals"), path: own(models.ProposalPath),
+			columns: "t.proposer_id AS author_id, t.moderation, t.reason AS text",
+			purge:   []string{"UPDATE proposals SET reason = '' WHERE id = ?"},
+		},
+		models.TargetFinding: {
+			table: "findings", path: own(models.FindingPath), authorless: true, shared: "t.withdrawn_at IS NULL",
+			visible: func(tx *database.Tx, _ models.Actor) *gorm.DB { return policies.Findings(tx) },
+			columns: "t.moderation, t.document, v.title, v.text", join: "LEFT JOIN description_versions v ON v.id = t.version_id",
+			purge: []string{"UPDATE findings SET document = '{}' WHERE id = ? AND remote_iri <> ''"},
+		},
+		models.TargetReply: {
+			table: "outside_replies", visible: underFindings("outside_replies", "NOT held"), path: onFinding("#replies"), authorless: true,
+			columns: "t.moderation, t.warning AS title, t.html, t.finding_id AS parent_id", shared: "NOT t.deleted",
+			purge: []string{"UPDATE outside_replies SET html = '', warning = '' WHERE id = ?"},
+		},
+		models.TargetMember: {
+			table: "members", path: own(models.MemberPath), columns: "t.id AS author_id, t.handle AS title, 'visible' AS moderation",
+			visible: func(tx *database.Tx, actor models.Actor) *gorm.DB { return policies.ForMembers(tx.Table("members"), actor) },
+			shared:  "t.state = 'active'",
+		},
+		models.TargetMerge: {
+			table: "merges", path: func(_, _ models.ID) string { return "/reports" }, authorless: true,
+			columns: "t.duplicate || ' → ' || t.original AS title, 'visible' AS moderation",
+		},
+	}
+}
+
+func own(path func(models.ID) string) func(_, id models.ID) string {
+	return func(_, id models.ID) string { return path(id) }
+}
+
+func onFinding(fragment string) func(finding, _ models.ID) string {
+	return func(finding, _ models.ID) string { return models.FindingPath(finding) + fragment }
+}
+
+func forMembers(table string) func(*database.Tx, models.Actor) *gorm.DB {
+	return func(tx *database.Tx, actor models.Actor) *gorm.DB {
+		return policies.ForMembers(tx.Table(table).Where("moderation = ?", models.ModerationVisible), actor)
+	}
+}
+
+func underFindings(table, shown string) func(*database.Tx, models.Actor) *gorm.DB {
+	return func(tx *database.Tx, _ models.Actor) *gorm.DB {
+		return tx.Table(table).Where(shown).
+			Where("moderation = ? AND finding_id IN (?)", models.ModerationVisible, policies.Findings(tx).Select("findings.id"))
+	}
+}

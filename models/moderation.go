@@ -1,0 +1,175 @@
+package models
+
+import (
+	"net/url"
+	"time"
+)
+
+// ActPath is the page of a moderator's act, and of its appeal.
+func ActPath(id ID) string { return "/moderation/acts/" + string(id) }
+
+// ComplaintPath is the page on which to ask moderators to look at something.
+func ComplaintPath(kind TargetKind, id ID) string {
+	return "/complaints/new?" + url.Values{"kind": {string(kind)}, "id": {string(id)}}.Encode()
+}
+
+// TargetKind is the sort of thing that a complaint or an act is about.
+type TargetKind string
+
+// The kinds of target.
+const (
+	TargetReport      TargetKind = "report"
+	TargetComment     TargetKind = "comment"
+	TargetDrive       TargetKind = "drive"
+	TargetExample     TargetKind = "example"
+	TargetDescription TargetKind = "description"
+	TargetVariant     TargetKind = "variant"
+	TargetDissent     TargetKind = "dissent"
+	TargetProposal    TargetKind = "proposal"
+	TargetFinding     TargetKind = "finding"
+	TargetReply       TargetKind = "reply"
+	TargetResponse    TargetKind = "response"
+	TargetFollowup    TargetKind = "followup"
+	TargetMember      TargetKind = "member"
+	TargetMerge       TargetKind = "merge"
+)
+
+// TargetRef names one thing.
+type TargetRef struct {
+	TargetKind TargetKind `json:"target_kind" query:"kind" doc:"report, comment, description, dissent, finding, member and so on."`
+	TargetID   ID         `json:"target" query:"id"`
+}
+
+// Complaint asks moderators to look at something. Nobody is ever shown who made it.
+type Complaint struct {
+	ID ID
+	TargetRef
+	// ComplainantID is empty, and Origin is a host, when it came from another server.
+	ComplainantID ID
+	Origin        string
+	Reason        string
+	Answered      bool
+	CreatedAt     time.Time
+}
+
+// ActKind is a power that one moderator has.
+type ActKind string
+
+// The kinds of act.
+const (
+	ActHide       ActKind = "hide"
+	ActQuarantine ActKind = "quarantine"
+	ActSuspend    ActKind = "suspend"
+	// ActPauseAnonymity is what a suspension becomes when it is made through anonymous content.
+	ActPauseAnonymity ActKind = "pause_anonymity"
+	ActMerge          ActKind = "merge"
+)
+
+// ActState says whether an act still has its effect.
+type ActState string
+
+// The states of an act.
+const (
+	ActInForce ActState = "in_force"
+	// ActLifted was undone by a moderator, and ActOverturned on appeal.
+	ActLifted     ActState = "lifted"
+	ActOverturned ActState = "overturned"
+	// ActPurged is a quarantine whose content was destroyed.
+	ActPurged ActState = "purged"
+)
+
+// ModerationAct is one use of a moderator's power.
+type ModerationAct struct {
+	ID   ID
+	Kind ActKind
+	TargetRef
+	ModeratorID ID
+	// MemberID is whom it falls on. When Anonymous, nothing that anyone else can observe may depend on it.
+	MemberID  ID
+	Anonymous bool
+	Reason    string
+	// Salt hides the reason in the hash of it that is on the ledger.
+	Salt      string
+	State     ActState
+	CreatedAt time.Time
+}
+
+// AppealState is where an appeal stands.
+type AppealState string
+
+// The states of an appeal.
+const (
+	AppealPending AppealState = "pending"
+	// AppealUpheld means that the jury upheld the act.
+	AppealUpheld     AppealState = "upheld"
+	AppealOverturned AppealState = "overturned"
+	// AppealUndecided had no jury, or no verdict in time.
+	AppealUndecided AppealState = "undecided"
+	// AppealMoot ended because a moderator lifted the act or purged its content.
+	AppealMoot AppealState = "moot"
+)
+
+// Appeal puts an act before a jury. An act can have one.
+type Appeal struct {
+	ActID       ID `gorm:"primaryKey"`
+	AppellantID ID
+	Statement   string
+	State       AppealState
+	ClosesAt    time.Time
+	CreatedAt   time.Time
+}
+
+// Verdict is a juror's answer.
+type Verdict string
+
+// The verdicts.
+const (
+	VerdictUphold   Verdict = "uphold"
+	VerdictOverturn Verdict = "overturn"
+)
+
+// Verdicts lists every Verdict.
+func Verdicts() []Verdict { return []Verdict{VerdictUphold, VerdictOverturn} }
+
+// Juror is a seat on a jury. The rows are destroyed when the appeal ends.
+type Juror struct {
+	ActID    ID `gorm:"primaryKey"`
+	MemberID ID `gorm:"primaryKey"`
+	Verdict  Verdict
+}
+
+// MergeKind is which names a Merge joins.
+type MergeKind string
+
+// The kinds of merge.
+const (
+	MergeSystems MergeKind = "system"
+	MergeTags    MergeKind = "tag"
+)
+
+// Merge files what members wrote under one name with another. Their own words are not changed.
+type Merge struct {
+	ID                  ID
+	Kind                MergeKind
+	Duplicate, Original string
+	InForce             bool
+}
+
+// What people are told about moderation.
+const (
+	NoticeComplaintMade     NoticeKind = "moderation.complaint"
+	NoticeComplaintAnswered NoticeKind = "moderation.answered"
+	NoticeActMade           NoticeKind = "moderation.act"
+	NoticeActLifted         NoticeKind = "moderation.lifted"
+	NoticePurgeWanted       NoticeKind = "moderation.purge_wanted"
+	NoticePurged            NoticeKind = "moderation.purged"
+	NoticeJuryDuty          NoticeKind = "moderation.jury"
+	NoticeAppealEnded       NoticeKind = "moderation.appeal_ended"
+)
+
+// What the ledger records about moderation, beside "moderation.KIND" for each ActKind and "appeal.STATE" for each AppealState.
+const (
+	EntryActLifted          EntryKind = "moderation.lifted"
+	EntryPurged             EntryKind = "moderation.purged"
+	EntryComplaintDismissed EntryKind = "moderation.dismissed"
+)
