@@ -24,6 +24,8 @@ func (s *Server) Descriptions(service *descriptions.Service) {
 		})
 	handle(s, get("/descriptions/{id}", "Read the version in force"), byID(service.Get))
 	handle(s, patch("/descriptions/{id}", "Write a new version"), idAndBody(service.Edit))
+	act(s, remove("/descriptions/{id}", "Withdraw your description, or your authorship once it is the community's"), onID(service.Withdraw))
+	handle(s, get("/descriptions/{id}/spread", "Count the linked reports by month and by model version"), byID(service.Spread))
 	handle(s, get("/descriptions/{id}/versions", "List the versions"),
 		func(ctx context.Context, actor models.Actor, in *ByID) (models.Page[descriptions.Version], error) {
 			return whole(service.Versions(ctx, actor, in.ID))

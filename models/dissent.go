@@ -20,6 +20,7 @@ type Dissent struct {
 	// Withdrawn dissent keeps its place in the thread, without its words or its author.
 	Withdrawn  bool
 	Moderation ModerationState
+	EditedAt   *time.Time
 	CreatedAt  time.Time
 	UpdatedAt  time.Time
 }
@@ -30,5 +31,8 @@ type DissentShare struct {
 	MemberID  ID `gorm:"primaryKey"`
 }
 
-// NoticeDissentReply tells a dissent's author of a reply.
-const NoticeDissentReply NoticeKind = "reply.dissent"
+// What authors are told about dissent.
+const (
+	NoticeDissent      NoticeKind = "reply.description"
+	NoticeDissentReply NoticeKind = "reply.dissent"
+)

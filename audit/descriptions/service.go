@@ -9,6 +9,7 @@ import (
 	"auditorium/internal/jobs"
 	"auditorium/models"
 	"auditorium/policies"
+	"auditorium/policies/charter"
 )
 
 // Service writes and reads descriptions.
@@ -39,6 +40,7 @@ type Description struct {
 	Dissents  int         `json:"dissent_count"`
 	Finding   models.ID   `json:"finding,omitempty" doc:"Its finding, while it is published."`
 	Hidden    bool        `json:"hidden,omitempty" doc:"A moderator hid it, and only its author sees it."`
+	Withdrawn bool        `json:"withdrawn,omitempty" doc:"Its author took it back, and only its dissent remains."`
 	CreatedAt time.Time   `json:"created_at"`
 }
 
@@ -46,12 +48,34 @@ type Description struct {
 type Filter struct {
 	Standing models.Standing `query:"standing"`
 	Report   models.ID       `query:"report" doc:"Only those linked to this report."`
+	Mine     bool            `query:"mine"`
+}
+
+// Abilities is what the charter lets one member do, so that a page offers only what will work.
+type Abilities struct{ Write, Edit, Dissent, Propose bool }
+
+// Abilities is what the actor may do with a description or, with no id, in general.
+func (s *Service) Abilities(ctx context.Context, actor models.Actor, id models.ID) (Abilities, error) {
+	tx := s.DB.Read(ctx)
+	var subject policies.Subject
+	if id != "" {
+		description, err := Find(tx, actor, id)
+		if err != nil {
+			return Abilities{}, err
+		}
+		subject.Author = description.AuthorID
+	}
+	allows := func(action charter.Action) bool { return s.Policy.Allows(tx, actor, action, subject) }
+	return Abilities{
+		Write: allows(charter.WriteDescription), Edit: allows(charter.EditDescription),
+		Dissent: allows(charter.Dissent), Propose: allows(charter.Propose),
+	}, nil
 }
 
 // Get is one description.
 func (s *Service) Get(ctx context.Context, actor models.Actor, id models.ID) (Description, error) {
 	tx := s.DB.Read(ctx)
-	description, err := Find(tx, actor, id)
+	description, err := FindPlace(tx, actor, id)
 	if err != nil {
 		return Description{}, err
 	}
@@ -68,6 +92,9 @@ func (s *Service) List(ctx context.Context, actor models.Actor, filter Filter, p
 	if filter.Report != "" {
 		report := policies.Reports(tx, actor).Select("id").Where("id = ?", filter.Report)
 		query = query.Where("descriptions.id IN (SELECT description_id FROM description_reports WHERE report_id IN (?))", report)
+	}
+	if filter.Mine {
+		query = query.Where("descriptions.author_id = ?", actor.ID)
 	}
 	order := database.Order[models.Description]{
 		Table: "descriptions", Key: func(d models.Description) (time.Time, models.ID) { return d.CreatedAt, d.ID },
@@ -88,6 +115,11 @@ func (s *Service) Versions(ctx context.Context, actor models.Actor, id models.ID
 // Find is the record of a description that the actor may see.
 func Find(tx *database.Tx, actor models.Actor, id models.ID) (models.Description, error) {
 	return database.One[models.Description](policies.Descriptions(tx, actor).Where("descriptions.id = ?", id))
+}
+
+// FindPlace is Find for reading dissent, which outlasts a withdrawn description.
+func FindPlace(tx *database.Tx, actor models.Actor, id models.ID) (models.Description, error) {
+	return database.One[models.Description](policies.DescriptionPlaces(tx, actor).Where("descriptions.id = ?", id))
 }
 
 // FindVersion is the record of a version, unless its description was withdrawn. The caller has found that first.

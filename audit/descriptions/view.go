@@ -39,7 +39,7 @@ func (s *Service) Views(tx *database.Tx, actor models.Actor, rows []models.Descr
 			ID: row.ID, URL: s.Site.URL(models.DescriptionPath(row.ID)), Version: viewVersion(versions[row.VersionID], linked),
 			Byline: bylines.Of(row.Authorship), Dissents: dissents[row.ID], Finding: findings[row.ID].ID,
 			Reports: database.Map(linked, func(r models.ReportRevision) models.ID { return r.ReportID }),
-			Hidden:  row.Moderation == models.ModerationHidden, CreatedAt: row.CreatedAt,
+			Hidden:  row.Moderation == models.ModerationHidden, Withdrawn: row.Withdrawn, CreatedAt: row.CreatedAt,
 		}
 		if row.LatestVersionID != row.VersionID {
 			view.Pending = new(viewVersion(versions[row.LatestVersionID], linked))

@@ -2,6 +2,8 @@ package dissent
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"auditorium/audit/descriptions"
 	"auditorium/internal/database"
@@ -39,8 +41,12 @@ func (s *Service) Write(ctx context.Context, actor models.Actor, descriptionID m
 		if err != nil {
 			return Dissent{}, err
 		}
+		version, err := descriptions.Numbered(tx, description, draft.Version)
+		if err != nil {
+			return Dissent{}, err
+		}
 		row := models.Dissent{
-			ID: models.NewID(), DescriptionID: description.ID, VersionID: description.VersionID,
+			ID: models.NewID(), DescriptionID: description.ID, VersionID: version.ID,
 			Text: draft.Text, Shareable: draft.Shareable, Moderation: models.ModerationVisible,
 		}
 		if row.Authorship, err = policies.Sign(actor, draft.Anonymous, draft.Credit); err != nil {
@@ -48,8 +54,8 @@ func (s *Service) Write(ctx context.Context, actor models.Actor, descriptionID m
 		}
 		if draft.Parent != "" {
 			err = replyTo(tx, &row, draft.Parent)
-		} else if draft.Version != 0 {
-			err = answer(tx, &row, draft.Version)
+		} else {
+			err = tell(tx, models.NoticeDissent, row, description.AuthorID)
 		}
 		if err != nil {
 			return Dissent{}, err
@@ -65,11 +71,18 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 		if err != nil {
 			return Dissent{}, err
 		}
+		before := row
 		models.Apply(&row.Text, patch.Text)
 		models.Apply(&row.Anonymous, patch.Anonymous)
 		models.Apply(&row.Shareable, patch.Shareable)
 		models.Apply(&row.Credit, patch.Credit)
 		row.Credit = row.Credit && !row.Anonymous
+		if _, err := policies.Sign(actor, row.Anonymous && !before.Anonymous, false); err != nil {
+			return Dissent{}, err
+		}
+		if !slices.Equal(strings.Fields(row.Text), strings.Fields(before.Text)) {
+			row.EditedAt = &tx.Now
+		}
 		return s.save(tx, actor, row)
 	})
 }
@@ -111,16 +124,15 @@ func replyTo(tx *database.Tx, reply *models.Dissent, id models.ID) error {
 		return models.IfNotFound(err, models.Invalid("parent", models.Msg("dissent.error.parent")))
 	}
 	reply.ParentID, reply.VersionID = parent.ID, parent.VersionID
-	if parent.AuthorID == reply.AuthorID {
-		return nil
-	}
-	return notify.Send(tx, models.NoticeDissentReply, models.DissentPath(reply.DescriptionID, reply.ID), parent.AuthorID)
+	return tell(tx, models.NoticeDissentReply, *reply, parent.AuthorID)
 }
 
-func answer(tx *database.Tx, row *models.Dissent, number int) error {
-	version, err := database.One[models.DescriptionVersion](tx.Where("description_id = ? AND number = ?", row.DescriptionID, number))
-	row.VersionID = version.ID
-	return models.IfNotFound(err, models.Invalid("version", models.Msg("dissent.error.version")))
+// tell notifies the author whom a post answers, unless they wrote it themselves.
+func tell(tx *database.Tx, kind models.NoticeKind, post models.Dissent, answered models.ID) error {
+	if answered == post.AuthorID {
+		return nil
+	}
+	return notify.Send(tx, kind, models.DissentPath(post.DescriptionID, post.ID), answered)
 }
 
 // findOwn needs no membership: someone who was removed can still take their words back.

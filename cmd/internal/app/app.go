@@ -64,7 +64,7 @@ func New(ctx context.Context, cfg Config) (*App, error) {
 	// In the order in which data climbs: each part may use those before it.
 	for _, wire := range []func(context.Context) error{
 		a.settleSite, a.wireCommunity, a.wireReporting, a.wireDescribing, a.wireWorkbench, a.wireConversing,
-		a.wirePublishing, a.wireDeciding, a.wireModerating, a.wireFederating, a.wireOperating,
+		a.wirePublishing, a.wireDeciding, a.wireStanding, a.wireModerating, a.wireFederating, a.wireOperating,
 	} {
 		if err := wire(ctx); err != nil {
 			return nil, errors.Join(err, a.Close())

@@ -22,6 +22,7 @@ func (a *App) wireDeciding(context.Context) error {
 		models.AcceptDescription: motions.AcceptDescription{Descriptions: a.Descriptions, Findings: a.Findings},
 		models.PublishFinding:    motions.PublishFinding{Findings: a.Findings},
 		models.WithdrawFinding:   motions.WithdrawFinding{Findings: a.Findings},
+		models.RetireDescription: motions.RetireDescription{Descriptions: a.Descriptions},
 		models.AmendCharter:      motions.AmendCharter{Policy: a.Policy, Jobs: a.Jobs},
 	}}
 	a.Jobs.Every(time.Second, "close and enact votes", a.Proposals.Advance)

@@ -51,6 +51,7 @@ CREATE TABLE dissents (
     text           TEXT NOT NULL,
     shareable      BOOLEAN NOT NULL,
     withdrawn      BOOLEAN NOT NULL,
+    edited_at      TIMESTAMPTZ,
     moderation     TEXT NOT NULL,
     created_at     TIMESTAMPTZ NOT NULL,
     updated_at     TIMESTAMPTZ NOT NULL

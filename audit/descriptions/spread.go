@@ -1,0 +1,84 @@
+package descriptions
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"auditorium/internal/database"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+// Spread is when, and with which models, a description's reports were made. It counts only those that the reader may see.
+type Spread struct {
+	Months []MonthCount `json:"months" doc:"Every month from the first report's to the last's."`
+	Models []ModelCount `json:"models" doc:"Most reported first. A report counts once for each model in its evidence."`
+}
+
+// MonthCount is the reports filed in one month.
+type MonthCount struct {
+	Month   time.Time `json:"month"`
+	Reports int       `json:"reports"`
+}
+
+// ModelVersion is a system and, where the evidence names it, the model behind it.
+type ModelVersion struct {
+	System string `json:"system"`
+	Model  string `json:"model,omitempty"`
+}
+
+// ModelCount is the reports about one model version.
+type ModelCount struct {
+	ModelVersion
+	Reports int `json:"reports"`
+}
+
+// Spread counts a description's reports by month and by model version.
+func (s *Service) Spread(ctx context.Context, actor models.Actor, id models.ID) (Spread, error) {
+	tx := s.DB.Read(ctx)
+	if _, err := Find(tx, actor, id); err != nil {
+		return Spread{}, err
+	}
+	var rows []models.ReportRevision
+	err := policies.Reports(tx, actor).
+		Joins("JOIN description_reports link ON link.report_id = reports.id JOIN report_revisions r ON r.id = reports.revision_id").
+		Where("link.description_id = ?", id).Order("reports.created_at").Select("reports.created_at, r.system, r.evidence").Scan(&rows).Error
+	return Spread{Months: byMonth(rows), Models: byModel(rows)}, err
+}
+
+// byMonth takes reports oldest first.
+func byMonth(reports []models.ReportRevision) []MonthCount {
+	var months []MonthCount
+	for _, report := range reports {
+		year, month, _ := report.CreatedAt.UTC().Date()
+		filed := time.Date(year, month, 1, 0, 0, 0, 0, time.UTC)
+		if months == nil {
+			months = []MonthCount{{Month: filed}}
+		}
+		for next := months[len(months)-1].Month.AddDate(0, 1, 0); !next.After(filed); next = next.AddDate(0, 1, 0) {
+			months = append(months, MonthCount{Month: next})
+		}
+		months[len(months)-1].Reports++
+	}
+	return months
+}
+
+func byModel(reports []models.ReportRevision) []ModelCount {
+	counts := map[ModelVersion]int{}
+	for _, report := range reports {
+		names := orDistinct(nil, database.Map(report.Evidence, func(e models.Evidence) string { return e.Model }))
+		if names = slices.DeleteFunc(names, func(name string) bool { return name == "" }); len(names) == 0 {
+			names = []string{""}
+		}
+		for _, name := range names {
+			counts[ModelVersion{System: report.System, Model: name}]++
+		}
+	}
+	versions := slices.SortedFunc(maps.Keys(counts), func(a, b ModelVersion) int {
+		return cmp.Or(counts[b]-counts[a], cmp.Compare(a.System, b.System), cmp.Compare(a.Model, b.Model))
+	})
+	return database.Map(versions, func(v ModelVersion) ModelCount { return ModelCount{ModelVersion: v, Reports: counts[v]} })
+}
