@@ -9,3 +9,6 @@ const locale = navigator.languages.find((tag) => tag.startsWith(language)) ?? la
 for (const time of document.querySelectorAll("time[data-local]")) {
   time.textContent = new Date(time.dateTime).toLocaleString(locale, formats[time.dataset.local]);
 }
+for (const time of document.querySelectorAll("time[title]")) {
+  time.title = new Date(time.dateTime).toLocaleString(locale, formats.moment);
+}
