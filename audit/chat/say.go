@@ -90,10 +90,10 @@ func (s *Service) converse(ctx context.Context, actor models.Actor, c models.Con
 }
 
 // AskWithoutGuidance puts the same turns to the model again, and keeps its answer beside the guided one.
-func (s *Service) AskWithoutGuidance(ctx context.Context, actor models.Actor, turnID models.ID, onText OnText) (Conversation, error) {
+func (s *Service) AskWithoutGuidance(ctx context.Context, actor models.Actor, turnID models.ID) (Conversation, error) {
 	tx := s.DB.Read(ctx)
 	turn, err := findTurn(tx, actor, turnID)
-	if err != nil {
+	if err = cmp.Or(err, policies.RequireMember(actor)); err != nil {
 		return Conversation{}, err
 	} else if turn.Guidance == "" {
 		return Conversation{}, models.Conflict(models.Msg("chat.error.had_no_guidance"))
@@ -106,7 +106,7 @@ func (s *Service) AskWithoutGuidance(ctx context.Context, actor models.Actor, tu
 	if err != nil {
 		return Conversation{}, err
 	}
-	reply, err := s.ask(ctx, actor, backend, backends.ChatRequest{Turns: database.Map(conversation.Turns[:turn.Position], Turn.Spoken)}, onText)
+	reply, err := s.ask(ctx, actor, backend, backends.ChatRequest{Turns: database.Map(conversation.Turns[:turn.Position], Turn.Spoken)}, nil)
 	if err != nil && reply.Text == "" {
 		return Conversation{}, err
 	}

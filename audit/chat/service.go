@@ -80,34 +80,6 @@ func (s *Service) Delete(ctx context.Context, actor models.Actor, id models.ID) 
 	})
 }
 
-// Expire removes conversations that have lain untouched for longer than the charter keeps private history.
-// A flag whose words give guidance stays, so that nobody's protection lapses unnoticed.
-func (s *Service) Expire(ctx context.Context) error {
-	const batch = 100
-	for {
-		tx := s.DB.Read(ctx)
-		rules, err := s.Policy.Current(tx)
-		if err != nil || rules.Content.HistoryRetention == 0 {
-			return err
-		}
-		const old = "updated_at < ?"
-		cutOff := tx.Now.Add(-time.Duration(rules.Content.HistoryRetention))
-		due, err := database.Column[models.ID](tx.Model(&models.Conversation{}).Where(old, cutOff).Limit(batch), "id")
-		if err != nil || len(due) == 0 {
-			return err
-		}
-		err = s.DB.Write(ctx, func(tx *database.Tx) error {
-			if err := tx.Where("id IN ?", due).Where(old, cutOff).Delete(&models.Conversation{}).Error; err != nil {
-				return err
-			}
-			return tx.Where("conversation_id IS NULL AND NOT (steer AND avoid <> '')").Delete(&models.TurnFlag{}).Error
-		})
-		if err != nil {
-			return err
-		}
-	}
-}
-
 func find(tx *database.Tx, actor models.Actor, id models.ID) (models.Conversation, error) {
 	return database.One[models.Conversation](policies.Conversations(tx, actor).Where("id = ?", id))
 }

@@ -18,16 +18,17 @@ const (
 	EventFlagRevised   EventKind = "flag_revised"
 	EventReported      EventKind = "reported"
 	EventReportRevised EventKind = "report_revised"
+	EventFollowedUp    EventKind = "followed_up"
 )
 
 // Event is one entry of a member's private timeline.
 type Event struct {
 	ID    models.ID `json:"id"`
-	Kind  EventKind `json:"kind" enum:"flagged,flag_revised,reported,report_revised,stance_adopt,stance_modify,stance_reject,stance_none"`
+	Kind  EventKind `json:"kind" enum:"flagged,flag_revised,reported,report_revised,followed_up,stance_adopt,stance_modify,stance_reject,stance_none"`
 	Title string    `json:"title" doc:"That of the conversation, description or report."`
 	Path  string    `json:"path"`
 	// Words is what the member said at that time, which may not be what they say now.
-	Words string    `json:"words,omitempty" doc:"A flag's reason, or a stance's own wording."`
+	Words string    `json:"words,omitempty" doc:"A flag's reason, a stance's own wording, or a follow-up."`
 	Avoid string    `json:"avoid,omitempty" doc:"What a flag told the AI to stop doing."`
 	At    time.Time `json:"at"`
 }
@@ -48,7 +49,10 @@ func (s *Service) Timeline(ctx context.Context, actor models.Actor, paging model
 	reports := policies.Reports(tx, actor).Where("reports.author_id = ?", actor.ID).Joins("JOIN report_revisions r ON r.report_id = reports.id").
 		Select("r.id, CASE r.number WHEN 1 THEN ? ELSE ? END, r.title, ? || reports.id, '', '', r.created_at",
 			EventReported, EventReportRevised, models.ReportPath(""))
+	followUps := policies.Reports(tx, actor).Where("reports.author_id = ?", actor.ID).
+		Joins("JOIN follow_ups f ON f.report_id = reports.id JOIN report_revisions r ON r.id = reports.revision_id").
+		Select("f.id, ?, r.title, ? || reports.id, f.text, '', f.created_at", EventFollowedUp, models.ReportPath(""))
 	order := database.Order[Event]{Table: "events", Column: "at", Key: func(e Event) (time.Time, models.ID) { return e.At, e.ID }}
-	events := tx.Table("(? UNION ALL ? UNION ALL ?) AS events", flags, stances, reports)
+	events := tx.Table("(? UNION ALL ? UNION ALL ? UNION ALL ?) AS events", flags, stances, reports, followUps)
 	return database.List(events, order, paging, func(rows []Event) ([]Event, error) { return rows, nil })
 }

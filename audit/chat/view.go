@@ -14,6 +14,7 @@ type Conversation struct {
 	Context  []models.ContextNote `json:"context" doc:"Custom instructions and memory. They reach evidence only when picked."`
 	Warnings []string             `json:"warnings" doc:"Guesses that were made in reading it."`
 	Guidance string               `json:"next_guidance" doc:"Exactly the guidance that the next reply would have."`
+	Guided   bool                 `json:"guidance_enabled"`
 }
 
 // Turn is one message.
@@ -68,6 +69,11 @@ func (s *Service) load(tx *database.Tx, actor models.Actor, id models.ID) (Conve
 		}
 		return turn
 	})
+	settings, err := guidance.SettingsOf(tx, actor)
+	if err != nil {
+		return Conversation{}, err
+	}
+	view.Guided = settings.Enabled
 	view.Guidance, err = guidance.For(tx, actor, id)
 	return view, err
 }

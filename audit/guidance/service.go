@@ -8,6 +8,7 @@ import (
 
 	"gorm.io/gorm/clause"
 
+	"auditorium/audit/stances"
 	"auditorium/internal/database"
 	"auditorium/models"
 	"auditorium/policies"
@@ -15,7 +16,8 @@ import (
 
 // Service shows and switches a member's guidance.
 type Service struct {
-	DB *database.DB
+	DB      *database.DB
+	Stances *stances.Service
 	// Finding reads the words of a finding that stands. Findings lie above this package.
 	Finding func(ctx context.Context, id models.ID) (models.Advice, error)
 }

@@ -74,6 +74,11 @@ func shorten(lines []Line) Short {
 	return short
 }
 
+// General is text to paste into another product when no description fits.
+func General() string {
+	return list([]string{phrase(models.Msg("guidance.text.general.assume")), phrase(models.Msg("guidance.text.general.correct"))})
+}
+
 // Instructions is the given advice as text to paste into another product's custom instructions.
 func Instructions(advice ...models.Advice) string {
 	lines := make([]Line, len(advice))

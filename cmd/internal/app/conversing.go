@@ -1,12 +1,44 @@
 package app
 
-import "context"
+import (
+	"context"
+	"time"
+
+	"auditorium/api/gateway"
+	"auditorium/audit/chat"
+	"auditorium/audit/guidance"
+	"auditorium/audit/imports"
+	"auditorium/internal/jobs"
+	"auditorium/models"
+)
 
 // Conversing is members' private conversations, flags and guidance.
-type Conversing struct{}
+type Conversing struct {
+	Chat     *chat.Service
+	Guidance *guidance.Service
+	Imports  *imports.Service
+}
 
 func (a *App) wireConversing(context.Context) error {
+	a.Chat = &chat.Service{DB: a.DB, Site: a.Site, Policy: a.Policy, Backends: a.Models, Meter: a.Meter, Reports: a.Reports}
+	a.Guidance = &guidance.Service{DB: a.DB, Stances: a.Stances, Finding: a.adviceOfFinding}
+	a.Imports = &imports.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Images: a.Images, Readers: make(chan struct{}, 1)}
+	a.Images.HeldBy = append(a.Images.HeldBy, "turn_images")
+
+	jobs.Handle(a.Jobs, jobs.Long, a.Imports.Advance)
+	a.Jobs.Every(imports.SweepInterval, "destroy waiting exports", a.Imports.Expire)
+	a.Jobs.Every(time.Hour, "expire conversations", a.Chat.Expire)
 	return nil
 }
 
-func (a *App) mountConversing(doors) {}
+func (a *App) adviceOfFinding(ctx context.Context, id models.ID) (models.Advice, error) {
+	finding, err := a.Findings.Get(ctx, id)
+	return models.Advice{Title: finding.Title, Text: finding.Text, Instead: finding.Instead}, err
+}
+
+func (a *App) mountConversing(d doors) {
+	d.api.Conversations(a.Chat)
+	d.api.Guidance(a.Guidance)
+	d.api.Imports(a.Imports)
+	gateway.Gateway{Chat: a.Chat, Identify: a.identify(models.LoginToken), Log: a.Log}.Mount(d.protocols)
+}

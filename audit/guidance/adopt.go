@@ -3,6 +3,7 @@ package guidance
 import (
 	"context"
 
+	"auditorium/audit/stances"
 	"auditorium/internal/database"
 	"auditorium/models"
 	"auditorium/policies"
@@ -11,6 +12,31 @@ import (
 // Agreement says which words a member agreed to.
 type Agreement struct {
 	Text string `json:"text,omitempty" doc:"The line as it was shown. If given, adopting is refused should the finding have changed since."`
+}
+
+// Reading says which version of a description a member agreed to.
+type Reading struct {
+	Version int `json:"version,omitempty" doc:"The one in force if left out."`
+}
+
+// AdoptDescription takes an adopt stance, and leaves any backing in place.
+func (s *Service) AdoptDescription(ctx context.Context, actor models.Actor, id models.ID, read Reading) (Guidance, error) {
+	before, err := s.Stances.Get(ctx, actor, id)
+	if err = models.IfNotFound(err, nil); err != nil {
+		return Guidance{}, err
+	}
+	if _, err := s.Stances.Take(ctx, actor, id, stances.Answer{Kind: models.StanceAdopt, Version: read.Version, Backing: before.Backing}); err != nil {
+		return Guidance{}, err
+	}
+	return s.Get(ctx, actor)
+}
+
+// AdoptAccepted adopts each accepted description that the actor has not answered, and turns guidance on.
+func (s *Service) AdoptAccepted(ctx context.Context, actor models.Actor) (Guidance, error) {
+	if _, err := s.Stances.AdoptAccepted(ctx, actor); err != nil {
+		return Guidance{}, err
+	}
+	return s.Change(ctx, actor, Patch{Enabled: new(true)})
 }
 
 // AdoptFinding copies a finding's words into the actor's guidance, in place of any earlier copy.
