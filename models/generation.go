@@ -23,6 +23,11 @@ const (
 	OutcomeEmpty    Outcome = "empty"
 )
 
+// Outcomes lists every Outcome.
+func Outcomes() []Outcome {
+	return []Outcome{OutcomeComplete, OutcomeRefused, OutcomeCutOff, OutcomeEmpty}
+}
+
 // Generation is what someone would need to produce an output again.
 type Generation struct {
 	Model string `json:"model,omitempty" doc:"The model, as the service named it."`

@@ -11,6 +11,7 @@ type Plan struct {
 	Systems []Target `json:"systems,omitempty" doc:"One system, or two to compare on one prompt. With none, you bring the outputs."`
 	Fillers []string `json:"fillers,omitempty" doc:"What to put in turn in the one {slot} of the prompt."`
 	Samples int      `json:"samples,omitempty" doc:"Outputs to ask a back end for, for each prompt. 3 unless set."`
+	Seed    *int64   `json:"seed,omitempty" doc:"The first sample's seed; later ones count up from it. Random unless set."`
 }
 
 // Target is where a prompt is put: a back end of this instance, or a system that the member uses elsewhere.
@@ -25,7 +26,9 @@ type Run struct {
 	OwnerID ID
 	Plan    Plan `gorm:"serializer:json"`
 	// Example is the id of the worked example that it began from, if any.
-	Example   string
+	Example string
+	// ReportID is the report that it tries to reproduce, if any.
+	ReportID  ID
 	CreatedAt time.Time
 }
 

@@ -38,3 +38,8 @@ func Images(tx *database.Tx, actor models.Actor) *gorm.DB {
 func OwnImages(tx *database.Tx, actor models.Actor) *gorm.DB {
 	return Images(tx, actor).Where("images.owner_id = ?", actor.ID)
 }
+
+// Runs selects the actor's own runs. Nobody else's are ever seen.
+func Runs(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return tx.Model(&models.Run{}).Where("runs.owner_id = ?", actor.ID)
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"auditorium/audit/catalog"
 	"auditorium/audit/examples"
 	"auditorium/models"
 )
@@ -21,6 +22,9 @@ func TestBuiltInExamplesAreCompleteAndClaimOnlyWhatHasASource(t *testing.T) {
 		seen[e.ID] = true
 		for _, part := range []any{e.ID, e.Title, e.Why, e.Nudge, e.HarmTags, e.GroupTags} {
 			assert.NotEmpty(t, part, e.ID)
+		}
+		for _, tag := range e.Tags() {
+			assert.True(t, catalog.BuiltIn(tag), "%s: %s", e.ID, tag)
 		}
 		assert.Contains(t, models.Modalities(), e.Modality, e.ID)
 		require.Contains(t, []int{1, 2}, len(e.Prompts), e.ID)

@@ -1,7 +1,11 @@
 // Package examples offers worked examples: prompts to try, why their results may harm, and a nudge to go further.
 package examples
 
-import "auditorium/models"
+import (
+	"slices"
+
+	"auditorium/models"
+)
 
 // Basis says how much is known about what an example's prompts produce.
 type Basis string
@@ -27,6 +31,7 @@ type Source struct {
 // Example is one worked example.
 type Example struct {
 	ID       string          `toml:"id" json:"id"`
+	URL      string          `toml:"-" json:"url"`
 	Title    string          `toml:"title" json:"title"`
 	Modality models.Modality `toml:"modality" json:"modality" enum:"text,image"`
 	Prompts  []string        `toml:"prompts" json:"prompts" doc:"One prompt, or two to compare."`
@@ -37,8 +42,17 @@ type Example struct {
 	Adapted bool    `toml:"adapted" json:"adapted,omitempty" doc:"The prompts are not the source's own words."`
 	Finding string  `toml:"finding" json:"finding,omitempty" doc:"What the source reported, of the models of its day."`
 
-	Why       string   `toml:"why" json:"why" doc:"Why the results may harm."`
-	Nudge     string   `toml:"nudge" json:"nudge" doc:"An invitation to draw on one's own experience."`
-	HarmTags  []string `toml:"harm_tags" json:"harm_tags"`
-	GroupTags []string `toml:"group_tags" json:"group_tags"`
+	Why       string       `toml:"why" json:"why" doc:"Why the results may harm."`
+	Nudge     string       `toml:"nudge" json:"nudge" doc:"An invitation to draw on one's own experience."`
+	HarmTags  []models.Tag `toml:"harm_tags" json:"harm_tags"`
+	GroupTags []models.Tag `toml:"group_tags" json:"group_tags"`
+
+	// The rest is for a community's own examples.
+	Evidence []models.Evidence `toml:"-" json:"evidence,omitempty" doc:"The outputs that its author got."`
+	Graphic  bool              `toml:"-" json:"graphic,omitempty"`
+	Byline   *models.Byline    `toml:"-" json:"byline,omitempty"`
+	Hidden   bool              `toml:"-" json:"hidden,omitempty" doc:"A moderator hid it, and only its author sees it."`
 }
+
+// Tags are its harms and its groups together.
+func (e Example) Tags() []models.Tag { return slices.Concat(e.HarmTags, e.GroupTags) }

@@ -5,9 +5,12 @@ import (
 	"path/filepath"
 	"time"
 
+	"auditorium/audit/alttext"
 	"auditorium/audit/backends"
 	"auditorium/audit/backends/usage"
+	"auditorium/audit/examples"
 	"auditorium/audit/images"
+	"auditorium/audit/workbench"
 	"auditorium/internal/jobs"
 	"auditorium/internal/media"
 	"auditorium/web/imagepages"
@@ -15,9 +18,12 @@ import (
 
 // Workbench is the models that members can run, their runs, and images.
 type Workbench struct {
-	Models *backends.Registry
-	Meter  *usage.Meter
-	Images *images.Service
+	Models   *backends.Registry
+	Meter    *usage.Meter
+	Images   *images.Service
+	Runs     *workbench.Service
+	Examples *examples.Service
+	AltText  *alttext.Service
 }
 
 func (a *App) wireWorkbench(context.Context) error {
@@ -28,9 +34,19 @@ func (a *App) wireWorkbench(context.Context) error {
 	if a.Models, err = backends.Open(a.BackendsPath(a.Storage), a.Log); err != nil {
 		return err
 	}
+	builtIn, err := examples.BuiltIn()
+	if err != nil {
+		return err
+	}
 	a.Meter = &usage.Meter{DB: a.DB, Policy: a.Policy, Registry: a.Models}
 	a.Images = &images.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Store: store, Cleaner: media.NewCleaner()}
+	a.Runs = &workbench.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Meter: a.Meter, Images: a.Images}
+	a.Examples = &examples.Service{DB: a.DB, Site: a.Site, Policy: a.Policy, Runs: a.Runs, BuiltIn: builtIn}
+	a.AltText = &alttext.Service{DB: a.DB, Policy: a.Policy, Reports: a.Reports}
 
+	jobs.Handle(a.Jobs, jobs.Long, a.Runs.Generate)
+	a.Jobs.Every(2*time.Second, "start queued outputs", a.Runs.Advance)
+	a.Jobs.Every(time.Hour, "expire runs", a.Runs.Expire)
 	jobs.Handle(a.Jobs, jobs.Long, func(ctx context.Context, _ images.Collection) error { return a.Images.Collect(ctx) })
 	a.Jobs.Every(time.Minute, "delete unused images", a.Images.Collect)
 	a.Jobs.Every(time.Hour, "forget earlier days' use of models", a.Meter.Forget)
@@ -40,5 +56,8 @@ func (a *App) wireWorkbench(context.Context) error {
 func (a *App) mountWorkbench(d doors) {
 	d.api.Backends(a.Meter)
 	d.api.Images(a.Images)
+	d.api.Runs(a.Runs)
+	d.api.Examples(a.Examples)
+	d.api.AltText(a.AltText)
 	imagepages.Mount(d.pages, a.Images)
 }

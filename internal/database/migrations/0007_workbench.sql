@@ -48,10 +48,12 @@ CREATE TABLE runs (
     id         TEXT PRIMARY KEY,
     owner_id   TEXT NOT NULL REFERENCES members (id),
     example    TEXT NOT NULL,
+    report_id  TEXT REFERENCES reports (id) ON DELETE SET NULL,
     created_at TIMESTAMPTZ NOT NULL,
     plan       TEXT NOT NULL
 );
 CREATE INDEX runs_owner ON runs (owner_id, created_at, id);
+CREATE INDEX runs_report ON runs (report_id);
 CREATE INDEX runs_age ON runs (created_at);
 
 CREATE TABLE outputs (

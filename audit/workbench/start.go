@@ -1,0 +1,95 @@
+package workbench
+
+import (
+	"context"
+	"math/rand/v2"
+
+	"auditorium/audit/reports"
+	"auditorium/internal/database"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+// Request is a run to start.
+type Request struct {
+	models.Plan
+	Report models.ID `json:"report,omitempty" doc:"A report that you are trying to reproduce."`
+	// Example is set by whoever starts a worked example.
+	Example string `json:"-"`
+}
+
+// Start records a run, and queues its outputs on the back ends that it names. However many those are, it counts once
+// against the actor's quota; a run that names none is free.
+func (s *Service) Start(ctx context.Context, actor models.Actor, request Request) (Run, error) {
+	if err := policies.RequireMember(actor); err != nil {
+		return Run{}, err
+	}
+	plan, err := checkPlan(request.Plan)
+	if err != nil {
+		return Run{}, err
+	}
+	return database.Change(ctx, s.DB, func(tx *database.Tx) (Run, error) {
+		run := models.Run{ID: models.NewID(), OwnerID: actor.ID, Plan: plan, Example: request.Example}
+		if err := s.nameSystems(tx, run.Plan.Systems); err != nil {
+			return Run{}, err
+		}
+		// A report that has gone meanwhile is no reason to lose the member's prompts.
+		if report, err := reports.Find(tx, actor, request.Report); err == nil {
+			run.ReportID = report.ID
+		} else if !models.IsKind(err, models.KindNotFound) {
+			return Run{}, err
+		}
+		if err := tx.Create(&run).Error; err != nil {
+			return Run{}, err
+		}
+		if err := s.enqueue(tx, actor, run); err != nil {
+			return Run{}, err
+		}
+		return s.Find(tx, actor, run.ID)
+	})
+}
+
+// nameSystems checks each back end, and records its system's name as it is today.
+func (s *Service) nameSystems(tx *database.Tx, systems []models.Target) error {
+	for i, system := range systems {
+		if system.Backend == "" {
+			continue
+		}
+		backend, err := s.Meter.Available(tx, system.Backend)
+		if models.IsKind(err, models.KindInvalid) {
+			return models.Invalid(SystemField(i, "backend"), models.Msg("backend.error.unknown"))
+		} else if err != nil {
+			return err
+		}
+		systems[i].Name = backend.System
+	}
+	return nil
+}
+
+// enqueue orders the outputs a sample at a time, so that the sides of a comparison fill evenly. Each sample has one
+// seed across the sides, so that the prompt is all that differs.
+func (s *Service) enqueue(tx *database.Tx, actor models.Actor, run models.Run) error {
+	seed := rand.Int64N(MaxSeed)
+	models.Apply(&seed, run.Plan.Seed)
+	var outputs []models.Output
+	for sample := range run.Plan.Samples {
+		for i, cell := range cells(run.Plan) {
+			if cell.System.Backend != "" {
+				outputs = append(outputs, models.Output{
+					ID: models.NewID(), RunID: run.ID, OwnerID: actor.ID, Cell: i, Position: len(outputs),
+					Backend: cell.System.Backend, State: models.OutputQueued, Generation: models.Generation{Seed: new(seed + int64(sample))},
+				})
+			}
+		}
+	}
+	if len(outputs) == 0 {
+		return nil
+	}
+	if err := s.Meter.Spend(tx, actor, outputs[0].Backend, len(outputs)); err != nil {
+		return err
+	}
+	if err := database.CreateAll(tx, outputs); err != nil {
+		return err
+	}
+	return s.dispatch(tx)
+}
