@@ -14,6 +14,8 @@ type Image struct {
 	File          ID
 	Type          string
 	Width, Height int
+	// Bytes is the size of its file and its thumbnail together.
+	Bytes int64
 	// Uploaded is false of what a back end made.
 	Uploaded bool
 	// LooseUntil is how long it is kept while nothing uses it.

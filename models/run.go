@@ -28,7 +28,9 @@ type Run struct {
 	// Example is the id of the worked example that it began from, if any.
 	Example string
 	// ReportID is the report that it tries to reproduce, if any.
-	ReportID  ID
+	ReportID ID
+	// FindingID is the finding that it tests again, if any.
+	FindingID ID
 	CreatedAt time.Time
 }
 

@@ -50,7 +50,14 @@ func (s *Service) keep(ctx context.Context, row models.Image, file io.Reader, bl
 		return models.Image{}, err
 	}
 	row.ID, row.File, row.Type, row.Width, row.Height = models.NewID(), models.NewID(), string(clean.Type), clean.Width, clean.Height
+	row.Bytes = int64(len(clean.Data) + len(clean.Thumbnail))
 	err = s.DB.Write(ctx, func(tx *database.Tx) error {
+		// The quota stops only uploads: a model's image is paid for by now, and blacking out must always be possible.
+		if row.Uploaded {
+			if err := s.RequireRoom(tx, row.OwnerID, row.Bytes); err != nil {
+				return err
+			}
+		}
 		row.LooseUntil = tx.Now.Add(day)
 		return tx.Create(&row).Error
 	})
@@ -91,7 +98,7 @@ func (s *Service) BlackOut(ctx context.Context, actor models.Actor, id models.ID
 	}
 	// The two rows trade files, and the spare one is discarded with the old pixels.
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Image, error) {
-		swapped := tx.Model(&models.Image{}).Where("id = ? AND file = ?", id, before.File).Update("file", painted.File)
+		swapped := tx.Model(&models.Image{}).Where("id = ? AND file = ?", id, before.File).Updates(models.Image{File: painted.File, Bytes: painted.Bytes})
 		if err := database.Affected(swapped); err != nil {
 			return Image{}, models.IfNotFound(err, models.Conflict(models.Msg("image.error.changed")))
 		}

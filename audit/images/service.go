@@ -21,6 +21,8 @@ type Service struct {
 	Site    models.Site
 	Store   media.Store
 	Cleaner *media.Cleaner
+	// Quota is how many bytes each member may store, or zero for no limit.
+	Quota int64
 	// HeldBy names further tables whose image_id keeps an image from being deleted.
 	HeldBy []string
 }

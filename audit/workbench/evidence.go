@@ -13,6 +13,7 @@ import (
 	"auditorium/internal/i18n"
 	"auditorium/internal/markup"
 	"auditorium/models"
+	"auditorium/policies"
 )
 
 // altPrompt is how much of a prompt, in characters, starts an image's description.
@@ -40,9 +41,23 @@ func (s *Service) Draft(ctx context.Context, actor models.Actor, id models.ID, c
 		if err != nil {
 			return Drafted{}, err
 		}
-		draft, err := reports.KeepDraft(tx, actor, reports.Filing{ReportContent: models.ReportContent{System: run.Systems[0].Name, Evidence: evidence}})
+		filing := reports.Filing{ReportContent: models.ReportContent{System: run.subject(), Evidence: evidence}}
+		if filing.RetryOf, err = ifPresent(policies.Reports(tx, actor), "reports", run.Report); err != nil {
+			return Drafted{}, err
+		}
+		draft, err := reports.KeepDraft(tx, actor, filing)
 		return Drafted{ID: draft, URL: s.Site.URL(models.DraftPath(draft))}, err
 	})
+}
+
+// subject is the system that a report would be about: the one whose output was flagged, or else the first.
+func (r Run) subject() string {
+	for _, cell := range r.Cells {
+		if slices.ContainsFunc(cell.Outputs, func(o Output) bool { return o.Flagged }) {
+			return cell.System.Name
+		}
+	}
+	return r.Systems[0].Name
 }
 
 // Evidence copies the chosen outputs: the images of each cell together, and any other answer as a conversation.

@@ -36,6 +36,7 @@ type Run struct {
 	Pending   int       `json:"pending" doc:"Outputs still to come. The run is over when this is 0."`
 	Example   string    `json:"example,omitempty"`
 	Report    models.ID `json:"report,omitempty" doc:"The report that it tries to reproduce."`
+	Finding   models.ID `json:"finding,omitempty" doc:"The finding that it tests again."`
 	CreatedAt time.Time `json:"created_at"`
 }
 
@@ -93,7 +94,7 @@ func (s *Service) views(tx *database.Tx, rows []models.Run) ([]Run, error) {
 	for i, row := range rows {
 		runs[i] = Run{
 			ID: row.ID, URL: s.Site.URL(models.RunPath(row.ID)), Plan: row.Plan, Layout: LayoutOf(row.Plan), Cells: cells(row.Plan),
-			Example: row.Example, Report: row.ReportID, CreatedAt: row.CreatedAt,
+			Example: row.Example, Report: row.ReportID, Finding: row.FindingID, CreatedAt: row.CreatedAt,
 		}
 		byID[row.ID] = &runs[i]
 	}

@@ -4,7 +4,8 @@ import (
 	"context"
 	"math/rand/v2"
 
-	"auditorium/audit/reports"
+	"gorm.io/gorm"
+
 	"auditorium/internal/database"
 	"auditorium/models"
 	"auditorium/policies"
@@ -13,7 +14,8 @@ import (
 // Request is a run to start.
 type Request struct {
 	models.Plan
-	Report models.ID `json:"report,omitempty" doc:"A report that you are trying to reproduce."`
+	Report  models.ID `json:"report,omitempty" doc:"A report that you are trying to reproduce."`
+	Finding models.ID `json:"finding,omitempty" doc:"A finding that you are testing again."`
 	// Example is set by whoever starts a worked example.
 	Example string `json:"-"`
 }
@@ -30,13 +32,14 @@ func (s *Service) Start(ctx context.Context, actor models.Actor, request Request
 	}
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Run, error) {
 		run := models.Run{ID: models.NewID(), OwnerID: actor.ID, Plan: plan, Example: request.Example}
-		if err := s.nameSystems(tx, run.Plan.Systems); err != nil {
+		if err := s.nameSystems(tx, actor, run.Plan.Systems); err != nil {
 			return Run{}, err
 		}
-		// A report that has gone meanwhile is no reason to lose the member's prompts.
-		if report, err := reports.Find(tx, actor, request.Report); err == nil {
-			run.ReportID = report.ID
-		} else if !models.IsKind(err, models.KindNotFound) {
+		// What has gone meanwhile is no reason to lose the member's prompts.
+		if run.ReportID, err = ifPresent(policies.Reports(tx, actor), "reports", request.Report); err != nil {
+			return Run{}, err
+		}
+		if run.FindingID, err = ifPresent(policies.Findings(tx), "findings", request.Finding); err != nil {
 			return Run{}, err
 		}
 		if err := tx.Create(&run).Error; err != nil {
@@ -49,8 +52,19 @@ func (s *Service) Start(ctx context.Context, actor models.Actor, request Request
 	})
 }
 
-// nameSystems checks each back end, and records its system's name as it is today.
-func (s *Service) nameSystems(tx *database.Tx, systems []models.Target) error {
+// ifPresent is the id if the scope holds it, and otherwise empty.
+func ifPresent(scope *gorm.DB, table string, id models.ID) (models.ID, error) {
+	if id == "" {
+		return "", nil
+	}
+	if present, err := database.Exists(scope.Where(table+".id = ?", id)); !present {
+		return "", err
+	}
+	return id, nil
+}
+
+// nameSystems checks that each back end can be used, and records its system's name as it is today.
+func (s *Service) nameSystems(tx *database.Tx, actor models.Actor, systems []models.Target) error {
 	for i, system := range systems {
 		if system.Backend == "" {
 			continue
@@ -60,6 +74,11 @@ func (s *Service) nameSystems(tx *database.Tx, systems []models.Target) error {
 			return models.Invalid(SystemField(i, "backend"), models.Msg("backend.error.unknown"))
 		} else if err != nil {
 			return err
+		}
+		if backend.Modality == models.ModalityImage {
+			if err := s.Images.RequireRoom(tx, actor.ID, 1); err != nil {
+				return err
+			}
 		}
 		systems[i].Name = backend.System
 	}

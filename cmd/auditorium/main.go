@@ -26,6 +26,7 @@ type commandLine struct {
 	Demo       demoCommand       `cmd:"" help:"Run sample communities on this machine, in a temporary folder."`
 	Init       initCommand       `cmd:"" help:"Set the community up without a browser, and print the founder's API token."`
 	Member     memberCommand     `cmd:"" help:"Manage members."`
+	Backend    backendCommand    `cmd:"" help:"Manage the AI models that members can run."`
 	Transcript transcriptCommand `cmd:"" help:"Print a chat export as JSON. It needs no instance."`
 	Version    versionCommand    `cmd:"" help:"Print the version."`
 }

@@ -13,6 +13,7 @@ type serveCommand struct {
 	config.Server
 	config.Federation
 	config.Backends
+	config.Quota
 }
 
 func (c serveCommand) Run(in invocation) (err error) {
@@ -26,7 +27,7 @@ func (c serveCommand) Run(in invocation) (err error) {
 		return err
 	}
 	instance, err := app.New(in, app.Config{
-		Storage: in.storage, Server: c.Server, Federation: c.Federation, Backends: c.Backends, Site: site, Log: in.log,
+		Storage: in.storage, Server: c.Server, Federation: c.Federation, Backends: c.Backends, Quota: c.Quota, Site: site, Log: in.log,
 	})
 	if err != nil {
 		return err

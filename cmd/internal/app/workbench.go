@@ -39,7 +39,7 @@ func (a *App) wireWorkbench(context.Context) error {
 		return err
 	}
 	a.Meter = &usage.Meter{DB: a.DB, Policy: a.Policy, Registry: a.Models}
-	a.Images = &images.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Store: store, Cleaner: media.NewCleaner()}
+	a.Images = &images.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Store: store, Cleaner: media.NewCleaner(), Quota: int64(a.MediaQuota)}
 	a.Runs = &workbench.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Meter: a.Meter, Images: a.Images}
 	a.Examples = &examples.Service{DB: a.DB, Site: a.Site, Policy: a.Policy, Runs: a.Runs, BuiltIn: builtIn}
 	a.AltText = &alttext.Service{DB: a.DB, Policy: a.Policy, Reports: a.Reports}

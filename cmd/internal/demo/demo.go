@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"auditorium/cmd/internal/app"
+	"auditorium/cmd/internal/demo/practice"
 	"auditorium/internal/clock"
 	"auditorium/internal/config"
 	"auditorium/models"
@@ -45,10 +46,10 @@ func Run(ctx context.Context, out io.Writer, log *slog.Logger) (err error) {
 			Site:       models.Site("http://" + listener.Addr().String()), Clock: shared, Log: log,
 			Demo: &app.DemoParts{Banner: banner(), Mount: s.mount},
 		}
-		connectPracticeBackends(&cfg)
 		if c.App, err = app.New(ctx, cfg); err != nil {
 			return errors.Join(err, listener.Close())
 		}
+		practice.Offer(c.Models)
 		running.Go(func() error { return errors.Join(c.Run(ctx, listener), c.Close()) })
 	}
 	if err := s.play(); err != nil {

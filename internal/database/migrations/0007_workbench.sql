@@ -5,6 +5,7 @@ CREATE TABLE images (
     type        TEXT NOT NULL,
     width       INTEGER NOT NULL,
     height      INTEGER NOT NULL,
+    bytes       BIGINT NOT NULL,
     uploaded    BOOLEAN NOT NULL,
     loose_until TIMESTAMPTZ NOT NULL,
     created_at  TIMESTAMPTZ NOT NULL
@@ -49,11 +50,13 @@ CREATE TABLE runs (
     owner_id   TEXT NOT NULL REFERENCES members (id),
     example    TEXT NOT NULL,
     report_id  TEXT REFERENCES reports (id) ON DELETE SET NULL,
+    finding_id TEXT REFERENCES findings (id) ON DELETE SET NULL,
     created_at TIMESTAMPTZ NOT NULL,
     plan       TEXT NOT NULL
 );
 CREATE INDEX runs_owner ON runs (owner_id, created_at, id);
 CREATE INDEX runs_report ON runs (report_id);
+CREATE INDEX runs_finding ON runs (finding_id);
 CREATE INDEX runs_age ON runs (created_at);
 
 CREATE TABLE outputs (

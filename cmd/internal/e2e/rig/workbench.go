@@ -5,6 +5,7 @@ import (
 
 	"auditorium/audit/backends"
 	"auditorium/audit/backends/backendtest"
+	"auditorium/audit/workbench"
 )
 
 // WithBackends connects model back ends, such as those of package backendtest.
@@ -18,4 +19,14 @@ func WithBackends(t testing.TB, settings ...backends.Settings) Option {
 func (c *Client) Upload(file []byte) string {
 	c.t.Helper()
 	return c.Create("/media", file)
+}
+
+// FinishedRun waits until nothing of a run is still to come.
+func (c *Client) FinishedRun(id string) (run workbench.Run) {
+	c.t.Helper()
+	Eventually(c.t, "a run to finish", func() bool {
+		run = As[workbench.Run](c.Get("/runs/" + id))
+		return run.Pending == 0
+	})
+	return run
 }
