@@ -2,6 +2,7 @@
 package federation
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"net/url"
@@ -23,6 +24,7 @@ import (
 	"auditorium/internal/outbound"
 	"auditorium/models"
 	"auditorium/policies"
+	"auditorium/policies/charter"
 )
 
 // Config is what federation needs from the rest of the instance.
@@ -90,4 +92,25 @@ func New(c Config) (*Federation, error) {
 	c.Jobs.Every(24*time.Hour, "remind origins", f.outbox.RemindOrigins)
 	c.Jobs.Every(time.Hour, "prune activity records", directory.Prune)
 	return f, nil
+}
+
+// Border is how the community meets the fediverse.
+type Border struct {
+	// Handle is what to follow, as @name@host.
+	Handle string
+	charter.Federation
+}
+
+// Border is public: it is in the charter and in WebFinger.
+func (f *Federation) Border(ctx context.Context) (Border, error) {
+	tx := f.config.DB.Read(ctx)
+	instance, err := database.Instance(tx)
+	if err != nil {
+		return Border{}, err
+	}
+	rules, err := f.config.Policy.Version(tx, instance.CharterVersion)
+	if err != nil {
+		return Border{}, err
+	}
+	return Border{Handle: "@" + f.Local.Handle(instance, models.CommunityActor), Federation: rules.Federation}, nil
 }

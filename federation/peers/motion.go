@@ -1,0 +1,27 @@
+package peers
+
+import (
+	"auditorium/internal/database"
+	"auditorium/models"
+)
+
+// Motion is the kind of proposal that blocks a domain, allows it, or removes its rule.
+type Motion struct{ Peers *Service }
+
+// Validate implements proposals.Kind.
+func (Motion) Validate(_ *database.Tx, _ models.Actor, motion models.Motion, proposal *models.Proposal) error {
+	var problems models.Problems
+	models.OneOf(&problems, "policy", motion.Policy, models.PeerPolicies())
+	proposal.Matter.Domain, proposal.Matter.Policy = checkDomain(&problems, motion.Domain), motion.Policy
+	return problems.Err()
+}
+
+// Describe implements proposals.Kind.
+func (Motion) Describe(_ *database.Tx, _ models.Actor, proposal models.Proposal) (models.Message, error) {
+	return models.Msg(models.Named("peer.motion", proposal.Matter.Policy).Key, "domain", proposal.Matter.Domain), nil
+}
+
+// Enact implements proposals.Kind. The proposer's reason stays with the vote, since it is their own words.
+func (m Motion) Enact(tx *database.Tx, proposal models.Proposal) error {
+	return m.Peers.set(tx, "", &models.PeerRule{Domain: proposal.Matter.Domain, Policy: proposal.Matter.Policy, ProposalID: proposal.ID})
+}

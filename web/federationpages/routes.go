@@ -1,0 +1,87 @@
+// Package federationpages shows the community's dealings with other servers.
+package federationpages
+
+import (
+	"context"
+
+	"auditorium/federation"
+	"auditorium/federation/peers"
+	"auditorium/governance/findings"
+	"auditorium/governance/proposals"
+	"auditorium/models"
+	"auditorium/web/page"
+	"auditorium/web/ui"
+)
+
+const (
+	rulesPath   = "/peer-rules"
+	proposePath = "/peers/propose"
+	// uploadSlack is room for a multipart form's own framing.
+	uploadSlack = 64 << 10
+)
+
+type handlers struct {
+	*federation.Federation
+	findings  *findings.Service
+	proposals *proposals.Service
+}
+
+// Mount adds the pages.
+func Mount(router *page.Router, f *federation.Federation, findings *findings.Service, proposals *proposals.Service) {
+	h := handlers{Federation: f, findings: findings, proposals: proposals}
+	router.Form(models.SubscriptionsPath, h.subscriptions, h.subscribe)
+	router.Post(models.SubscriptionsPath+"/:id/end", act(f.Follows.Unsubscribe, models.SubscriptionsPath, "subscription.ended"))
+
+	router.Get(models.FollowersPath, h.followers)
+	router.Post(models.FollowersPath+"/:id/approve", act(f.Follows.Approve, models.FollowersPath, "follower.approved"))
+	router.Post(models.FollowersPath+"/:id/remove", act(f.Follows.Remove, models.FollowersPath, "follower.removed"))
+
+	router.Get(models.PeersPath, h.deliveries)
+	router.Post(models.PeersPath+"/:id/retry", act(f.Deliveries.Retry, models.PeersPath, "peer.retried"))
+	router.Form(proposePath, page.SignedIn(h.proposal), h.propose)
+	router.Form(rulesPath, h.rules, h.block)
+	router.Post(rulesPath+"/:id/lift", act(f.Peers.Unblock, rulesPath, "peer.unblocked"))
+	router.Get("/blocklist", h.exportBlocklist)
+	router.Upload("/blocklist", peers.MaxBlocklistBytes+uploadSlack, h.importBlocklist, h.rules)
+
+	router.Get(models.HeldRepliesPath, h.review)
+	router.Post(models.HeldRepliesPath+"/:id", h.decide)
+	router.Get(models.FindingPath(":id")+"/replies", h.thread)
+	router.Form(models.FindingPath(":id")+"/take-up", page.SignedIn(h.takeUpForm), h.takeUp)
+}
+
+// act is a button that does one thing to one record, and returns to the page that it was on.
+func act(do func(context.Context, models.Actor, models.ID) error, list string, done models.Key) page.Handler {
+	return func(r *page.Request) error {
+		if err := do(r.Context(), r.Actor, r.ID()); err != nil {
+			return err
+		}
+		return r.Done(r.Referrer(list), done)
+	}
+}
+
+// siblings lead to the other pages about other servers that the reader may see.
+func siblings(ctx context.Context, here string) []ui.Link {
+	links := []ui.Link{
+		{Label: "subscription.list", URL: models.SubscriptionsPath},
+		{Label: "follower.list", URL: models.FollowersPath},
+		{Label: "peer.rules", URL: rulesPath},
+	}
+	if ui.Current(ctx).Actor.IsModerator() {
+		links = append(links, ui.Link{Label: "outside.review", URL: models.HeldRepliesPath}, ui.Link{Label: "peer.deliveries", URL: models.PeersPath})
+	}
+	for i := range links {
+		links[i].Current = links[i].URL == here
+	}
+	return links
+}
+
+// under keeps a tab marked on a page whose address is not below the tab's.
+func under(tab string, p ui.Page) ui.Page {
+	for i := range p.Tabs {
+		p.Tabs[i].Current = p.Tabs[i].URL == tab
+	}
+	return p
+}
+
+func action(list string, id models.ID, verb string) string { return list + "/" + string(id) + "/" + verb }
