@@ -3,12 +3,13 @@ package api
 import (
 	"context"
 
+	"auditorium/federation/pictures"
 	"auditorium/federation/follows"
 	"auditorium/models"
 )
 
 // Follows adds the operations on subscriptions and followers.
-func (s *Server) Follows(service *follows.Service) {
+func (s *Server) Follows(service *follows.Service, copies *pictures.Service) {
 	type subscribing struct {
 		Actor string `json:"actor" doc:"The community's handle, as @name@host, or its address."`
 	}
@@ -18,6 +19,16 @@ func (s *Server) Follows(service *follows.Service) {
 		}))
 	handle(s, get("/subscriptions", "List subscriptions"), paged(service.Subscriptions))
 	handle(s, get("/subscriptions/{id}", "Read a subscription"), byID(service.Subscription))
+	type setting struct {
+		Images bool `json:"images" doc:"Copy its evidence images, clean them, and show them from here."`
+	}
+	handle(s, patch("/subscriptions/{id}", "Turn a subscription's images on or off, as a moderator"),
+		idAndBody(func(ctx context.Context, actor models.Actor, id models.ID, in setting) (follows.Subscription, error) {
+			if err := copies.Allow(ctx, actor, id, in.Images); err != nil {
+				return follows.Subscription{}, err
+			}
+			return service.Subscription(ctx, actor, id)
+		}))
 	act(s, remove("/subscriptions/{id}", "Unsubscribe"), onID(service.Unsubscribe))
 
 	type listing struct {

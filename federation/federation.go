@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"time"
 
+	"auditorium/federation/pictures"
+	"auditorium/internal/media"
 	"auditorium/audit/descriptions"
 	"auditorium/federation/actors"
 	"auditorium/federation/delivery"
@@ -35,6 +37,8 @@ type Config struct {
 	Policy       *policies.Policy
 	Findings     *findings.Service
 	Descriptions *descriptions.Service
+	Media media.Store
+	Cleaner *media.Cleaner
 	Log          *slog.Logger
 	// Outbound says which peers can be reached.
 	Outbound outbound.Options
@@ -48,6 +52,7 @@ type Federation struct {
 	Peers      *peers.Service
 	Deliveries *delivery.Queue
 	Follows    *follows.Service
+	Pictures *pictures.Service
 	Replies    *replies.Service
 	Uptake     *uptake.Service
 
@@ -66,11 +71,14 @@ func New(c Config) (*Federation, error) {
 	f := &Federation{
 		config: c,
 		Local:  &actors.Local{DB: c.DB, Site: c.Site, Policy: c.Policy},
-		Peers:  &peers.Service{DB: c.DB, Site: c.Site, Policy: c.Policy},
+		Peers:  &peers.Service{DB: c.DB, Jobs: c.Jobs, Site: c.Site, Policy: c.Policy},
 	}
 	client := &actors.Client{HTTP: outbound.Peers(c.Outbound), Local: f.Local, Peers: f.Peers}
 	directory := actors.NewDirectory(client, c.Outbound.AllowPrivate)
-	received := &intake.Service{DB: c.DB, Client: client, Directory: directory}
+	c.Outbound.MaxBody, c.Outbound.Timeout = media.MaxBytes, time.Minute
+	roomy := &actors.Client{HTTP: outbound.Peers(c.Outbound), Local: f.Local, Peers: f.Peers}
+	f.Pictures = &pictures.Service{DB: c.DB, Jobs: c.Jobs, Findings: c.Findings, Client: roomy, Store: c.Media, Cleaner: c.Cleaner}
+	received := &intake.Service{DB: c.DB, Client: client, Directory: directory, Findings: c.Findings, Pictures: f.Pictures}
 	f.Deliveries = delivery.New(c.DB, c.Jobs, client)
 	f.Follows = &follows.Service{DB: c.DB, Jobs: c.Jobs, Policy: c.Policy, Local: f.Local, Directory: directory, Queue: f.Deliveries}
 	f.Replies = &replies.Service{DB: c.DB, Policy: c.Policy, Local: f.Local, Client: client, Directory: directory}
@@ -88,6 +96,8 @@ func New(c Config) (*Federation, error) {
 
 	jobs.Handle(c.Jobs, jobs.Records, f.outbox.Federate)
 	jobs.Handle(c.Jobs, jobs.Network, received.CatchUp)
+	jobs.Handle(c.Jobs, jobs.Long, f.Pictures.Copy)
+	c.Jobs.Every(time.Minute, "delete unwanted copies of images", f.Pictures.Collect)
 	c.Jobs.Every(time.Minute, "check subscriptions", f.Follows.Check)
 	c.Jobs.Every(24*time.Hour, "remind origins", f.outbox.RemindOrigins)
 	c.Jobs.Every(time.Hour, "prune activity records", directory.Prune)

@@ -26,8 +26,6 @@ type RemotePost struct {
 	RevisedAt time.Time
 	// Abridged means that some of it was too long to travel.
 	Abridged bool
-	// ImagesLeft counts the evidence images that stayed at its origin.
-	ImagesLeft int
 	BasedOn    *Source `gorm:"serializer:json"`
 }
 
@@ -108,3 +106,25 @@ const (
 	EntryReplyShown  EntryKind = "outside_reply.shown"
 	EntryReplyHidden EntryKind = "outside_reply.hidden"
 )
+
+// RemotePicture is an evidence image of a received finding.
+type RemotePicture struct {
+	ID ID
+	// FindingID is empty once the finding no longer has it.
+	FindingID ID
+	Source    string
+	// Piece counts through the evidence of all the finding's reports, and Place through all its pictures.
+	Piece, Place int
+	Alt          string
+	Flagged      bool
+	// Type is the media type of the copy, and empty while there is none.
+	Type string
+}
+
+// CopyPictures asks for a received finding's copies to be brought into line with its subscription.
+type CopyPictures struct {
+	Finding ID `json:"finding"`
+}
+
+// Kind names the job.
+func (CopyPictures) Kind() string { return "copy_pictures" }

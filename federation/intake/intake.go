@@ -6,6 +6,7 @@ import (
 	"context"
 	"time"
 
+	"auditorium/federation/pictures"
 	"auditorium/federation/actors"
 	"auditorium/federation/vocab"
 	"auditorium/governance/findings"
@@ -19,6 +20,8 @@ type Service struct {
 	DB        *database.DB
 	Client    *actors.Client
 	Directory *actors.Directory
+	Findings *findings.Service
+	Pictures *pictures.Service
 }
 
 // known is what is stored about a received finding. It is zero for one that has not arrived.
@@ -95,7 +98,7 @@ func (s *Service) heed(ctx context.Context, community models.RemoteActor, m ment
 	note, err := actors.GetAs[*vocab.Note](ctx, s.Client, m.iri)
 	switch {
 	case actors.Gone(err):
-		return s.DB.Write(ctx, func(tx *database.Tx) error { return findings.Forget(tx, stored.FindingID) })
+		return s.DB.Write(ctx, func(tx *database.Tx) error { return s.Findings.Forget(tx, stored.FindingID) })
 	case err == nil && isFindingOf(note, community.IRI):
 		_, err = s.Directory.Resolve(ctx, note.AttributedTo)
 		if err == nil {
@@ -133,10 +136,8 @@ func (s *Service) store(tx *database.Tx, community models.RemoteActor, note *voc
 		return err
 	}
 	post := models.RemotePost{Owner: note.AttributedTo, RevisedAt: note.Revised(), Abridged: note.Finding.Abridged, BasedOn: note.Finding.BasedOn}
-	for evidence := range note.Finding.Evidence() {
-		post.ImagesLeft, evidence.Images = post.ImagesLeft+len(evidence.Images), nil
-	}
-	post.FindingID, err = findings.Receive(tx, findings.Arrival{
+	taken := pictures.Take(note.Finding.Content, note.ID)
+	post.FindingID, err = s.Findings.Receive(tx, findings.Arrival{
 		IRI: note.ID, Actor: community.IRI, Content: note.Finding.Content, PublishedAt: note.Published,
 		Origin: findings.Origin{Name: cmp.Or(markup.Excerpt(note.Finding.Community, models.MaxTitle), community.Name), Handle: community.Handle, URL: note.Page()},
 	})
@@ -145,7 +146,10 @@ func (s *Service) store(tx *database.Tx, community models.RemoteActor, note *voc
 	} else if err != nil {
 		return err
 	}
-	return tx.Save(&post).Error
+	if err := tx.Save(&post).Error; err != nil {
+		return err
+	}
+	return s.Pictures.Note(tx, post.FindingID, taken)
 }
 
 // ReceiveDelete withdraws the finding with the given id if the actor is its stored owner or its community.
@@ -160,7 +164,7 @@ func (s *Service) ReceiveDelete(tx *database.Tx, actor, iri string) error {
 		return err
 	}
 	for _, id := range ids {
-		if err := findings.Forget(tx, id); err != nil {
+		if err := s.Findings.Forget(tx, id); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,8 @@
 package outbox
 
 import (
+	"slices"
+
 	"auditorium/federation/vocab"
 	"auditorium/governance/findings"
 	"auditorium/models"
@@ -12,23 +14,18 @@ const (
 	structureObjects = 440
 )
 
-// abridge fits a finding into one document. Dissent has the first claim on half of the room,
-// then come the reports' words, and then their evidence.
+// abridge fits a finding into one document. Dissent has the first claim on the room,
+// then come responses, the reports' words, and last their evidence.
 func abridge(whole findings.Content) (part findings.Content, abridged bool) {
 	room := vocab.Budget{Bytes: structureBytes, Objects: structureObjects}
 	if vocab.Spend(&room, whole) {
 		return whole, false
 	}
 	part = whole
-	part.Reports, part.Dissents = nil, nil
+	part.Reports, part.Dissents, part.Responses = nil, nil, nil
 	vocab.Spend(&room, part)
 
-	half := vocab.Budget{Bytes: room.Bytes / 2, Objects: room.Objects / 2}
-	for _, dissent := range whole.Dissents {
-		if vocab.Spend(&half, dissent) && vocab.Spend(&room, dissent) {
-			part.Dissents = append(part.Dissents, dissent)
-		}
-	}
+	part.Dissents, part.Responses = inHalf(&room, whole.Dissents), inHalf(&room, whole.Responses)
 	var evidence [][]models.Evidence
 	for _, report := range whole.Reports {
 		pieces := report.Evidence
@@ -46,6 +43,12 @@ func abridge(whole findings.Content) (part findings.Content, abridged bool) {
 		}
 	}
 	return part, true
+}
+
+// inHalf is the items that fit in half of the room.
+func inHalf[T any](room *vocab.Budget, items []T) []T {
+	half := vocab.Budget{Bytes: room.Bytes / 2, Objects: room.Objects / 2}
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !vocab.Spend(&half, item) || !vocab.Spend(room, item) })
 }
 
 // flaggedExchanges keeps each flagged turn with the one before it, and counts what lies between.

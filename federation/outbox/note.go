@@ -44,7 +44,11 @@ func (s *Service) note(t thread, post models.Post) *vocab.Note {
 	note.Content = findingText(t.finding, t.basedOn, note.Hashtags)
 	// Only then, since a Lemmy that bans what is sensitive refuses the whole post.
 	if slices.ContainsFunc(t.finding.Reports, func(r findings.Report) bool { return r.Graphic }) {
-		note.Warning = i18n.English().Print(models.Msg("post.warning", "title", t.finding.Title))
+		warning := models.Msg("post.warning", "title", t.finding.Title)
+		if t.finding.Standing == models.StandingMinority {
+			warning = models.Msg("post.minority_warning").Phrase("standing", t.finding.FirstLine()).Phrase("warning", warning)
+		}
+		note.Warning = i18n.English().Print(warning)
 	}
 	content, abridged := abridge(t.finding.Content)
 	note.Finding = &vocab.Finding{Community: t.finding.Origin.Name, Content: content, Abridged: abridged, BasedOn: t.basedOn}

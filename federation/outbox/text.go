@@ -47,7 +47,7 @@ func prose(markdown string, limit int) string {
 // findingText is the finding for those who read it as a post.
 func findingText(f findings.Finding, basedOn *models.Source, tags []vocab.Hashtag) string {
 	var p post
-	standing := say(models.Msg("post.standing."+models.Key(f.Standing), "community", f.Origin.Name))
+	standing := say(f.FirstLine())
 	// Whoever reads one line must not take a minority's finding for the community's.
 	if f.Standing == models.StandingMinority {
 		p.paragraph(standing)
@@ -87,14 +87,10 @@ func (p *post) facts(c findings.Content) {
 		lines = append(lines, say(models.Msg("post.systems", "systems", strings.Join(systems, ", "))))
 	}
 	for _, vote := range c.Votes {
-		question := models.Msg("post.vote_on.other")
-		switch vote.Kind {
-		case models.AcceptDescription, models.PublishFinding, models.WithdrawFinding, models.RetireDescription:
-			question = models.Named("post.vote_on", vote.Kind)
-		default:
-		}
-		lines = append(lines, say(models.Msg("post.vote").Phrase("question", question).
-			Int("yes", vote.Yes).Int("no", vote.No).Int("abstain", vote.Abstain)))
+		lines = append(lines, say(vote.Line()))
+	}
+	if c.Status != findings.Unanswered {
+		lines = append(lines, say(models.Msg("post.status").Phrase("status", c.StatusLine())))
 	}
 	if c.Credit != "" {
 		lines = append(lines, say(models.Msg("post.credit", "author", c.Credit)))
@@ -118,10 +114,10 @@ func (p *post) reports(reports []findings.Report) {
 
 func (p *post) dissent(c findings.Content) {
 	if c.DissentCount == 0 {
-		p.paragraph(say(models.Msg("post.no_dissent")))
+		p.paragraph(say(c.DissentLine()))
 		return
 	}
-	p.heading(say(models.Msg("post.dissent").Count(c.DissentCount)))
+	p.heading(say(c.DissentLine()))
 	shared := 0
 	for _, dissent := range c.Dissents {
 		if dissent.Parent != "" {
@@ -131,7 +127,7 @@ func (p *post) dissent(c findings.Content) {
 			p.WriteString("<blockquote>" + prose(dissent.Text, quoteLength) + "</blockquote>")
 		}
 	}
-	if kept := c.DissentCount - shared; kept > 0 {
+	if kept := c.DissentAtHome(); kept > 0 {
 		p.paragraph(say(models.Msg("post.dissent_kept").Count(kept)))
 	}
 }

@@ -52,11 +52,11 @@ func (s *Service) Import(ctx context.Context, actor models.Actor, file io.Reader
 		}
 		slices.SortFunc(result.Skipped, func(a, b Skipped) int { return a.Line - b.Line })
 		result.Blocked = len(added)
-		return result, addAll(tx, actor, added)
+		return result, s.addAll(tx, actor, added)
 	})
 }
 
-func addAll(tx *database.Tx, actor models.Actor, rules []models.PeerRule) error {
+func (s *Service) addAll(tx *database.Tx, actor models.Actor, rules []models.PeerRule) error {
 	if len(rules) == 0 {
 		return nil
 	}
@@ -66,7 +66,7 @@ func addAll(tx *database.Tx, actor models.Actor, rules []models.PeerRule) error 
 	if err := ledger.Append(tx, models.EntryBlocklistImported, actor.ID, "", ledger.Details{"domains": strconv.Itoa(len(rules))}); err != nil {
 		return err
 	}
-	return markActors(tx)
+	return s.markActors(tx)
 }
 
 // Export writes the blocks as a CSV file that Mastodon and GoToSocial import.

@@ -17,6 +17,7 @@ const maxReason = 500
 // Service keeps the community's rules about other servers.
 type Service struct {
 	DB     *database.DB
+	Jobs *jobs.Queue
 	Site   models.Site
 	Policy *policies.Policy
 }
@@ -63,7 +64,7 @@ func (s *Service) Block(ctx context.Context, actor models.Actor, domain, reason 
 		if !models.IsKind(err, models.KindNotFound) {
 			return view(existing), err
 		}
-		err = set(tx, actor.ID, &rule)
+		err = s.set(tx, actor.ID, &rule)
 		return view(rule), err
 	})
 }
@@ -81,7 +82,7 @@ func (s *Service) Unblock(ctx context.Context, actor models.Actor, id models.ID)
 		if rule.ProposalID != "" {
 			return models.Forbidden(models.Msg("peer.error.decided_by_vote"))
 		}
-		return set(tx, actor.ID, &models.PeerRule{Domain: rule.Domain, Policy: models.PeerUnlisted})
+		return s.set(tx, actor.ID, &models.PeerRule{Domain: rule.Domain, Policy: models.PeerUnlisted})
 	})
 }
 
@@ -94,7 +95,7 @@ func checkDomain(problems *models.Problems, text string) string {
 }
 
 // set replaces a domain's rule. The ledger gets the domain, which is nobody's words, and not the reason.
-func set(tx *database.Tx, by models.ID, rule *models.PeerRule) error {
+func (s *Service) set(tx *database.Tx, by models.ID, rule *models.PeerRule) error {
 	rule.ID, rule.CreatedAt = models.NewID(), tx.Now
 	if err := tx.Where("domain = ?", rule.Domain).Delete(&models.PeerRule{}).Error; err != nil {
 		return err
@@ -110,11 +111,11 @@ func set(tx *database.Tx, by models.ID, rule *models.PeerRule) error {
 	if err := ledger.Append(tx, entry, by, rule.ID, ledger.Details{"domain": rule.Domain}); err != nil {
 		return err
 	}
-	return markActors(tx)
+	return s.markActors(tx)
 }
 
 // markActors brings every stored actor's Blocked into line with the rules.
-func markActors(tx *database.Tx) error {
+func (s *Service) markActors(tx *database.Tx) error {
 	blocks, err := database.Keyed(tx.Select("domain").Where("policy = ?", models.PeerBlocked), func(r models.PeerRule) string { return r.Domain })
 	if err != nil {
 		return err
@@ -132,5 +133,5 @@ func markActors(tx *database.Tx) error {
 			return err
 		}
 	}
-	return jobs.OutdateCaches(tx)
+	return s.Jobs.PublicChanged(tx, models.PublicChange{})
 }

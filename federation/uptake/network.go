@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"auditorium/federation/pictures"
 	"auditorium/federation/actors"
 	"auditorium/federation/vocab"
 	"auditorium/governance/findings"
@@ -54,9 +55,13 @@ func (s *Service) Network(ctx context.Context, actor models.Actor, id models.ID)
 	if err != nil {
 		return Network{}, err
 	}
+	left, err := pictures.Left(tx, id)
+	if err != nil {
+		return Network{}, err
+	}
 	ours, err := database.Column[models.ID](policies.Descriptions(tx, actor).
 		Where("id IN (SELECT description_id FROM provenances WHERE finding_id = ?)", id).Order("created_at"), "id")
-	return Network{BasedOn: post.BasedOn, Abridged: post.Abridged, ImagesLeft: post.ImagesLeft, TakenUpAs: ours}, err
+	return Network{BasedOn: post.BasedOn, Abridged: post.Abridged, ImagesLeft: left, TakenUpAs: ours}, err
 }
 
 // outward counts each server once, by its latest word, so that none can pass for many communities.

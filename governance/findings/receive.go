@@ -8,7 +8,6 @@ import (
 
 	"auditorium/audit/catalog"
 	"auditorium/internal/database"
-	"auditorium/internal/jobs"
 	"auditorium/models"
 )
 
@@ -28,12 +27,8 @@ type Arrival struct {
 }
 
 // Receive stores a finding, or replaces what is stored of it. Content that no community could have published is refused.
-func Receive(tx *database.Tx, arrival Arrival) (models.ID, error) {
+func (s *Service) Receive(tx *database.Tx, arrival Arrival) (models.ID, error) {
 	content, err := checkReceived(arrival.Content)
-	if err != nil {
-		return "", err
-	}
-	document, err := json.Marshal(received{Origin: arrival.Origin, Content: content})
 	if err != nil {
 		return "", err
 	}
@@ -47,11 +42,36 @@ func Receive(tx *database.Tx, arrival Arrival) (models.ID, error) {
 	} else if err != nil || row.WithdrawnAt != nil || row.Moderation == models.ModerationPurged {
 		return row.ID, err
 	}
+	return row.ID, s.keep(tx, row, received{Origin: arrival.Origin, Content: content})
+}
+
+func (s *Service) keep(tx *database.Tx, row models.Finding, stored received) error {
+	document, err := json.Marshal(stored)
+	if err != nil || string(document) == row.Document {
+		return err
+	}
 	row.Document = string(document)
 	if err := tx.Save(&row).Error; err != nil {
-		return "", err
+		return err
 	}
-	return row.ID, jobs.OutdateCaches(tx)
+	return s.announceIfChanged(tx, row)
+}
+
+// Illustrate replaces the pictures of a received finding. They are given by the place of their piece in Content.Evidence.
+func (s *Service) Illustrate(tx *database.Tx, id models.ID, pictures map[int][]models.Picture) error {
+	row, err := database.One[models.Finding](tx.Where("id = ? AND remote_iri <> '' AND document <> ''", id))
+	if err != nil {
+		return models.IfNotFound(err, nil)
+	}
+	var stored received
+	if err := json.Unmarshal([]byte(row.Document), &stored); err != nil {
+		return err
+	}
+	piece := 0
+	for evidence := range stored.Content.Evidence() {
+		evidence.Images, piece = pictures[piece], piece+1
+	}
+	return s.keep(tx, row, stored)
 }
 
 // FindReceived is the record of a received finding, whether or not it stands.
@@ -60,13 +80,16 @@ func FindReceived(tx *database.Tx, iri string) (models.Finding, error) {
 }
 
 // Forget destroys the words of a finding that its origin has withdrawn. The record stays, so that they cannot return.
-func Forget(tx *database.Tx, id models.ID) error {
-	err := tx.Model(&models.Finding{}).Where("id = ? AND remote_iri <> '' AND withdrawn_at IS NULL", id).
-		Updates(map[string]any{"withdrawn_at": tx.Now, "document": ""}).Error
+func (s *Service) Forget(tx *database.Tx, id models.ID) error {
+	row, err := database.One[models.Finding](tx.Where("id = ? AND remote_iri <> '' AND withdrawn_at IS NULL", id))
 	if err != nil {
+		return models.IfNotFound(err, nil)
+	}
+	row.WithdrawnAt, row.Document = &tx.Now, ""
+	if err := tx.Save(&row).Error; err != nil {
 		return err
 	}
-	return jobs.OutdateCaches(tx)
+	return s.announceIfChanged(tx, row)
 }
 
 // checkReceived holds a stranger's content to the limits of our own. Labels and votes of a sort that this version
@@ -100,6 +123,7 @@ func checkReceived(c Content) (Content, error) {
 	for _, dissent := range c.Dissents {
 		p.Verbatim("dissents", dissent.Text, models.MaxText)
 	}
+	c.Tidy()
 	return c, p.Err()
 }
 

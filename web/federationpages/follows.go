@@ -1,6 +1,8 @@
 package federationpages
 
 import (
+	"net/http"
+
 	"auditorium/models"
 	"auditorium/web/page"
 )
@@ -19,6 +21,29 @@ func (h handlers) subscribe(r *page.Request) error {
 		return err
 	}
 	return r.Done(models.SubscriptionsPath, "subscription.made", "name", subscription.Name)
+}
+
+func (h handlers) allowImages(r *page.Request) error {
+	on := r.Checked("images")
+	if err := h.Pictures.Allow(r.Context(), r.Actor, r.ID(), on); err != nil {
+		return err
+	}
+	if on {
+		return r.Done(models.SubscriptionsPath, "subscription.images.now_on")
+	}
+	return r.Done(models.SubscriptionsPath, "subscription.images.now_off")
+}
+
+func (h handlers) picture(thumbnail bool) page.Handler {
+	return func(r *page.Request) error {
+		file, mediaType, err := h.Pictures.Open(r.Context(), r.ID(), thumbnail)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		r.Echo().Response().Header().Set("Cache-Control", "no-cache")
+		return r.Echo().Stream(http.StatusOK, string(mediaType), file)
+	}
 }
 
 func (h handlers) followers(r *page.Request) error {

@@ -4,6 +4,7 @@ package federationpages
 import (
 	"context"
 
+	"auditorium/federation/pictures"
 	"auditorium/federation"
 	"auditorium/federation/peers"
 	"auditorium/governance/findings"
@@ -31,6 +32,9 @@ func Mount(router *page.Router, f *federation.Federation, findings *findings.Ser
 	h := handlers{Federation: f, findings: findings, proposals: proposals}
 	router.Form(models.SubscriptionsPath, h.subscriptions, h.subscribe)
 	router.Post(models.SubscriptionsPath+"/:id/end", act(f.Follows.Unsubscribe, models.SubscriptionsPath, "subscription.ended"))
+	router.Post(models.SubscriptionsPath+"/:id/images", h.allowImages)
+	router.Get(models.MediaPath(pictures.Prefix+":id"), h.picture(false))
+	router.Get(models.MediaPath(pictures.Prefix+":id")+"/thumbnail", h.picture(true))
 
 	router.Get(models.FollowersPath, h.followers)
 	router.Post(models.FollowersPath+"/:id/approve", act(f.Follows.Approve, models.FollowersPath, "follower.approved"))

@@ -3,6 +3,9 @@ package app
 import (
 	"context"
 
+	"auditorium/web/federationpages"
+	"auditorium/federation/peers"
+	"auditorium/models"
 	"auditorium/federation"
 	"auditorium/internal/outbound"
 )
@@ -15,14 +18,20 @@ type Federating struct {
 func (a *App) wireFederating(context.Context) (err error) {
 	a.Fediverse, err = federation.New(federation.Config{
 		DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Findings: a.Findings, Descriptions: a.Descriptions,
+		Media: a.Images.Store, Cleaner: a.Images.Cleaner,
 		Log: a.Log, Version: Version(), Outbound: outbound.Options{AllowPrivate: a.AllowPrivatePeers, RootCAs: a.PeerAuthorities},
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	a.Proposals.Kinds[models.SetPeerPolicy] = peers.Motion{Peers: a.Fediverse.Peers}
+	return nil
 }
 
 func (a *App) mountFederating(d doors) {
 	a.Fediverse.Routes(d.protocols)
-	d.api.Follows(a.Fediverse.Follows)
+	federationpages.Mount(d.pages, a.Fediverse, a.Findings, a.Proposals)
+	d.api.Follows(a.Fediverse.Follows, a.Fediverse.Pictures)
 	d.api.Peers(a.Fediverse.Peers, a.Fediverse.Deliveries)
 	d.api.OutsideReplies(a.Fediverse.Replies)
 	d.api.Uptake(a.Fediverse.Uptake)

@@ -102,7 +102,6 @@ CREATE TABLE remote_posts (
     owner       TEXT NOT NULL REFERENCES remote_actors (iri),
     revised_at  TIMESTAMPTZ NOT NULL,
     abridged    BOOLEAN NOT NULL,
-    images_left INTEGER NOT NULL,
     based_on    TEXT
 );
 
@@ -144,3 +143,15 @@ CREATE TABLE outside_replies (
 );
 CREATE INDEX outside_replies_thread ON outside_replies (finding_id, created_at, id);
 CREATE INDEX outside_replies_actor ON outside_replies (actor);
+
+CREATE TABLE remote_pictures (
+    id         TEXT PRIMARY KEY,
+    finding_id TEXT REFERENCES findings (id) ON DELETE SET NULL,
+    source     TEXT NOT NULL,
+    piece      INTEGER NOT NULL,
+    place      INTEGER NOT NULL,
+    alt        TEXT NOT NULL,
+    flagged    BOOLEAN NOT NULL,
+    type       TEXT NOT NULL
+);
+CREATE INDEX remote_pictures_finding ON remote_pictures (finding_id);

@@ -1,0 +1,43 @@
+package pictures
+
+import (
+	"context"
+	"errors"
+
+	"auditorium/internal/database"
+	"auditorium/models"
+)
+
+// ended holds of a picture that was taken out of its finding, or whose finding was withdrawn or purged.
+const ended = `(finding_id IS NULL OR finding_id IN (SELECT id FROM findings WHERE withdrawn_at IS NOT NULL OR moderation = 'purged'))`
+
+// Collect forgets the pictures that have ended, and deletes the copies of those whose subscription no longer has images on.
+func (s *Service) Collect(ctx context.Context) error {
+	unwanted, err := database.All[models.RemotePicture](s.DB.Read(ctx).Where(ended + ` OR type <> '' AND finding_id NOT IN
+		(SELECT findings.id FROM findings JOIN subscriptions ON subscriptions.actor = remote_actor WHERE images)`))
+	if err != nil {
+		return err
+	}
+	for _, picture := range unwanted {
+		if err := s.deleteFiles(ctx, picture); err != nil {
+			return err
+		}
+		err := s.DB.Write(ctx, func(tx *database.Tx) error {
+			if err := tx.Where(ended).Delete(&picture).Error; err != nil {
+				return err
+			}
+			if err := tx.Model(&picture).Update("type", "").Error; err != nil {
+				return err
+			}
+			return s.illustrate(tx, picture.FindingID)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Service) deleteFiles(ctx context.Context, picture models.RemotePicture) error {
+	return errors.Join(s.Store.Delete(ctx, key(picture, false)), s.Store.Delete(ctx, key(picture, true)))
+}

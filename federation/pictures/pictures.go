@@ -1,0 +1,199 @@
+// Package pictures copies the evidence images of received findings, where a moderator has asked for that.
+//
+// A reader's browser is never sent to another server for an image. Without a copy, a picture is left out.
+package pictures
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"net/url"
+
+	"gorm.io/gorm"
+
+	"auditorium/federation/actors"
+	"auditorium/federation/peers"
+	"auditorium/federation/vocab"
+	"auditorium/governance/findings"
+	"auditorium/governance/ledger"
+	"auditorium/internal/database"
+	"auditorium/internal/jobs"
+	"auditorium/internal/markup"
+	"auditorium/internal/media"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+// Prefix starts the media id of a copy, which is served beside members' images.
+const Prefix = "copy-"
+
+const (
+	maxPerFinding = 100
+	maxAlt        = 1500
+)
+
+// Service notes, copies and serves pictures.
+type Service struct {
+	DB       *database.DB
+	Jobs     *jobs.Queue
+	Findings *findings.Service
+	// Client has room for an image.
+	Client  *actors.Client
+	Store   media.Store
+	Cleaner *media.Cleaner
+}
+
+// Take removes the pictures from content that has just arrived, and returns them.
+func Take(content findings.Content, post string) []models.RemotePicture {
+	var taken []models.RemotePicture
+	piece := 0
+	for evidence := range content.Evidence() {
+		for _, picture := range evidence.Images {
+			if source := vocab.CleanIRI(vocab.Origin(post) + models.MediaPath(models.ID(url.PathEscape(picture.Media)))); source != "" {
+				taken = append(taken, models.RemotePicture{
+					Source: source, Piece: piece, Place: len(taken), Alt: markup.Excerpt(picture.Alt, maxAlt), Flagged: picture.Flagged,
+				})
+			}
+		}
+		evidence.Images, piece = nil, piece+1
+	}
+	return taken[:min(len(taken), maxPerFinding)]
+}
+
+// Note records the pictures that a finding now has. Copies of those that it no longer has stop being served at once.
+func (s *Service) Note(tx *database.Tx, finding models.ID, pictures []models.RemotePicture) error {
+	before, err := database.Keyed(tx.Where("finding_id = ?", finding), func(p models.RemotePicture) string { return p.Source })
+	if err != nil || len(before)+len(pictures) == 0 {
+		return err
+	}
+	if err := tx.Model(&models.RemotePicture{}).Where("finding_id = ?", finding).Updates(map[string]any{"finding_id": nil, "alt": ""}).Error; err != nil {
+		return err
+	}
+	for _, picture := range pictures {
+		picture.ID, picture.FindingID = models.NewID(), finding
+		if same, known := before[picture.Source]; known {
+			picture.ID, picture.Type = same.ID, same.Type
+			delete(before, picture.Source)
+		}
+		if err := tx.Save(&picture).Error; err != nil {
+			return err
+		}
+	}
+	if err := s.illustrate(tx, finding); err != nil {
+		return err
+	}
+	return s.Jobs.Enqueue(tx, models.CopyPictures{Finding: finding})
+}
+
+// wanted selects the pictures of findings that stand, under a subscription whose images are on.
+func wanted(tx *database.Tx) *gorm.DB {
+	return tx.Model(&models.RemotePicture{}).Where("finding_id IN (?)",
+		policies.Findings(tx).Select("findings.id").Where("remote_actor IN (SELECT actor FROM subscriptions WHERE images)"))
+}
+
+// illustrate puts into a finding's evidence exactly the copies that may be shown.
+func (s *Service) illustrate(tx *database.Tx, finding models.ID) error {
+	copies, err := database.All[models.RemotePicture](wanted(tx).Where("finding_id = ? AND type <> ''", finding).Order("place"))
+	if err != nil {
+		return err
+	}
+	pieces := map[int][]models.Picture{}
+	for _, c := range copies {
+		pieces[c.Piece] = append(pieces[c.Piece], models.Picture{Media: Prefix + string(c.ID), Alt: c.Alt, Flagged: c.Flagged})
+	}
+	return s.Findings.Illustrate(tx, finding, pieces)
+}
+
+// Left counts the pictures of a received finding that have no copy here.
+func Left(tx *database.Tx, finding models.ID) (int, error) {
+	return database.Count(tx.Model(&models.RemotePicture{}).Where("finding_id = ? AND type = ''", finding))
+}
+
+// Allow turns a subscription's images on or off.
+func (s *Service) Allow(ctx context.Context, actor models.Actor, id models.ID, on bool) error {
+	if err := policies.RequireModerator(actor); err != nil {
+		return err
+	}
+	return s.DB.Write(ctx, func(tx *database.Tx) error {
+		subscription, err := database.One[models.Subscription](tx.Where("id = ?", id))
+		if err != nil || subscription.Images == on {
+			return err
+		}
+		if err := tx.Model(&subscription).Update("images", on).Error; err != nil {
+			return err
+		}
+		illustrated, err := database.Column[models.ID](tx.Model(&models.Finding{}).
+			Where("remote_actor = ? AND id IN (SELECT finding_id FROM remote_pictures)", subscription.Actor), "id")
+		if err != nil {
+			return err
+		}
+		for _, finding := range illustrated {
+			if err := s.Jobs.Enqueue(tx, models.CopyPictures{Finding: finding}); err != nil {
+				return err
+			}
+		}
+		entry := map[bool]models.EntryKind{true: models.EntryImagesOn, false: models.EntryImagesOff}[on]
+		return ledger.Append(tx, entry, actor.ID, id, ledger.Details{"domain": peers.Domain(subscription.Actor)})
+	})
+}
+
+// Copy fetches and cleans the wanted pictures of a finding. One that is refused, or is no image, is left out.
+func (s *Service) Copy(ctx context.Context, job models.CopyPictures) error {
+	missing, err := database.All[models.RemotePicture](wanted(s.DB.Read(ctx)).Where("finding_id = ? AND type = ''", job.Finding))
+	if err != nil {
+		return err
+	}
+	var failures []error
+	for _, picture := range missing {
+		err := s.copy(ctx, picture)
+		if _, unfit := errors.AsType[*models.Error](err); !unfit {
+			failures = append(failures, actors.UnlessFinal(err))
+		}
+	}
+	failures = append(failures, s.DB.Write(ctx, func(tx *database.Tx) error { return s.illustrate(tx, job.Finding) }), s.Collect(ctx))
+	return errors.Join(failures...)
+}
+
+func (s *Service) copy(ctx context.Context, picture models.RemotePicture) error {
+	original, err := s.Client.Download(ctx, picture.Source)
+	if err != nil {
+		return err
+	}
+	image, err := s.Cleaner.Clean(ctx, bytes.NewReader(original))
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(s.Store.Put(ctx, key(picture, false), image.Data), s.Store.Put(ctx, key(picture, true), image.Thumbnail)); err != nil {
+		return err
+	}
+	err = s.DB.Write(ctx, func(tx *database.Tx) error { return database.Affected(tx.Model(&picture).Update("type", image.Type)) })
+	if err != nil {
+		return errors.Join(err, s.deleteFiles(ctx, picture))
+	}
+	return nil
+}
+
+// Open reads a copy, or its thumbnail. Like the finding that it belongs to, it is public.
+func (s *Service) Open(ctx context.Context, id models.ID, thumbnail bool) (io.ReadCloser, media.Type, error) {
+	picture, err := database.One[models.RemotePicture](wanted(s.DB.Read(ctx)).Where("id = ? AND type <> ''", id))
+	if err != nil {
+		return nil, "", err
+	}
+	file, err := s.Store.Open(ctx, key(picture, thumbnail))
+	if errors.Is(err, fs.ErrNotExist) {
+		err = models.NotFound()
+	}
+	if thumbnail {
+		return file, media.JPEG, err
+	}
+	return file, media.Type(picture.Type), err
+}
+
+func key(picture models.RemotePicture, thumbnail bool) media.Key {
+	if thumbnail {
+		return media.Key(Prefix + picture.ID + "-thumbnail")
+	}
+	return media.Key(Prefix + picture.ID)
+}
