@@ -3,8 +3,8 @@ package api
 import (
 	"context"
 
-	"auditorium/federation/pictures"
 	"auditorium/federation/follows"
+	"auditorium/federation/pictures"
 	"auditorium/models"
 )
 

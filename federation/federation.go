@@ -8,8 +8,6 @@ import (
 	"net/url"
 	"time"
 
-	"auditorium/federation/pictures"
-	"auditorium/internal/media"
 	"auditorium/audit/descriptions"
 	"auditorium/federation/actors"
 	"auditorium/federation/delivery"
@@ -18,11 +16,13 @@ import (
 	"auditorium/federation/intake"
 	"auditorium/federation/outbox"
 	"auditorium/federation/peers"
+	"auditorium/federation/pictures"
 	"auditorium/federation/replies"
 	"auditorium/federation/uptake"
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
+	"auditorium/internal/media"
 	"auditorium/internal/outbound"
 	"auditorium/models"
 	"auditorium/policies"
@@ -37,8 +37,8 @@ type Config struct {
 	Policy       *policies.Policy
 	Findings     *findings.Service
 	Descriptions *descriptions.Service
-	Media media.Store
-	Cleaner *media.Cleaner
+	Media        media.Store
+	Cleaner      *media.Cleaner
 	Log          *slog.Logger
 	// Outbound says which peers can be reached.
 	Outbound outbound.Options
@@ -52,7 +52,7 @@ type Federation struct {
 	Peers      *peers.Service
 	Deliveries *delivery.Queue
 	Follows    *follows.Service
-	Pictures *pictures.Service
+	Pictures   *pictures.Service
 	Replies    *replies.Service
 	Uptake     *uptake.Service
 

@@ -26,7 +26,7 @@ type RemotePost struct {
 	RevisedAt time.Time
 	// Abridged means that some of it was too long to travel.
 	Abridged bool
-	BasedOn    *Source `gorm:"serializer:json"`
+	BasedOn  *Source `gorm:"serializer:json"`
 }
 
 // Position is what a community makes of another's finding.

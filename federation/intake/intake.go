@@ -6,8 +6,8 @@ import (
 	"context"
 	"time"
 
-	"auditorium/federation/pictures"
 	"auditorium/federation/actors"
+	"auditorium/federation/pictures"
 	"auditorium/federation/vocab"
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
@@ -20,8 +20,8 @@ type Service struct {
 	DB        *database.DB
 	Client    *actors.Client
 	Directory *actors.Directory
-	Findings *findings.Service
-	Pictures *pictures.Service
+	Findings  *findings.Service
+	Pictures  *pictures.Service
 }
 
 // known is what is stored about a received finding. It is zero for one that has not arrived.

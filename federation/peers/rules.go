@@ -17,7 +17,7 @@ const maxReason = 500
 // Service keeps the community's rules about other servers.
 type Service struct {
 	DB     *database.DB
-	Jobs *jobs.Queue
+	Jobs   *jobs.Queue
 	Site   models.Site
 	Policy *policies.Policy
 }

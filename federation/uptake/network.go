@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"auditorium/federation/pictures"
 	"auditorium/federation/actors"
+	"auditorium/federation/pictures"
 	"auditorium/federation/vocab"
 	"auditorium/governance/findings"
 	"auditorium/internal/database"

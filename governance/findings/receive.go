@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"auditorium/internal/search"
 	"auditorium/audit/catalog"
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -52,6 +53,9 @@ func (s *Service) keep(tx *database.Tx, row models.Finding, stored received) err
 	}
 	row.Document = string(document)
 	if err := tx.Save(&row).Error; err != nil {
+		return err
+	}
+	if err := search.Index(tx, search.Finding, row.ID); err != nil {
 		return err
 	}
 	return s.announceIfChanged(tx, row)

@@ -4,9 +4,9 @@ package federationpages
 import (
 	"context"
 
-	"auditorium/federation/pictures"
 	"auditorium/federation"
 	"auditorium/federation/peers"
+	"auditorium/federation/pictures"
 	"auditorium/governance/findings"
 	"auditorium/governance/proposals"
 	"auditorium/models"
@@ -88,4 +88,6 @@ func under(tab string, p ui.Page) ui.Page {
 	return p
 }
 
-func action(list string, id models.ID, verb string) string { return list + "/" + string(id) + "/" + verb }
+func action(list string, id models.ID, verb string) string {
+	return list + "/" + string(id) + "/" + verb
+}

@@ -3,11 +3,11 @@ package app
 import (
 	"context"
 
-	"auditorium/web/federationpages"
-	"auditorium/federation/peers"
-	"auditorium/models"
 	"auditorium/federation"
+	"auditorium/federation/peers"
 	"auditorium/internal/outbound"
+	"auditorium/models"
+	"auditorium/web/federationpages"
 )
 
 // Federating is all that speaks ActivityPub.
