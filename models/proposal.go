@@ -92,6 +92,9 @@ type Motion struct {
 	Charter     json.RawMessage `json:"charter,omitempty" doc:"A JSON merge patch of the charter."`
 	// CharterVersion guards against amending a charter that changed while the form was open.
 	CharterVersion int `json:"charter_version,omitempty" doc:"The version that the patch changes; the current one if left out."`
+
+	Domain string     `json:"domain,omitempty" doc:"With set_peer_policy: the server, and with it every subdomain."`
+	Policy PeerPolicy `json:"policy,omitempty" doc:"With set_peer_policy: block, allow or none."`
 }
 
 // Matter is exactly what is being voted on, frozen when the vote opens. It may name reports that a voter cannot see.
@@ -101,6 +104,8 @@ type Matter struct {
 	Revisions      []ID            `json:"revisions,omitempty"`
 	Charter        json.RawMessage `json:"charter,omitempty"`
 	CharterVersion int             `json:"charter_version,omitempty"`
+	Domain         string          `json:"domain,omitempty"`
+	Policy         PeerPolicy      `json:"policy,omitempty"`
 }
 
 // Totals are the ballots of a closed vote.

@@ -37,20 +37,6 @@ func (h handlers) block(r *page.Request) error {
 	return r.Done(rulesPath, "peer.blocked", "domain", rule.Domain)
 }
 
-func (h handlers) proposal(r *page.Request) error {
-	return r.Render(proposalPage(r.Query("domain"), models.PeerPolicy(r.Query("policy"))))
-}
-
-func (h handlers) propose(r *page.Request) error {
-	proposal, err := h.proposals.Propose(r.Context(), r.Actor, models.Motion{
-		Kind: models.SetPeerPolicy, Domain: r.Form("domain"), Policy: models.PeerPolicy(r.Form("policy")), Reason: r.Form("reason"),
-	})
-	if err != nil {
-		return err
-	}
-	return r.Done(models.ProposalPath(proposal.ID), "peer.proposed")
-}
-
 func (h handlers) exportBlocklist(r *page.Request) error {
 	return r.Download("domain_blocks.csv", peers.BlocklistType, func(w io.Writer) error { return h.Peers.Export(r.Context(), r.Actor, w) })
 }

@@ -93,7 +93,7 @@ func threadPanel(f findings.Finding, list models.Page[replies.Reply]) templ.Comp
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.SectionAt("outside", "outside.title").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.SectionAt("replies", "outside.title").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -8,7 +8,6 @@ import (
 	"auditorium/federation/peers"
 	"auditorium/federation/pictures"
 	"auditorium/governance/findings"
-	"auditorium/governance/proposals"
 	"auditorium/models"
 	"auditorium/web/page"
 	"auditorium/web/ui"
@@ -16,20 +15,19 @@ import (
 
 const (
 	rulesPath   = "/peer-rules"
-	proposePath = "/peers/propose"
+	proposePath = "/proposals/new?kind=" + string(models.SetPeerPolicy)
 	// uploadSlack is room for a multipart form's own framing.
 	uploadSlack = 64 << 10
 )
 
 type handlers struct {
 	*federation.Federation
-	findings  *findings.Service
-	proposals *proposals.Service
+	findings *findings.Service
 }
 
 // Mount adds the pages.
-func Mount(router *page.Router, f *federation.Federation, findings *findings.Service, proposals *proposals.Service) {
-	h := handlers{Federation: f, findings: findings, proposals: proposals}
+func Mount(router *page.Router, f *federation.Federation, findings *findings.Service) {
+	h := handlers{Federation: f, findings: findings}
 	router.Form(models.SubscriptionsPath, h.subscriptions, h.subscribe)
 	router.Post(models.SubscriptionsPath+"/:id/end", act(f.Follows.Unsubscribe, models.SubscriptionsPath, "subscription.ended"))
 	router.Post(models.SubscriptionsPath+"/:id/images", h.allowImages)
@@ -42,7 +40,6 @@ func Mount(router *page.Router, f *federation.Federation, findings *findings.Ser
 
 	router.Get(models.PeersPath, h.deliveries)
 	router.Post(models.PeersPath+"/:id/retry", act(f.Deliveries.Retry, models.PeersPath, "peer.retried"))
-	router.Form(proposePath, page.SignedIn(h.proposal), h.propose)
 	router.Form(rulesPath, h.rules, h.block)
 	router.Post(rulesPath+"/:id/lift", act(f.Peers.Unblock, rulesPath, "peer.unblocked"))
 	router.Get("/blocklist", h.exportBlocklist)

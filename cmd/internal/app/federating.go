@@ -8,6 +8,7 @@ import (
 	"auditorium/internal/outbound"
 	"auditorium/models"
 	"auditorium/web/federationpages"
+	"auditorium/web/findingpages"
 )
 
 // Federating is all that speaks ActivityPub.
@@ -30,9 +31,14 @@ func (a *App) wireFederating(context.Context) (err error) {
 
 func (a *App) mountFederating(d doors) {
 	a.Fediverse.Routes(d.protocols)
-	federationpages.Mount(d.pages, a.Fediverse, a.Findings, a.Proposals)
+	federationpages.Mount(d.pages, a.Fediverse, a.Findings)
 	d.api.Follows(a.Fediverse.Follows, a.Fediverse.Pictures)
 	d.api.Peers(a.Fediverse.Peers, a.Fediverse.Deliveries)
 	d.api.OutsideReplies(a.Fediverse.Replies)
 	d.api.Uptake(a.Fediverse.Uptake)
+}
+
+// federationPanels are what other servers add to a finding's page.
+func (a *App) federationPanels() []findingpages.Panel {
+	return []findingpages.Panel{federationpages.Communities(a.Fediverse.Uptake), federationpages.OutsideReplies(a.Fediverse.Replies)}
 }

@@ -47,5 +47,5 @@ func (a *App) mountPublishing(d doors) {
 }
 
 func (a *App) findingPages() findingpages.Pages {
-	return findingpages.Pages{Findings: a.Findings}
+	return findingpages.Pages{Findings: a.Findings, Panels: a.federationPanels()}
 }
