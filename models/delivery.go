@@ -18,6 +18,8 @@ type Delivery struct {
 	SubjectID                 ID
 	Actor, Object, Instrument string
 
+	// Held deliveries came out of a backup, and wait for the operator.
+	Held bool
 	// RefusedAt is when the peer first answered it with an error.
 	RefusedAt *time.Time
 	CreatedAt time.Time
@@ -27,7 +29,7 @@ type Delivery struct {
 type Peer struct {
 	ID     ID
 	Origin string
-	// Lease names the one job that may deliver to it. It is empty when none is.
+	// Lease names the one job that may deliver to it, and to others under the same lease. It is empty when none is.
 	Lease ID
 	// DueAt is when the next attempt may start or, under a lease, when that lease is taken to be lost.
 	DueAt time.Time
@@ -42,10 +44,10 @@ type Peer struct {
 	CreatedAt    time.Time
 }
 
-// DrainPeer asks for a peer's deliveries to be sent, for as long as it holds the lease.
-type DrainPeer struct {
+// DrainPeers asks for the deliveries of the peers under a lease to be sent.
+type DrainPeers struct {
 	Lease ID `json:"lease"`
 }
 
 // Kind names the job.
-func (DrainPeer) Kind() string { return "drain_peer" }
+func (DrainPeers) Kind() string { return "drain_peers" }

@@ -1,12 +1,14 @@
 // Package delivery posts activities to other servers, durably and in order.
 //
 // Each peer has a queue of its own, which one job at a time drains under a lease, so a slow or dead peer delays no other.
+// A job drains many peers side by side, and records their progress together, so a commit is shared by many deliveries.
 // A delivery holds ids. Its activity is composed when it is sent, and so never holds words that have since been withdrawn.
 package delivery
 
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -24,7 +26,8 @@ import (
 // leaseTerm matters only when a job is lost, as in a restore: one that a crash interrupts resumes with its lease.
 const leaseTerm = 5 * time.Minute
 
-const batchSize = 500
+// batchSize is how many peers share a job, and how many rows a statement.
+const batchSize = 100
 
 // Composer makes a delivery's activity. It returns nil when there is no longer anything to say.
 type Composer func(ctx context.Context, delivery models.Delivery) (*vocab.Activity, error)
@@ -35,11 +38,15 @@ type Queue struct {
 	jobs      *jobs.Queue
 	client    *actors.Client
 	composers map[models.DeliveryKind]Composer
+	// starting has a place for each processor. See Queue.run.
+	starting chan struct{}
 }
 
 // New returns a queue whose job and sweeps are on q.
 func New(db *database.DB, q *jobs.Queue, client *actors.Client) *Queue {
-	queue := &Queue{db: db, jobs: q, client: client, composers: map[models.DeliveryKind]Composer{}}
+	queue := &Queue{
+		db: db, jobs: q, client: client, composers: map[models.DeliveryKind]Composer{}, starting: make(chan struct{}, runtime.GOMAXPROCS(0)),
+	}
 	jobs.Handle(q, jobs.Network, queue.drain)
 	var started sync.Once
 	q.Every(time.Second, "start due deliveries", func(ctx context.Context) (err error) {
@@ -116,8 +123,7 @@ func (q *Queue) hurry(ctx context.Context, peers func(*database.Tx) *gorm.DB) er
 }
 
 func due(tx *database.Tx) *gorm.DB {
-	return tx.Model(&models.Peer{}).
-		Where("due_at <= ? AND EXISTS (SELECT 1 FROM deliveries WHERE deliveries.origin = peers.origin)", tx.Now)
+	return tx.Model(&models.Peer{}).Where("due_at <= ? AND origin IN (SELECT origin FROM deliveries WHERE NOT held)", tx.Now)
 }
 
 func (q *Queue) sweep(ctx context.Context) error {
@@ -128,16 +134,16 @@ func (q *Queue) sweep(ctx context.Context) error {
 }
 
 func (q *Queue) startDue(tx *database.Tx) error {
-	peers, err := database.All[models.Peer](due(tx))
+	peers, err := database.Column[models.ID](due(tx), "id")
 	if err != nil {
 		return err
 	}
-	for _, peer := range peers {
+	for batch := range slices.Chunk(peers, batchSize) {
 		lease := models.NewID()
-		if err := tx.Model(&peer).Updates(models.Peer{Lease: lease, DueAt: tx.Now.Add(leaseTerm)}).Error; err != nil {
+		if err := tx.Where("id IN ?", batch).Updates(&models.Peer{Lease: lease, DueAt: tx.Now.Add(leaseTerm)}).Error; err != nil {
 			return err
 		}
-		if err := q.jobs.Enqueue(tx, models.DrainPeer{Lease: lease}); err != nil {
+		if err := q.jobs.Enqueue(tx, models.DrainPeers{Lease: lease}); err != nil {
 			return err
 		}
 	}
@@ -148,7 +154,7 @@ func (q *Queue) startDue(tx *database.Tx) error {
 func (q *Queue) prune(ctx context.Context) error {
 	return q.db.Write(ctx, func(tx *database.Tx) error {
 		before := tx.Now.Add(-keepFor)
-		if err := tx.Where("created_at < ?", before).Delete(&models.Delivery{}).Error; err != nil {
+		if err := tx.Where("created_at < ? AND NOT held", before).Delete(&models.Delivery{}).Error; err != nil {
 			return err
 		}
 		return tx.Where("due_at < ? AND NOT EXISTS (SELECT 1 FROM deliveries WHERE deliveries.origin = peers.origin)", before).

@@ -39,12 +39,12 @@ func (q *Queue) Peers(ctx context.Context, actor models.Actor, backlogged bool, 
 	tx := q.db.Read(ctx)
 	query := tx.Model(&models.Peer{})
 	if backlogged {
-		query = query.Where("EXISTS (SELECT 1 FROM deliveries WHERE deliveries.origin = peers.origin)")
+		query = query.Where("origin IN (SELECT origin FROM deliveries WHERE NOT held)")
 	}
 	order := database.Order[models.Peer]{Table: "peers", Key: func(p models.Peer) (time.Time, models.ID) { return p.CreatedAt, p.ID }}
 	return database.List(query, order, paging, func(peers []models.Peer) ([]PeerStatus, error) {
 		origins := database.Map(peers, func(p models.Peer) string { return p.Origin })
-		backlogs, err := database.CountBy[string](tx.Model(&models.Delivery{}).Where("origin IN ?", origins), "origin")
+		backlogs, err := database.CountBy[string](tx.Model(&models.Delivery{}).Where("origin IN ? AND NOT held", origins), "origin")
 		return database.Map(peers, func(p models.Peer) PeerStatus { return status(p, backlogs[p.Origin], tx.Now) }), err
 	})
 }

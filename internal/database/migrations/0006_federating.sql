@@ -37,7 +37,7 @@ CREATE INDEX peer_rules_recent ON peer_rules (created_at, id);
 CREATE TABLE peers (
     id            TEXT PRIMARY KEY,
     origin        TEXT NOT NULL UNIQUE,
-    lease         TEXT UNIQUE,
+    lease         TEXT,
     due_at        TIMESTAMPTZ NOT NULL,
     asked_to_wait BOOLEAN NOT NULL,
     failures      INTEGER NOT NULL,
@@ -47,6 +47,8 @@ CREATE TABLE peers (
     delivered_at  TIMESTAMPTZ,
     created_at    TIMESTAMPTZ NOT NULL
 );
+CREATE INDEX peers_lease ON peers (lease) WHERE lease IS NOT NULL;
+CREATE INDEX peers_recent ON peers (created_at, id);
 
 CREATE TABLE deliveries (
     id         TEXT PRIMARY KEY,
@@ -58,6 +60,7 @@ CREATE TABLE deliveries (
     actor      TEXT NOT NULL,
     object     TEXT NOT NULL,
     instrument TEXT NOT NULL,
+    held       BOOLEAN NOT NULL,
     refused_at TIMESTAMPTZ,
     created_at TIMESTAMPTZ NOT NULL
 );
