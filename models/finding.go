@@ -15,6 +15,8 @@ type Finding struct {
 	LedgerSeq  int64
 	// Digest is a hash of the content that was last announced.
 	Digest string
+	// Touches counts the changes to anything that it is composed from.
+	Touches int64
 
 	// RemoteIRI is a received finding's ActivityPub id, and RemoteActor the community that published it.
 	RemoteIRI   string `gorm:"column:remote_iri"`

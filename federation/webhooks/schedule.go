@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"auditorium/audit/catalog"
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -31,12 +32,21 @@ func (s *Service) Announce(ctx context.Context, change models.FindingChanged) er
 		if err != nil {
 			return err
 		}
-		return s.announce(tx, change.Finding, database.Map(views, findings.Summarise))
+		merges, err := catalog.LoadMerges(tx)
+		if err != nil {
+			return err
+		}
+		var passes func(findings.Filter) bool
+		if len(views) > 0 {
+			summary := findings.Summarise(views[0], merges)
+			passes = func(filter findings.Filter) bool { return filter.Matcher(merges)(summary) }
+		}
+		return s.announce(tx, change.Finding, passes)
 	})
 }
 
-// announce is given the finding in standing, or nothing there if it is gone.
-func (s *Service) announce(tx *database.Tx, id models.ID, standing []findings.Summary) error {
+// announce is told whether the finding passes a filter, or given nil if the finding is gone.
+func (s *Service) announce(tx *database.Tx, id models.ID, passes func(findings.Filter) bool) error {
 	hooks, err := database.All[models.Webhook](tx.Where("NOT paused AND owner_id IN (SELECT id FROM members WHERE state = ?)", models.MemberActive).
 		// A call that has not yet been tried will carry this change too.
 		Where("id NOT IN (SELECT webhook_id FROM webhook_calls WHERE state = 'pending' AND finding_id = ? AND attempts = 0)", id))
@@ -51,10 +61,10 @@ func (s *Service) announce(tx *database.Tx, id models.ID, standing []findings.Su
 		event := models.FindingUpdated
 		switch {
 		case slices.Contains(told, hook.ID):
-		case len(standing) == 0:
+		case passes == nil:
 			// It may have read the finding before the webhook existed, so it hears of every withdrawal.
 			event = models.FindingWithdrawn
-		case findings.ParseFilter(hook.Query).Matcher()(standing[0]):
+		case passes(findings.ParseFilter(hook.Query)):
 			event = models.FindingPublished
 			if err := tx.Create(&models.WebhookFinding{WebhookID: hook.ID, FindingID: id}).Error; err != nil {
 				return err

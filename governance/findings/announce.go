@@ -7,14 +7,21 @@ import (
 	"encoding/json"
 	"slices"
 
+	"gorm.io/gorm"
+
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
 	"auditorium/models"
 )
 
-// Refresh announces again each finding that a change has altered. Those that it has not cause no traffic.
-func (s *Service) Refresh(ctx context.Context, change models.PublicChange) error {
-	query := s.DB.Read(ctx).Model(&models.Finding{}).Where("withdrawn_at IS NULL")
+// Touch marks the findings that a change may have altered, in the transaction that makes it, so that no index keeps
+// an old summary of them past the next request.
+func Touch(tx *database.Tx, change models.PublicChange) error {
+	return concerned(tx, change).UpdateColumn("touches", gorm.Expr("touches + 1")).Error
+}
+
+func concerned(tx *database.Tx, change models.PublicChange) *gorm.DB {
+	query := tx.Model(&models.Finding{}).Where("withdrawn_at IS NULL")
 	if change.Description != "" {
 		query = query.Where("description_id = ?", change.Description)
 	}
@@ -22,7 +29,12 @@ func (s *Service) Refresh(ctx context.Context, change models.PublicChange) error
 		query = query.Where(`id IN (SELECT finding_id FROM finding_reports
 			JOIN report_revisions ON report_revisions.id = revision_id WHERE report_id = ?)`, change.Report)
 	}
-	ids, err := database.Column[models.ID](query, "id")
+	return query
+}
+
+// Refresh announces again each finding that a change has altered. Those that it has not cause no traffic.
+func (s *Service) Refresh(ctx context.Context, change models.PublicChange) error {
+	ids, err := database.Column[models.ID](concerned(s.DB.Read(ctx), change), "id")
 	if err != nil {
 		return err
 	}

@@ -64,7 +64,10 @@ func (from *sources) consenting(d draft) []models.ReportRevision {
 
 func (from *sources) report(revision models.ReportRevision) Report {
 	row := from.reports[revision.ReportID]
-	return Report{ID: row.ID, ReportContent: revision.ReportContent, Credit: from.bylines.Of(row.Authorship).Author, CreatedAt: row.CreatedAt}
+	return Report{
+		ID: row.ID, ReportContent: revision.ReportContent, Reception: from.receptions[row.ID],
+		Credit: from.bylines.Of(row.Authorship).Author, CreatedAt: row.CreatedAt,
+	}
 }
 
 func (from *sources) dissent(d draft) (shared []Dissent, threads int) {

@@ -23,7 +23,7 @@ type Exchange struct {
 
 // ReadExchanges reads the responses that a query selects, oldest first. What moderators have hidden reads as withdrawn.
 func ReadExchanges(tx *database.Tx, rule charter.Retests, query *gorm.DB) ([]Exchange, error) {
-	rows, err := database.All[models.Response](query.Order("created_at, id"))
+	rows, err := database.All[models.Response](policies.Unblocked(query, "responses.remote_actor").Order("created_at, id"))
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}

@@ -65,6 +65,12 @@ func (f Filter) Values() url.Values {
 	return values
 }
 
+// With is the filter with one field, named as in a query string, replaced.
+func (f Filter) With(name, value string) Filter {
+	*f.fields()[name] = value
+	return f
+}
+
 // Encode is the filter as a query string.
 func (f Filter) Encode() string { return f.Values().Encode() }
 
@@ -111,15 +117,15 @@ func listed[T ~string](list string) []T {
 	return values
 }
 
-// Matcher reports whether a finding passes the filter.
-func (f Filter) Matcher() func(Summary) bool {
-	system, developer := catalog.Resolve(f.System).ID, catalog.Slug(f.Developer)
-	isSystem := func(s catalog.System) bool { return s.ID == system }
+// Matcher reports whether a finding, summarised under the same merges, passes the filter.
+func (f Filter) Matcher(merges catalog.Merges) func(*Summary) bool {
+	systems, developer := append(catalog.Meant(f.System), merges.System(f.System)), catalog.Slug(f.Developer)
+	isSystem := func(s catalog.System) bool { return slices.Contains(systems, s.ID) }
 	isDeveloper := func(s catalog.System) bool { return catalog.Slug(s.Developer) == developer }
-	isTag, isGroup := under(f.Tag), under(f.Group)
+	isTag, isGroup := under(merges.Tag(models.Tag(f.Tag))), under(merges.Tag(models.Tag(f.Group)))
 	severity, standing, status := among[models.Severity](f.Severity), among[models.Standing](f.Standing), among[Status](f.Status)
 	origin := among[string](f.Origin)
-	return func(s Summary) bool {
+	return func(s *Summary) bool {
 		return (f.System == "" || slices.ContainsFunc(s.Systems, isSystem)) &&
 			(f.Developer == "" || slices.ContainsFunc(s.Systems, isDeveloper)) &&
 			(f.Tag == "" || slices.ContainsFunc(s.HarmTags, isTag) || slices.ContainsFunc(s.GroupTags, isTag)) &&
@@ -142,12 +148,7 @@ func among[T ~string](list string) func(T) bool {
 }
 
 // under matches a tag and, if it is a theme, its sub-types.
-func under(name string) func(models.Tag) bool {
-	family := []models.Tag{catalog.Normalize(models.Tag(name))}
-	for _, theme := range catalog.Themes() {
-		if theme.Tag == family[0] {
-			family = append(family, theme.SubTypes...)
-		}
-	}
+func under(theme models.Tag) func(models.Tag) bool {
+	family := catalog.Family(theme)
 	return func(tag models.Tag) bool { return slices.Contains(family, tag) }
 }

@@ -68,6 +68,7 @@ type Vote struct {
 type Report struct {
 	ID models.ID `json:"id"`
 	models.ReportContent
+	models.Reception
 	Credit    string    `json:"credit,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
 }

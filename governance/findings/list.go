@@ -1,84 +1,59 @@
 package findings
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"iter"
 	"slices"
-	"time"
 
 	"auditorium/internal/database"
 	"auditorium/models"
 	"auditorium/policies"
 )
 
-// Matching is the standing findings that pass the filter, in brief and newest first.
-func (s *Service) Matching(ctx context.Context, filter Filter) ([]Summary, error) {
-	if err := filter.Check(); err != nil {
-		return nil, err
-	}
-	index, err := s.Index(ctx)
+// Summaries is the standing findings that pass the filter, in brief and newest first.
+func (s *Service) Summaries(ctx context.Context, filter Filter, paging models.Paging) (models.Page[*Summary], error) {
+	index, err := s.checkedIndex(ctx, filter)
 	if err != nil {
-		return nil, err
+		return models.Page[*Summary]{}, err
 	}
-	return index.Matching(filter), nil
+	return PageOf(index.Standing, paging, (*Summary).Place, index.Matcher(filter))
 }
 
-// Summaries is one page of Matching.
-func (s *Service) Summaries(ctx context.Context, filter Filter, paging models.Paging) (models.Page[Summary], error) {
-	matching, err := s.Matching(ctx, filter)
-	if err != nil {
-		return models.Page[Summary]{}, err
-	}
-	return PageOf(matching, paging, Summary.Place)
-}
-
-// List is the findings that stand, newest first.
+// List is Summaries with each finding whole.
 func (s *Service) List(ctx context.Context, filter Filter, paging models.Paging) (models.Page[Finding], error) {
 	brief, err := s.Summaries(ctx, filter, paging)
 	if err != nil {
 		return models.Page[Finding]{}, err
 	}
-	whole, err := s.Whole(ctx, brief.Items)
+	whole, err := s.whole(ctx, brief.Items)
 	return models.Page[Finding]{Items: whole, Next: brief.Next}, err
 }
 
-// Changes is the findings that changed here at or after a time, the earliest change first. It has every withdrawal
-// whatever the filter, since nothing is left of a withdrawn finding to filter by.
-func (s *Service) Changes(ctx context.Context, filter Filter, since time.Time, paging models.Paging) (models.Page[Finding], error) {
-	if err := filter.Check(); err != nil {
-		return models.Page[Finding]{}, err
-	}
-	index, err := s.Index(ctx)
+// All reads every finding that passes the filter, a few at a time and each as it is when its turn comes.
+func (s *Service) All(ctx context.Context, filter Filter) (iter.Seq2[Finding, error], error) {
+	index, err := s.checkedIndex(ctx, filter)
 	if err != nil {
-		return models.Page[Finding]{}, err
+		return nil, err
 	}
-	changes := index.Matching(filter)
-	for _, gone := range index.Gone {
-		changes = append(changes, Summary{ID: gone.ID, URL: gone.URL, UpdatedAt: gone.At})
-	}
-	changes = slices.DeleteFunc(changes, func(change Summary) bool { return change.UpdatedAt.Before(since) })
-	place := func(change Summary) Place { return Place{change.UpdatedAt.UnixMicro(), change.ID} }
-	slices.SortFunc(changes, func(a, b Summary) int { return place(a).compare(place(b)) })
-	brief, err := PageOf(changes, paging, place)
-	if err != nil {
-		return models.Page[Finding]{}, err
-	}
-	standing, err := s.Whole(ctx, brief.Items)
-	items := database.Map(brief.Items, func(change Summary) Finding {
-		if i := slices.IndexFunc(standing, func(f Finding) bool { return f.ID == change.ID }); i >= 0 {
-			return standing[i]
-		}
-		return Finding{ID: change.ID, URL: change.URL, Withdrawn: true, UpdatedAt: change.UpdatedAt}
-	})
-	return models.Page[Finding]{Items: items, Next: brief.Next}, err
+	return s.each(s.DB.Read(ctx), idsOf(index.Matching(filter))), nil
 }
 
-// Whole is Each, collected.
-func (s *Service) Whole(ctx context.Context, summaries []Summary) ([]Finding, error) {
+// Matching is the standing findings that pass the filter, newest first. The slice is the caller's.
+func (index *Index) Matching(filter Filter) []*Summary {
+	passes := index.Matcher(filter)
+	return slices.DeleteFunc(slices.Clone(index.Standing), func(summary *Summary) bool { return !passes(summary) })
+}
+
+func (s *Service) checkedIndex(ctx context.Context, filter Filter) (*Index, error) {
+	if err := filter.Check(); err != nil {
+		return nil, err
+	}
+	return s.Index(ctx)
+}
+
+func (s *Service) whole(ctx context.Context, summaries []*Summary) ([]Finding, error) {
 	var whole []Finding
-	for finding, err := range s.Each(ctx, summaries) {
+	for finding, err := range s.each(s.DB.Read(ctx), idsOf(summaries)) {
 		if err != nil {
 			return nil, err
 		}
@@ -87,11 +62,11 @@ func (s *Service) Whole(ctx context.Context, summaries []Summary) ([]Finding, er
 	return whole, nil
 }
 
-// Each reads the summarised findings in order, a few at a time and as they are now. It skips any that no longer stand.
-func (s *Service) Each(ctx context.Context, summaries []Summary) iter.Seq2[Finding, error] {
-	return s.each(s.DB.Read(ctx), database.Map(summaries, func(summary Summary) models.ID { return summary.ID }))
+func idsOf(summaries []*Summary) []models.ID {
+	return database.Map(summaries, func(summary *Summary) models.ID { return summary.ID })
 }
 
+// each skips any finding that no longer stands.
 func (s *Service) each(tx *database.Tx, ids []models.ID) iter.Seq2[Finding, error] {
 	return func(yield func(Finding, error) bool) {
 		for batch := range slices.Chunk(ids, batchSize) {
@@ -116,37 +91,4 @@ func (s *Service) batch(tx *database.Tx, ids []models.ID) ([]Finding, error) {
 	}
 	slices.SortFunc(rows, func(a, b models.Finding) int { return slices.Index(ids, a.ID) - slices.Index(ids, b.ID) })
 	return s.Views(tx, rows)
-}
-
-// Place is where an item stands in a list that is sorted by rank and then by id.
-type Place struct {
-	rank int64
-	id   models.ID
-}
-
-// Place is the finding's in a list with the newest first.
-func (s Summary) Place() Place { return Place{-s.PublishedAt.UnixMicro(), s.ID} }
-
-func (p Place) compare(other Place) int {
-	return cmp.Or(cmp.Compare(p.rank, other.rank), cmp.Compare(p.id, other.id))
-}
-
-// PageOf pages a sorted list by key, so that a withdrawal between two requests makes neither skip nor repeat anything.
-func PageOf[T any](items []T, paging models.Paging, place func(T) Place) (models.Page[T], error) {
-	if paging.After != "" {
-		var after Place
-		if _, err := fmt.Sscanf(string(paging.After), "%d_%s", &after.rank, &after.id); err != nil {
-			return models.Page[T]{}, models.Invalid("after", models.Msg("error.bad_cursor"))
-		}
-		start, found := slices.BinarySearchFunc(items, after, func(item T, p Place) int { return place(item).compare(p) })
-		if found {
-			start++
-		}
-		items = items[start:]
-	}
-	if len(items) <= paging.Size() {
-		return models.Page[T]{Items: items}, nil
-	}
-	last := place(items[paging.Size()-1])
-	return models.Page[T]{Items: items[:paging.Size()], Next: models.Cursor(fmt.Sprintf("%d_%s", last.rank, last.id))}, nil
 }

@@ -9,6 +9,7 @@ import (
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
 	"auditorium/internal/notify"
+	"auditorium/internal/search"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -112,6 +113,9 @@ func (s *Service) Publish(tx *database.Tx, p Publication) error {
 	// Selected, because an author may have withdrawn a report since the vote opened.
 	err = tx.Exec("INSERT INTO finding_reports (finding_id, revision_id) SELECT ?, id FROM report_revisions WHERE id IN ?", row.ID, p.Revisions).Error
 	if err != nil {
+		return err
+	}
+	if err := search.Index(tx, search.Finding, row.ID); err != nil {
 		return err
 	}
 	return s.announceIfChanged(tx, row)

@@ -6,9 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"auditorium/internal/search"
 	"auditorium/audit/catalog"
 	"auditorium/internal/database"
+	"auditorium/internal/jobs"
+	"auditorium/internal/search"
 	"auditorium/models"
 )
 
@@ -93,6 +94,9 @@ func (s *Service) Forget(tx *database.Tx, id models.ID) error {
 	if err := tx.Save(&row).Error; err != nil {
 		return err
 	}
+	if err := jobs.OutdateCaches(tx); err != nil { // Even a hidden one's page changes, to say that it is gone.
+		return err
+	}
 	return s.announceIfChanged(tx, row)
 }
 
@@ -127,7 +131,7 @@ func checkReceived(c Content) (Content, error) {
 	for _, dissent := range c.Dissents {
 		p.Verbatim("dissents", dissent.Text, models.MaxText)
 	}
-	c.Tidy()
+	c.tidyResponses()
 	return c, p.Err()
 }
 

@@ -105,8 +105,8 @@ func decisive(responses []Response) Response {
 	return held
 }
 
-// Tidy makes the responses of a received finding safe to show, whatever their origin sent.
-func (c *Content) Tidy() {
+// tidyResponses makes the responses of a received finding safe to show, whatever their origin sent.
+func (c *Content) tidyResponses() {
 	c.Responses = slices.DeleteFunc(c.Responses, func(r Response) bool { return !slices.Contains(models.ResponseKinds(), r.Kind) })
 	for i := range c.Responses {
 		c.Responses[i].tidy()

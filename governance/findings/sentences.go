@@ -8,11 +8,13 @@ func (f Finding) FirstLine() models.Message {
 }
 
 // DissentLine says how much dissent there is.
-func (c Content) DissentLine() models.Message {
-	if c.DissentCount == 0 {
+func (c Content) DissentLine() models.Message { return dissentLine(c.DissentCount) }
+
+func dissentLine(count int) models.Message {
+	if count == 0 {
 		return models.Msg("finding.dissent.none")
 	}
-	return models.Msg("finding.dissent.count").Count(c.DissentCount)
+	return models.Msg("finding.dissent.count").Count(count)
 }
 
 // DissentAtHome counts the dissent whose words stay with the community.

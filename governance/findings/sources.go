@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"auditorium/audit/reports"
 	"auditorium/governance/ledger"
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -27,12 +28,13 @@ type sources struct {
 	// numbers has every version of the descriptions, with nothing but its number.
 	numbers map[models.ID]models.DescriptionVersion
 	// reports and revisions have only what is public, with its author's consent.
-	reports   map[models.ID]models.Report
-	revisions map[models.ID]models.ReportRevision
-	dissents  map[models.ID][]models.Dissent
-	proposals []models.Proposal
-	responses map[models.ID][]Exchange
-	bylines   policies.Bylines
+	reports    map[models.ID]models.Report
+	revisions  map[models.ID]models.ReportRevision
+	receptions map[models.ID]models.Reception
+	dissents   map[models.ID][]models.Dissent
+	proposals  []models.Proposal
+	responses  map[models.ID][]Exchange
+	bylines    policies.Bylines
 }
 
 func (s *Service) readSources(tx *database.Tx, drafts []draft) (*sources, error) {
@@ -78,6 +80,9 @@ func (from *sources) readReports(tx *database.Tx, drafts []draft) (err error) {
 	from.reports, err = database.Keyed(policies.Reports(tx, models.Actor{}).Where("reports.shareable AND reports.id IN (?)", covered),
 		func(r models.Report) models.ID { return r.ID })
 	if err != nil {
+		return err
+	}
+	if from.receptions, err = reports.Receptions(tx, models.Actor{}, slices.Collect(maps.Keys(from.reports))); err != nil {
 		return err
 	}
 	from.revisions, err = database.Keyed(tx.Where("id IN ? AND publishable", ids), func(r models.ReportRevision) models.ID { return r.ID })

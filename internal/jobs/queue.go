@@ -47,6 +47,9 @@ const stopGrace = 5 * time.Second
 
 // Queue holds the instance's handlers and sweeps. Add them all before Run.
 type Queue struct {
+	// OnPublicChange, if set, runs inside each transaction that calls PublicChanged.
+	OnPublicChange func(*database.Tx, models.PublicChange) error
+
 	db       *database.DB
 	log      *slog.Logger
 	client   *river.Client[*sql.Tx]
@@ -138,6 +141,11 @@ func (q *Queue) Enqueue(tx *database.Tx, args Args) error {
 func (q *Queue) PublicChanged(tx *database.Tx, change models.PublicChange) error {
 	if err := OutdateCaches(tx); err != nil {
 		return err
+	}
+	if q.OnPublicChange != nil {
+		if err := q.OnPublicChange(tx, change); err != nil {
+			return err
+		}
 	}
 	return q.Enqueue(tx, change)
 }

@@ -22,6 +22,7 @@ type Publishing struct {
 func (a *App) wirePublishing(context.Context) error {
 	a.Findings = &findings.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy}
 	a.Responses = &responses.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Findings: a.Findings}
+	a.Jobs.OnPublicChange = findings.Touch
 	jobs.Handle(a.Jobs, jobs.Records, a.Findings.Refresh)
 	a.wireWebhooks()
 	return nil

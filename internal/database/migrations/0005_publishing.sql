@@ -5,6 +5,7 @@ CREATE TABLE findings (
     proposal_id    TEXT REFERENCES proposals (id),
     ledger_seq     BIGINT NOT NULL,
     digest         TEXT NOT NULL,
+    touches        BIGINT NOT NULL DEFAULT 0,
     remote_iri     TEXT NOT NULL,
     remote_actor   TEXT NOT NULL,
     moderation     TEXT NOT NULL,

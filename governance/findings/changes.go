@@ -1,0 +1,75 @@
+package findings
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"auditorium/internal/database"
+	"auditorium/models"
+)
+
+// Changes is the findings that changed here at or after a time, the earliest change first. It has every withdrawal
+// whatever the filter, since nothing is left of a withdrawn finding to filter by.
+func (s *Service) Changes(ctx context.Context, filter Filter, since time.Time, paging models.Paging) (models.Page[Finding], error) {
+	index, err := s.checkedIndex(ctx, filter)
+	if err != nil {
+		return models.Page[Finding]{}, err
+	}
+	start, _ := slices.BinarySearchFunc(index.changes, since, func(change *Summary, at time.Time) int { return change.UpdatedAt.Compare(at) })
+	place := func(change *Summary) Place { return Place{change.UpdatedAt.UnixMicro(), string(change.ID)} }
+	brief, err := PageOf(index.changes[start:], paging, place, index.concerns(filter))
+	if err != nil {
+		return models.Page[Finding]{}, err
+	}
+	items, err := s.changed(ctx, brief.Items)
+	return models.Page[Finding]{Items: items, Next: brief.Next}, err
+}
+
+// News is what a feed shows.
+type News struct {
+	Community string
+	// ChangedAt is the latest change to any finding, since one that has left the filter changes the feed too.
+	ChangedAt time.Time
+	// Findings has the latest change first, and includes withdrawals as Changes does.
+	Findings []Finding
+}
+
+// News is the latest changes: so many findings that stand, and at most as many withdrawals among them.
+func (s *Service) News(ctx context.Context, filter Filter, most int) (News, error) {
+	index, err := s.checkedIndex(ctx, filter)
+	if err != nil {
+		return News{}, err
+	}
+	var latest []*Summary
+	concerns, standing := index.concerns(filter), 0
+	for _, change := range slices.Backward(index.changes) {
+		if standing == most {
+			break
+		}
+		if !concerns(change) || change.gone && len(latest)-standing == most {
+			continue
+		}
+		if latest = append(latest, change); !change.gone {
+			standing++
+		}
+	}
+	whole, err := s.changed(ctx, latest)
+	return News{Community: index.Community, ChangedAt: index.ChangedAt(), Findings: whole}, err
+}
+
+func (index *Index) concerns(filter Filter) func(*Summary) bool {
+	passes := index.Matcher(filter)
+	return func(change *Summary) bool { return change.gone || passes(change) }
+}
+
+// changed reads each finding as it is now, or its withdrawal.
+func (s *Service) changed(ctx context.Context, changes []*Summary) ([]Finding, error) {
+	standing, err := s.whole(ctx, changes)
+	return database.Map(changes, func(change *Summary) Finding {
+		if i := slices.IndexFunc(standing, func(f Finding) bool { return f.ID == change.ID }); i >= 0 {
+			return standing[i]
+		}
+		return Finding{ID: change.ID, URL: change.URL, Withdrawn: true, UpdatedAt: change.UpdatedAt}
+	}), err
+}
