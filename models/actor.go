@@ -16,6 +16,8 @@ type Actor struct {
 	ID     ID
 	Handle string
 	Role   Role
+	// Language is the one that they chose, if they did.
+	Language string
 	// Login is the sign-in or token that the request came with, and Scope is what that may be used for.
 	Login ID
 	Scope TokenScope

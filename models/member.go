@@ -35,6 +35,13 @@ type Member struct {
 	EstablishedAt time.Time
 	// ActiveOn is only a day, so that it cannot be matched with the time of an anonymous post.
 	ActiveOn time.Time
+	// Uninvited accounts signed up or applied, and count towards the cap on strangers.
+	Uninvited bool
+
+	// Language is a BCP 47 tag, or empty to follow the browser.
+	Language string
+	// The guides on the home page that the member has put away.
+	WelcomeDismissed, ChecklistDismissed bool
 }
 
 // What an applicant is told.
@@ -48,7 +55,7 @@ func MemberPath(id ID) string { return "/members/" + string(id) }
 
 // Actor is what the account may act as at the given time.
 func (m Member) Actor(now time.Time) Actor {
-	actor := Actor{ID: m.ID, Handle: m.Handle, Role: m.Role, Suspended: m.Suspended, AnonymousBarred: m.AnonymousBars > 0}
+	actor := Actor{ID: m.ID, Handle: m.Handle, Role: m.Role, Language: m.Language, Suspended: m.Suspended, AnonymousBarred: m.AnonymousBars > 0}
 	if m.State != MemberActive {
 		actor.Role = RoleVisitor
 	}

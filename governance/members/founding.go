@@ -22,7 +22,7 @@ func SetUpPath(secret string) string { return "/set-up/" + secret }
 type Founding struct {
 	Name      string          `json:"name"`
 	Community string          `json:"community_handle" doc:"The community's name in the fediverse."`
-	Purpose string `json:"purpose,omitempty" doc:"Who it is for; public."`
+	Purpose   string          `json:"purpose,omitempty" doc:"Who it is for; public."`
 	Preset    charter.Preset  `json:"preset,omitempty" doc:"assembly (the default), stewards, consent, workshop or desk."`
 	Charter   json.RawMessage `json:"charter,omitempty" doc:"A JSON merge patch of the preset's charter."`
 	// Newcomer is the founder.

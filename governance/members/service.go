@@ -37,7 +37,7 @@ type Member struct {
 // Profile is what a member knows of their own account.
 type Profile struct {
 	Member
-	Applying bool `json:"applying,omitempty" doc:"The community has yet to decide on their application."`
+	Applying      bool `json:"applying,omitempty" doc:"The community has yet to decide on their application."`
 	HasPassword   bool `json:"has_password"`
 	RecoveryCodes int  `json:"recovery_codes" doc:"How many are left."`
 }
@@ -54,8 +54,8 @@ func (s *Service) Me(ctx context.Context, actor models.Actor) (Profile, error) {
 	}
 	codes, err := database.Count(tx.Model(&models.RecoveryCode{}).Where("member_id = ?", actor.ID))
 	return Profile{
-Member: view(member, tx.Now), Applying: member.State == models.MemberApplied, HasPassword: member.PasswordHash != "", RecoveryCodes: codes,
-}, err
+		Member: view(member, tx.Now), Applying: member.State == models.MemberApplied, HasPassword: member.PasswordHash != "", RecoveryCodes: codes,
+	}, err
 }
 
 // Get is one of the community's members or guests.

@@ -88,6 +88,11 @@ func dismissJury(tx *database.Tx, act models.ID, outcome models.AppealState) err
 	return jury(tx, act).Delete(&models.Juror{}).Error
 }
 
+// VerdictsOwed selects the seats on juries from which the actor has yet to speak.
+func VerdictsOwed(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return tx.Model(&models.Juror{}).Where("member_id = ? AND verdict = ''", actor.ID)
+}
+
 func pending(tx *database.Tx) *gorm.DB {
 	return tx.Model(&models.Appeal{}).Where("appeals.state = ?", models.AppealPending)
 }

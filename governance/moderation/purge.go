@@ -3,6 +3,8 @@ package moderation
 import (
 	"context"
 
+	"gorm.io/gorm"
+
 	"auditorium/governance/ledger"
 	"auditorium/internal/database"
 	"auditorium/internal/notify"
@@ -27,6 +29,11 @@ func (s *Service) PurgeAsOperator(ctx context.Context, id models.ID) error {
 		}
 		return s.purge(tx, models.Operator, &act)
 	})
+}
+
+// AwaitingPurge selects the quarantines that the actor could confirm.
+func AwaitingPurge(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return inForce(tx, models.ActQuarantine).Where("moderator_id <> ?", actor.ID)
 }
 
 func mayPurge(by models.ID, act models.ModerationAct) bool {

@@ -88,8 +88,10 @@ func sources() map[models.TargetKind]source {
 		},
 		models.TargetMember: {
 			table: "members", path: own(models.MemberPath), columns: "t.id AS author_id, t.handle AS title, 'visible' AS moderation",
-			visible: func(tx *database.Tx, actor models.Actor) *gorm.DB { return policies.ForMembers(tx.Table("members"), actor) },
-			shared:  "t.state = 'active'",
+			visible: func(tx *database.Tx, actor models.Actor) *gorm.DB {
+				return policies.ForMembers(tx.Table("members"), actor)
+			},
+			shared: "t.state = 'active'",
 		},
 		models.TargetMerge: {
 			table: "merges", path: func(_, _ models.ID) string { return "/reports" }, authorless: true,

@@ -42,11 +42,22 @@ func (s *Service) List(ctx context.Context, actor models.Actor, paging models.Pa
 	order := database.Order[models.Notification]{
 		Table: "notifications", Key: func(n models.Notification) (time.Time, models.ID) { return n.CreatedAt, n.ID },
 	}
-	return database.List(s.DB.Read(ctx).Where("member_id = ?", actor.ID), order, paging, database.Each(func(n models.Notification) Notification {
+	return database.List(s.DB.Read(ctx).Where("member_id = ?", actor.ID), order, paging, database.Each(s.viewer(ctx)))
+}
+
+// Unseen is the latest few that the actor has not seen, other than those of the given kinds.
+func (s *Service) Unseen(tx *database.Tx, actor models.Actor, limit int, except ...models.NoticeKind) ([]Notification, error) {
+	rows, err := database.All[models.Notification](
+		tx.Where("member_id = ? AND NOT seen AND kind NOT IN ?", actor.ID, except).Order("created_at DESC, id DESC").Limit(limit))
+	return database.Map(rows, s.viewer(tx.Context())), err
+}
+
+func (s *Service) viewer(ctx context.Context) func(models.Notification) Notification {
+	return func(n models.Notification) Notification {
 		return Notification{
 			ID: n.ID, Kind: n.Kind, Text: i18n.E(ctx, "notice", n.Kind), URL: s.Site.URL(n.Path), Path: n.Path, Seen: n.Seen, CreatedAt: n.CreatedAt,
 		}
-	}))
+	}
 }
 
 // MarkSeen marks the given notifications of the actor's, or all of them if none is given.

@@ -36,3 +36,10 @@ func (h handlers) chooseTopics(r *page.Request) error {
 	}
 	return r.Done("/notifications", "notifications.saved")
 }
+
+func (h handlers) markSeen(r *page.Request) error {
+	if err := h.notifications.MarkSeen(r.Context(), r.Actor); err != nil {
+		return err
+	}
+	return r.Redirect(r.Referrer("/"))
+}

@@ -30,5 +30,6 @@ func Mount(router *page.Router, accounts *accounts.Service, members *members.Ser
 	router.Post("/me/logins/:id/revoke", h.revokeLogin)
 
 	router.Get("/notifications", h.inbox)
+	router.Post("/notifications/seen", h.markSeen)
 	router.PostFrom("/notifications/settings", h.chooseTopics, h.inbox)
 }

@@ -3,16 +3,40 @@ package homepages
 
 import (
 	"auditorium/governance/members"
+	"auditorium/governance/overview"
 	"auditorium/web/page"
 )
 
+type handlers struct {
+	overview *overview.Service
+	members  *members.Service
+}
+
 // Mount adds the page.
-func Mount(router *page.Router, members *members.Service) {
-	router.Get("/", func(r *page.Request) error {
-		community, err := members.Community(r.Context(), r.Actor)
-		if err != nil {
-			return err
-		}
-		return r.Render(homePage(community))
-	})
+func Mount(router *page.Router, overview *overview.Service, members *members.Service) {
+	h := handlers{overview: overview, members: members}
+	router.Get("/", h.home)
+	router.Post("/home/dismiss", h.dismiss)
+}
+
+func (h handlers) home(r *page.Request) error {
+	about, err := h.members.Introduction(r.Context(), r.Actor)
+	if err != nil {
+		return err
+	}
+	home, err := h.overview.Home(r.Context(), r.Actor)
+	if err != nil {
+		return err
+	}
+	if r.Actor.IsMember() {
+		return r.Render(memberHome(about, home))
+	}
+	return r.Render(outsiderHome(about, home))
+}
+
+func (h handlers) dismiss(r *page.Request) error {
+	if err := h.overview.Dismiss(r.Context(), r.Actor, overview.Dismissal{Guide: overview.Guide(r.Form("guide"))}); err != nil {
+		return err
+	}
+	return r.Redirect("/")
 }

@@ -17,6 +17,8 @@ type Page struct {
 	// Title names the page. Where members' words name it instead, set Text.
 	Title models.Key
 	Text  string
+	// HideTitle leaves the title to screen readers and the browser's tab, on a page that opens with something else.
+	HideTitle bool
 	// Lede says in a sentence what the page is for.
 	Lede models.Key
 	// Args fill the placeholders of Title and Lede, as alternating names and texts.

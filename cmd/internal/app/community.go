@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"auditorium/governance/members"
+	"auditorium/governance/overview"
 	"auditorium/internal/accounts"
 	"auditorium/internal/notify"
 	"auditorium/web/accountpages"
@@ -14,8 +15,8 @@ import (
 
 // Community is who belongs, and how they sign in.
 type Community struct {
-	Accounts *accounts.Service
-	Members  *members.Service
+	Accounts      *accounts.Service
+	Members       *members.Service
 	Notifications *notify.Service
 }
 
@@ -35,5 +36,10 @@ func (a *App) mountCommunity(d doors) {
 	d.api.Notifications(a.Notifications)
 	accountpages.Mount(d.pages, a.Accounts, a.Members, a.Notifications)
 	memberpages.Mount(d.pages, a.Members)
-	homepages.Mount(d.pages, a.Members)
+
+	home := &overview.Service{
+		DB: a.DB, Site: a.Site, Policy: a.Policy, Proposals: a.Proposals, Findings: a.Findings, Notifications: a.Notifications,
+	}
+	d.api.Home(home)
+	homepages.Mount(d.pages, home, a.Members)
 }

@@ -43,8 +43,14 @@ CREATE TABLE members (
     anonymous_bars  INTEGER NOT NULL,
     joined_at       TIMESTAMPTZ NOT NULL,
     established_at  TIMESTAMPTZ NOT NULL,
-    active_on       TIMESTAMPTZ NOT NULL
+    active_on       TIMESTAMPTZ NOT NULL,
+    uninvited       BOOLEAN NOT NULL DEFAULT FALSE,
+
+    language            TEXT NOT NULL DEFAULT '',
+    welcome_dismissed   BOOLEAN NOT NULL DEFAULT FALSE,
+    checklist_dismissed BOOLEAN NOT NULL DEFAULT FALSE
 );
+CREATE INDEX members_joined ON members (joined_at, id);
 CREATE INDEX members_moderators ON members (moderator_until) WHERE moderator_until IS NOT NULL;
 
 CREATE TABLE logins (
@@ -92,7 +98,7 @@ CREATE TABLE notifications (
     created_at TIMESTAMPTZ NOT NULL
 );
 CREATE INDEX notifications_member ON notifications (member_id, created_at, id);
-CREATE INDEX notifications_unseen ON notifications (member_id) WHERE NOT seen;
+CREATE INDEX notifications_unseen ON notifications (member_id, created_at, id) WHERE NOT seen;
 
 CREATE TABLE muted_topics (
     member_id TEXT NOT NULL REFERENCES members (id),
