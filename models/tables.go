@@ -41,6 +41,6 @@ type Table struct {
 func Tables() []Table {
 	return slices.Concat(
 		communityTables(), reportingTables(), describingTables(), decidingTables(), publishingTables(),
-		federatingTables(), workbenchTables(), conversingTables(), moderatingTables(),
+		federatingTables(), workbenchTables(), conversingTables(), moderatingTables(), operatingTables(),
 	)
 }

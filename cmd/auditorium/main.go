@@ -21,6 +21,7 @@ import (
 
 type commandLine struct {
 	config.Storage
+	LogFormat string `help:"Write logs as text or as json." enum:"text,json" default:"text"`
 
 	Serve      serveCommand      `cmd:"" help:"Run the instance."`
 	Demo       demoCommand       `cmd:"" help:"Run sample communities on this machine, in a temporary folder."`
@@ -28,6 +29,11 @@ type commandLine struct {
 	Member     memberCommand     `cmd:"" help:"Manage members."`
 	Backend    backendCommand    `cmd:"" help:"Manage the AI models that members can run."`
 	Transcript transcriptCommand `cmd:"" help:"Print a chat export as JSON. It needs no instance."`
+	Backup     backupCommand     `cmd:"" help:"Write records, images and signing keys to one archive. The instance can go on serving."`
+	Restore    restoreCommand    `cmd:"" help:"Fill an empty instance from a backup."`
+	Deliveries deliveriesCommand `cmd:"" help:"Send or drop the deliveries that a restore held back."`
+	Purge      purgeCommand      `cmd:"" help:"Confirm that quarantined content is to be destroyed."`
+	Doctor     doctorCommand     `cmd:"" help:"Check the address, proxy, clock, storage, mail and back ends."`
 	Version    versionCommand    `cmd:"" help:"Print the version."`
 }
 
@@ -63,12 +69,20 @@ func run(args []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+	if line.LogFormat == "json" {
+		log = slog.New(slog.NewJSONHandler(os.Stderr, nil))
+	}
 	return command.Run(invocation{Context: ctx, storage: line.Storage, stdout: os.Stdout, stderr: os.Stderr, log: log})
 }
 
 // withInstance opens the instance without serving it, which is safe beside one that is being served.
 func (in invocation) withInstance(use func(*app.App) error) error {
-	instance, err := app.New(in, app.Config{Storage: in.storage, Log: in.log})
+	return in.withConfigured(app.Config{}, use)
+}
+
+func (in invocation) withConfigured(cfg app.Config, use func(*app.App) error) error {
+	cfg.Storage, cfg.Log = in.storage, in.log
+	instance, err := app.New(in, cfg)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ type serveCommand struct {
 	config.Federation
 	config.Backends
 	config.Quota
+	config.Mail
 }
 
 func (c serveCommand) Run(in invocation) (err error) {
@@ -27,7 +28,8 @@ func (c serveCommand) Run(in invocation) (err error) {
 		return err
 	}
 	instance, err := app.New(in, app.Config{
-		Storage: in.storage, Server: c.Server, Federation: c.Federation, Backends: c.Backends, Quota: c.Quota, Site: site, Log: in.log,
+		Storage: in.storage, Server: c.Server, Federation: c.Federation, Backends: c.Backends, Quota: c.Quota, Mail: c.Mail,
+		Site: site, Log: in.log,
 	})
 	if err != nil {
 		return err

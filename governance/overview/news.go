@@ -47,7 +47,7 @@ func (s *Service) news(tx *database.Tx, actor models.Actor) (news News, err erro
 		return News{}, err
 	}
 	published, err := s.Findings.Summaries(tx.Context(), findings.Filter{}, models.Paging{Limit: shown})
-	news.Findings = database.Map(published.Items, func(f findings.Summary) Headline {
+	news.Findings = database.Map(published.Items, func(f *findings.Summary) Headline {
 		return Headline{
 			ID: f.ID, URL: f.URL, Path: models.FindingPath(f.ID), Title: f.Title, Standing: f.Standing, Origin: f.Origin.Name, CreatedAt: f.PublishedAt,
 		}

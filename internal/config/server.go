@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"net"
+	"net/netip"
 	"net/url"
 	"strings"
 
@@ -14,6 +15,10 @@ type Server struct {
 	Addr      string `help:"Address to listen on." default:"127.0.0.1:8080"`
 	URL       string `help:"Public address, such as https://audit.example.org. Defaults to the address listened on." name:"url"`
 	RateLimit bool   `help:"Limit how fast one client can send requests." default:"true"`
+
+	AutoHTTPS    bool           `name:"auto-https" help:"Get a certificate for --url from Let's Encrypt, accepting its terms. Port 443 must reach --addr."`
+	TrustedProxy []netip.Prefix `help:"Networks of the proxies whose X-Forwarded-For is believed, such as 127.0.0.1/32." placeholder:"CIDR"`
+	MetricsAddr  string         `help:"Serve Prometheus metrics on this separate address." placeholder:"ADDR"`
 }
 
 // Site is the public address of a server that is listening on the given one.

@@ -5,4 +5,5 @@ package config
 type Storage struct {
 	Data     string `help:"Folder for the database and media." default:"./data" placeholder:"DIR"`
 	Database string `help:"PostgreSQL URL. Without it, SQLite in the data folder is used." placeholder:"URL" secret:""`
+	S3       string `name:"s3" env:"AUDITORIUM_S3" help:"Keep images in a bucket, given as https://KEY:SECRET@HOST/BUCKET?region=REGION." placeholder:"URL" secret:""`
 }

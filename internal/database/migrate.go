@@ -6,6 +6,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/pressly/goose/v3"
@@ -37,14 +38,12 @@ func (db *DB) WhileMigrating(ctx context.Context, change func() error) error {
 	return errors.Join(err, holder.Rollback())
 }
 
-func (db *DB) migrate(ctx context.Context) error {
-	migrations, err := db.migrations()
-	if err != nil {
-		return err
-	}
-	dialect := map[Dialect]goose.Dialect{SQLite: goose.DialectSQLite3, Postgres: goose.DialectPostgres}[db.Dialect]
-	provider, err := goose.NewProvider(dialect, db.writer.sql, nil,
-		goose.WithGoMigrations(migrations...), goose.WithDisableGlobalRegistry(true))
+// Latest asks Migrate for every migration.
+const Latest = math.MaxInt64
+
+// Migrate brings the schema up to a version. A SQLite database that holds records is copied first.
+func (db *DB) Migrate(ctx context.Context, version int64) error {
+	provider, err := db.migrator()
 	if err != nil {
 		return err
 	}
@@ -53,12 +52,37 @@ func (db *DB) migrate(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if stored > known {
-			return fmt.Errorf("its schema is version %d and this program knows only %d; run a newer Auditorium", stored, known)
+		if version == Latest {
+			version = known
 		}
-		_, err = provider.Up(ctx)
+		if newest := max(stored, version); newest > known {
+			return fmt.Errorf("the schema is version %d and this program knows only %d; run a newer Auditorium", newest, known)
+		}
+		if stored >= version {
+			return nil
+		}
+		if stored > 0 && db.Dialect == SQLite {
+			if err := db.copyBeforeMigration(ctx, stored); err != nil {
+				return fmt.Errorf("copy the database first: %w", err)
+			}
+		}
+		_, err = provider.UpTo(ctx, version)
 		return err
 	})
+}
+
+// SchemaVersion is the number of the last migration that tx sees applied.
+func SchemaVersion(tx *Tx) (int64, error) {
+	return Only(Column[int64](tx.Table(goose.DefaultTablename), "max(version_id)"))
+}
+
+func (db *DB) migrator() (*goose.Provider, error) {
+	migrations, err := db.migrations()
+	if err != nil {
+		return nil, err
+	}
+	dialect := map[Dialect]goose.Dialect{SQLite: goose.DialectSQLite3, Postgres: goose.DialectPostgres}[db.Dialect]
+	return goose.NewProvider(dialect, db.writer.sql, nil, goose.WithGoMigrations(migrations...), goose.WithDisableGlobalRegistry(true))
 }
 
 func (db *DB) migrations() ([]*goose.Migration, error) {

@@ -36,7 +36,10 @@ const (
 // SQLiteFile is the database's name in the data folder.
 const SQLiteFile = "auditorium.db"
 
-const postgresConnections = 8 // in each of the two pools
+const (
+	postgresConnections = 8       // in each of the two pools
+	busyTimeout         = "30000" // milliseconds
+)
 
 // Location says where the records are: at a PostgreSQL URL or, without one, in SQLite in the folder.
 type Location struct {
@@ -60,6 +63,18 @@ type pool struct {
 
 // Open connects, and brings the schema up to date.
 func Open(ctx context.Context, at Location, now *clock.Clock) (*DB, error) {
+	db, err := Connect(at, now)
+	if err != nil {
+		return nil, err
+	}
+	if err := db.Migrate(ctx, Latest); err != nil {
+		return nil, errors.Join(fmt.Errorf("migrate the database: %w", err), db.Close())
+	}
+	return db, nil
+}
+
+// Connect is Open without the migrations.
+func Connect(at Location, now *clock.Clock) (*DB, error) {
 	db := &DB{Location: at, clock: now}
 	connect := db.connectSQLite
 	if at.URL != "" {
@@ -67,9 +82,6 @@ func Open(ctx context.Context, at Location, now *clock.Clock) (*DB, error) {
 	}
 	if err := connect(); err != nil {
 		return nil, errors.Join(fmt.Errorf("open the database: %w", err), db.Close())
-	}
-	if err := db.migrate(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("migrate the database: %w", err), db.Close())
 	}
 	return db, nil
 }
@@ -98,7 +110,7 @@ func (db *DB) connectSQLite() error {
 		return err
 	}
 	settings := url.Values{
-		"_pragma": {"busy_timeout(30000)", "journal_mode(WAL)", "foreign_keys(1)", "synchronous(FULL)", "secure_delete(1)"},
+		"_pragma": {"busy_timeout(" + busyTimeout + ")", "journal_mode(WAL)", "foreign_keys(1)", "synchronous(FULL)", "secure_delete(1)"},
 		// A deferred transaction that later writes fails at once, instead of waiting its turn.
 		"_txlock":      {"immediate"},
 		"_time_format": {"sqlite"}, "_timezone": {"UTC"}, "_texttotime": {"0"}, "_inttotime": {"0"},
@@ -169,5 +181,8 @@ func (p *pool) use(conn *sql.DB, connections int, dialector gorm.Dialector) (err
 		SkipDefaultTransaction: true,
 		CreateBatchSize:        500,
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	return explainOutages(p.orm)
 }

@@ -36,14 +36,14 @@ func (db *DB) Read(ctx context.Context) *Tx { return db.stamp(ctx, db.reader.orm
 // Writers run one at a time on both databases and across processes, so what change reads stays true until it commits.
 // It must therefore be quick, make no network call, and use no handle but the one that it is given.
 func (db *DB) Write(ctx context.Context, change func(tx *Tx) error) error {
-	return db.writer.orm.WithContext(ctx).Transaction(func(orm *gorm.DB) error {
+	return explainOutage(db.writer.orm.WithContext(ctx).Transaction(func(orm *gorm.DB) error {
 		if db.Dialect == Postgres {
 			if err := orm.Exec("SELECT pg_advisory_xact_lock(?)", writeLock).Error; err != nil {
 				return err
 			}
 		}
 		return change(db.stamp(ctx, orm)) // Stamped under the lock, so that times follow the order of commits.
-	})
+	}))
 }
 
 // Change is Write for a change that has a result.

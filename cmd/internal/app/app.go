@@ -22,6 +22,7 @@ type Config struct {
 	config.Federation
 	config.Backends
 	config.Quota
+	config.Mail
 	// Site is the address to serve at. A command that does not serve leaves it empty, and gets the one last served at.
 	Site  models.Site
 	Clock *clock.Clock

@@ -2,26 +2,78 @@ package app
 
 import (
 	"context"
+	"time"
 
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
+
+	"auditorium/governance/departure"
+	"auditorium/internal/edge"
+	"auditorium/internal/health"
+	"auditorium/internal/jobs"
+	"auditorium/internal/mail"
+	"auditorium/internal/outbound"
+	"auditorium/web/datapages"
+	"auditorium/web/statuspages"
 )
 
 // Operating is what keeps an instance healthy, and members' data theirs.
-type Operating struct{}
+type Operating struct {
+	Departure *departure.Service
+	Mailer    *mail.Service
+	Health    *health.Service
+	metrics   *edge.Metrics
+}
 
 func (a *App) wireOperating(context.Context) error {
+	sender, err := mail.NewSender(a.Mail)
+	if err != nil {
+		return err
+	}
+	a.Departure = &departure.Service{DB: a.DB, Jobs: a.Jobs, Policy: a.Policy, Reports: a.Reports, Descriptions: a.Descriptions, Images: a.Images}
+	a.Mailer = &mail.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Accounts: a.Accounts, Sender: sender}
+	a.Health = &health.Service{
+		DB: a.DB, Site: a.Site, Store: a.Images.Store, Mail: sender,
+		Peers:  outbound.Peers(outbound.Options{AllowPrivate: a.AllowPrivatePeers, Timeout: 3 * time.Second}),
+		Client: outbound.Backends(outbound.Options{Timeout: 10 * time.Second, MaxBody: 1 << 20}), More: []health.Probe{a.checkDeliveries},
+	}
+	a.metrics = edge.NewMetrics()
+	a.metrics.Gauge("auditorium_jobs_pending", "Jobs that are waiting or running.", a.Jobs.Pending)
+	a.metrics.Gauge("auditorium_deliveries_pending", "Activities that have not reached their peer.", a.Fediverse.Deliveries.Backlog)
+
+	jobs.Handle(a.Jobs, jobs.Long, a.Departure.Scrub)
+	jobs.Handle(a.Jobs, jobs.Network, a.Mailer.SendLink)
+	jobs.Handle(a.Jobs, jobs.Network, a.Mailer.SendNotices)
+	a.Jobs.Every(time.Hour, "expire reports", a.Departure.ExpireReports)
+	a.Jobs.Every(time.Minute, "forget deleted text", a.Departure.ForgetDeleted)
+	if sender != nil {
+		a.Jobs.Every(time.Minute, "mail notifications", a.Mailer.QueueNotices)
+	}
 	return nil
 }
 
-func (a *App) mountOperating(doors) {}
+func (a *App) mountOperating(d doors) {
+	d.api.Departure(a.Departure)
+	d.api.Mail(a.Mailer)
+	d.api.Status(a.Health)
+	datapages.Mount(d.pages, a.Departure, a.Mailer)
+	datapages.MountUnsubscribe(d.pages, d.protocols, a.Mailer)
+	statuspages.Mount(d.pages, a.Health)
+	d.protocols.GET(health.MirrorPath, echo.WrapHandler(a.Health.Mirror(a.TrustedProxy)))
+}
 
 // guard wraps every route.
 func (a *App) guard(e *echo.Echo) {
+	if a.MetricsAddr != "" {
+		e.Use(a.metrics.Measure)
+	}
 	e.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{
 		LogErrorFunc: func(c echo.Context, err error, stack []byte) error {
 			a.Log.Error("request panicked", "route", c.Path(), "error", err, "stack", string(stack))
 			return err
 		},
 	}))
+	if a.RateLimit {
+		e.Use(edge.RateLimit(a.TrustedProxy))
+	}
 }

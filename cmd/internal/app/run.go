@@ -2,16 +2,28 @@ package app
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
+	"net/url"
+	"path/filepath"
 	"time"
 
+	"golang.org/x/crypto/acme"
+	"golang.org/x/crypto/acme/autocert"
 	"golang.org/x/sync/errgroup"
+
+	"auditorium/internal/edge"
+	"auditorium/internal/outbound"
 )
 
-const shutdownGrace = 5 * time.Second
+const (
+	shutdownGrace = 5 * time.Second
+	patience      = time.Minute
+)
 
 // Run serves requests and does jobs until ctx ends. It then lets those in hand finish, for a few seconds.
 func (a *App) Run(ctx context.Context, listener net.Listener) error {
@@ -19,29 +31,57 @@ func (a *App) Run(ctx context.Context, listener net.Listener) error {
 	if err != nil {
 		return err
 	}
-	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
-		ErrorLog: slog.NewLogLogger(slog.DiscardHandler, slog.LevelError), // Its lines name clients' addresses.
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return a.Jobs.Run(ctx) })
-	group.Go(func() error {
-		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+	if a.AutoHTTPS {
+		if listener, err = a.withCertificates(listener); err != nil {
 			return err
 		}
-		return nil
-	})
-	group.Go(func() error {
-		<-ctx.Done()
-		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
-		defer cancel()
-		if server.Shutdown(grace) != nil {
-			return server.Close()
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	if a.MetricsAddr != "" {
+		scrapes, err := new(net.ListenConfig).Listen(ctx, "tcp", a.MetricsAddr)
+		if err != nil {
+			return fmt.Errorf("%w; choose another --metrics-addr", err)
 		}
-		return nil
-	})
+		group.Go(func() error { return serve(ctx, scrapes, a.metrics.Handler()) })
+	}
+	group.Go(func() error { return a.Jobs.Run(ctx) })
+	group.Go(func() error { return serve(ctx, listener, handler) })
 	if err := group.Wait(); !errors.Is(err, context.Canceled) {
 		return err
 	}
 	return nil
+}
+
+func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{
+		Handler: edge.DropStalled(handler, patience), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+		ErrorLog: slog.NewLogLogger(slog.DiscardHandler, slog.LevelError), // Its lines name clients' addresses.
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
+	defer cancel()
+	if server.Shutdown(grace) != nil {
+		return server.Close()
+	}
+	return nil
+}
+
+// withCertificates answers TLS with certificates that it gets and renews by itself, proving the name on the same port.
+func (a *App) withCertificates(listener net.Listener) (net.Listener, error) {
+	site, err := url.Parse(string(a.Site))
+	if err != nil || site.Scheme != "https" {
+		return nil, errors.New("--auto-https needs --url https://YOUR.DOMAIN")
+	}
+	manager := autocert.Manager{
+		Prompt: autocert.AcceptTOS, HostPolicy: autocert.HostWhitelist(site.Hostname()),
+		Cache:  autocert.DirCache(filepath.Join(a.Data, "certificates")),
+		Client: &acme.Client{DirectoryURL: autocert.DefaultACMEDirectory, HTTPClient: outbound.Backends(outbound.Options{})},
+	}
+	return tls.NewListener(listener, manager.TLSConfig()), nil
 }

@@ -29,7 +29,9 @@ func (w *world) seedFederating() {
 	replier.Send(w.Instance, "Delete", deleted["id"])
 	w.Settle()
 
-	firstID := func(list string) string { return rig.Items[struct{ ID string }](w.moderator.Get(list).Expect(http.StatusOK))[0].ID }
+	firstID := func(list string) string {
+		return rig.Items[struct{ ID string }](w.moderator.Get(list).Expect(http.StatusOK))[0].ID
+	}
 	posts, err := database.Column[string](w.DB.Read(w.t.Context()).Model(&models.Post{}), "id")
 	require.NoError(w.t, err)
 	require.Contains(w.t, posts, path.Base(post))

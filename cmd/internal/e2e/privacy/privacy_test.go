@@ -122,7 +122,7 @@ func (w *world) write(viewer *rig.Client, method, address string) *rig.Response 
 func (w *world) inspect(viewer *rig.Client, asked string, response *rig.Response, seen map[string]bool) {
 	who := cmp.Or(viewer.Handle, "a visitor")
 	assert.Less(w.t, response.Status, http.StatusInternalServerError, "%s, as %s", asked, who)
-	answer := strings.ToLower(fmt.Sprint(response.Header) + response.Text)
+	answer := strings.ToLower(fmt.Sprint(response.Header) + response.Unzipped())
 	if _, key, missing := strings.Cut(answer, i18n.MissingMark); missing {
 		w.t.Errorf("%s uses a key that the catalogue lacks: %.60s", asked, key)
 	}

@@ -1,10 +1,13 @@
 package rig
 
 import (
+	"archive/zip"
 	"bytes"
 	"encoding/json"
 	"io"
+	"io/fs"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -142,6 +145,22 @@ func (r *Response) Expect(status int, texts ...string) *Response {
 	return r
 }
 
+// Unzipped is the text of the answer or, if that is a zip, the names and text of all its files.
+func (r *Response) Unzipped() string {
+	r.t.Helper()
+	archive, err := zip.NewReader(strings.NewReader(r.Text), int64(len(r.Text)))
+	if err != nil {
+		return r.Text
+	}
+	var text strings.Builder
+	for _, file := range archive.File {
+		content, err := fs.ReadFile(archive, file.Name)
+		require.NoError(r.t, err)
+		text.WriteString(file.Name + "\n" + string(content))
+	}
+	return text.String()
+}
+
 // As decodes a successful answer.
 func As[T any](r *Response) T {
 	r.t.Helper()
@@ -155,4 +174,15 @@ func As[T any](r *Response) T {
 func Items[T any](r *Response) []T {
 	r.t.Helper()
 	return As[models.Page[T]](r).Items
+}
+
+// Every reads all the pages of a list, whose path has no query.
+func Every[T any](c *Client, path string) (items []T) {
+	c.t.Helper()
+	for after := models.Cursor(""); ; {
+		page := As[models.Page[T]](c.Get(path + "?limit=100&after=" + string(after)))
+		if items, after = append(items, page.Items...), page.Next; after == "" {
+			return items
+		}
+	}
 }

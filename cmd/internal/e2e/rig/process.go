@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
 	"syscall"
@@ -15,22 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"auditorium/internal/database"
-	"auditorium/internal/testenv"
 )
-
-// Binary is the program to test: the one named by AUDITORIUM_TEST_BINARY, such as a release's, or else a fresh build.
-func Binary(t testing.TB) string {
-	t.Helper()
-	if path := os.Getenv("AUDITORIUM_TEST_BINARY"); path != "" {
-		return path
-	}
-	path := filepath.Join(t.TempDir(), "auditorium")
-	build := exec.CommandContext(t.Context(), "go", "build", "-ldflags=-s -w", "-o", path, "./cmd/auditorium")
-	build.Dir = testenv.Root(t)
-	output, err := build.CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	return path
-}
 
 // FreeAddress is a loopback address on which nothing listens, for a server that must come back on the same one.
 func FreeAddress(t testing.TB) string {
@@ -54,10 +38,10 @@ type Process struct {
 	output  lockedBuffer
 }
 
-// NewProcess prepares to run the binary on the given storage. It is killed when the test ends.
-func NewProcess(t testing.TB, binary string, at database.Location) *Process {
+// NewProcess prepares to run Binary on the given storage. It is killed when the test ends.
+func NewProcess(t testing.TB, at database.Location) *Process {
 	t.Helper()
-	p := &Process{t: t, binary: binary, at: at, Addr: FreeAddress(t)}
+	p := &Process{t: t, binary: Binary(t), at: at, Addr: FreeAddress(t)}
 	p.URL = "http://" + p.Addr
 	t.Cleanup(func() {
 		p.Kill()

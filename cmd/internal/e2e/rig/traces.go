@@ -12,9 +12,16 @@ import (
 	"auditorium/internal/database"
 )
 
-// Traces names every table, River's and the search index's too, and every file of the data folder that holds the text.
-func (in *Instance) Traces(text string) (found []string) {
+// Traces names every table, River's and the search index's too, and every file of the data folder that holds one of the texts.
+func (in *Instance) Traces(texts ...string) (found []string) {
 	in.t.Helper()
+	search := func(place string, content []byte) {
+		for _, text := range texts {
+			if bytes.Contains(content, []byte(text)) {
+				found = append(found, text+" in "+place)
+			}
+		}
+	}
 	tx := in.DB.Read(in.t.Context())
 	tables, err := database.TableNames(tx)
 	require.NoError(in.t, err)
@@ -26,9 +33,7 @@ func (in *Instance) Traces(text string) (found []string) {
 					encoded = append(encoded, raw...)
 				}
 			}
-			if bytes.Contains(encoded, []byte(text)) {
-				found = append(found, "table "+table)
-			}
+			search("table "+table, encoded)
 			return err
 		}))
 	}
@@ -37,9 +42,7 @@ func (in *Instance) Traces(text string) (found []string) {
 			return err
 		}
 		content, err := os.ReadFile(path)
-		if bytes.Contains(content, []byte(text)) {
-			found = append(found, "file "+entry.Name())
-		}
+		search("file "+entry.Name(), content)
 		return err
 	}))
 	return found

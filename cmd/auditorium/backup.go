@@ -1,0 +1,112 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+
+	"auditorium/cmd/internal/app"
+	"auditorium/internal/backup"
+	"auditorium/internal/database"
+	"auditorium/models"
+)
+
+type backupCommand struct {
+	File string `arg:"" help:"The archive to write. It holds every private thing, so keep it as safe as the server."`
+}
+
+func (c backupCommand) Run(in invocation) error {
+	return in.withInstance(func(instance *app.App) error {
+		if row, err := database.Instance(instance.DB.Read(in)); err != nil {
+			return err
+		} else if row.SetUpAt == nil {
+			return errors.New("there is no community here to back up; check --data and --database")
+		}
+		manifest, err := c.write(in, instance)
+		if err != nil {
+			return err
+		}
+		if err := instance.DB.Write(in, func(tx *database.Tx) error { return tx.Save(&models.TaskResult{Task: models.TaskBackup}).Error }); err != nil {
+			return err
+		}
+		return in.println("Backed up", describe(manifest), "to", c.File)
+	})
+}
+
+// write replaces the file only once the new archive is whole and on disk.
+func (c backupCommand) write(in invocation, instance *app.App) (backup.Manifest, error) {
+	partial, err := os.CreateTemp(filepath.Dir(c.File), ".backup-*")
+	if err != nil {
+		return backup.Manifest{}, fmt.Errorf("write beside %s: %w", c.File, err)
+	}
+	defer os.Remove(partial.Name())
+	progress, finish := in.progress("Backing up")
+	manifest, err := instance.Backup(in, partial, progress)
+	finish()
+	if err := errors.Join(err, partial.Sync(), partial.Close()); err != nil {
+		return manifest, err
+	}
+	return manifest, os.Rename(partial.Name(), c.File)
+}
+
+type restoreCommand struct {
+	File string `arg:"" help:"An archive that backup wrote."`
+}
+
+func (c restoreCommand) Run(in invocation) error {
+	file, err := os.Open(c.File)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	archive, err := backup.Check(file, info.Size())
+	if err != nil {
+		return err
+	}
+	progress, finish := in.progress("Restoring")
+	held, err := app.Restore(in, app.Config{Storage: in.storage, Log: in.log}, archive, progress)
+	finish()
+	if err != nil {
+		return err
+	}
+	if held > 0 {
+		in.log.Warn("deliveries from before the backup are held back; run `auditorium deliveries send` or `auditorium deliveries drop`", "held", held)
+	}
+	return in.println("Restored", describe(archive.Manifest), "as of", archive.TakenAt.Format(time.RFC3339))
+}
+
+func describe(manifest backup.Manifest) string {
+	rows := 0
+	for _, n := range manifest.Rows {
+		rows += n
+	}
+	return fmt.Sprintf("%d records and %d image files", rows, manifest.Files)
+}
+
+// progress draws a bar on standard error. Work that is over at once draws none.
+func (in invocation) progress(label string) (report backup.Progress, finish func()) {
+	var bar *progressbar.ProgressBar
+	began := time.Now()
+	report = func(done, total int) {
+		if bar == nil && time.Since(began) > time.Second {
+			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(in.stderr), progressbar.OptionSetDescription(label),
+				progressbar.OptionThrottle(time.Second/4), progressbar.OptionClearOnFinish())
+		}
+		if bar != nil {
+			_ = bar.Set(done)
+		}
+	}
+	return report, func() {
+		if bar != nil {
+			_ = bar.Finish()
+		}
+	}
+}

@@ -1,0 +1,23 @@
+package app
+
+import (
+	"context"
+
+	"auditorium/internal/health"
+	"auditorium/models"
+)
+
+// CheckBackends asks each model back end for one short reply or image. That can cost money, so only doctor does it.
+func (a *App) CheckBackends(ctx context.Context) []health.Result {
+	var results []health.Result
+	for _, backend := range a.Models.All() {
+		_, err := backend.Probe(ctx)
+		results = append(results, health.Judge(models.Msg("health.backend", "name", backend.Name), err, models.Msg("health.backend.ok")))
+	}
+	return results
+}
+
+func (a *App) checkDeliveries(ctx context.Context) []health.Result {
+	waiting, err := a.Fediverse.Deliveries.Backlog(ctx)
+	return []health.Result{health.Judge(models.Msg("health.deliveries"), err, models.Msg("health.deliveries.waiting").Count(waiting))}
+}

@@ -1,0 +1,2 @@
+// Package operating tests what an operator relies on: backups, crashes, outages, mail, and several machines.
+package operating

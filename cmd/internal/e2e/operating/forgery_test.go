@@ -1,0 +1,59 @@
+package operating
+
+import (
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"auditorium/api"
+	"auditorium/cmd/internal/e2e/rig"
+	"auditorium/internal/database"
+	"auditorium/web/page"
+)
+
+var parameter = regexp.MustCompile(`:\w+|\*`)
+
+// A route that changes state must refuse a signed-in browser's request unless it carries the token of one of our forms.
+func TestEveryRouteThatChangesStateRefusesForgery(t *testing.T) {
+	t.Parallel()
+	home := rig.Start(t, database.SQLite)
+	handler, err := home.Handler()
+	require.NoError(t, err)
+	ada := home.Founder
+	token, strangers := ada.FormToken("/me"), home.Member("bea").FormToken("/me")
+	send := func(method, path, token, from string) *rig.Response {
+		request := ada.Request(method, parameter.ReplaceAllString(path, "x"), nil)
+		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+		request.Header.Set(page.TokenHeader, token)
+		request.Header.Set("Sec-Fetch-Site", from)
+		return ada.Browse(request)
+	}
+	checked := 0
+	for _, route := range handler.Routes() {
+		if !slices.Contains([]string{http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}, route.Method) || ignoresCookies(route.Path) {
+			continue
+		}
+		checked++
+		for how, response := range map[string]*rig.Response{
+			"no token":                 send(route.Method, route.Path, "", "same-origin"),
+			"another member's token":   send(route.Method, route.Path, strangers, "same-origin"),
+			"a request from elsewhere": send(route.Method, route.Path, token, "cross-site"),
+		} {
+			assert.Equal(t, http.StatusForbidden, response.Status, "%s %s with %s", route.Method, route.Path, how)
+			assert.Regexp(t, "another site|out of date", response.Text, "%s %s with %s", route.Method, route.Path, how)
+		}
+	}
+	assert.Greater(t, checked, 50)
+	assert.Equal(t, http.StatusUnauthorized, send(http.MethodDelete, api.Prefix+"/me?confirm=ada", token, "same-origin").Status, "the API reads no cookie")
+}
+
+// ignoresCookies is true of routes that a bearer token, a signature or a secret address authorises.
+func ignoresCookies(path string) bool {
+	return strings.HasPrefix(path, api.Prefix) || strings.HasPrefix(path, "/gateway/") || strings.HasSuffix(path, "/inbox") ||
+		path == "/mail/unsubscribe/:secret"
+}

@@ -1,0 +1,97 @@
+package departure
+
+import (
+	"archive/zip"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"strings"
+
+	"auditorium/audit/images"
+	"auditorium/internal/backup"
+	"auditorium/internal/database"
+	"auditorium/internal/i18n"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+// Export writes a zip of everything that is the actor's: a JSON file for each kind of record, and their images.
+func (s *Service) Export(ctx context.Context, actor models.Actor, out io.Writer) error {
+	if err := policies.RequireAccount(actor); err != nil {
+		return err
+	}
+	// Read before anything is written, so that a slow download holds no connection to the database.
+	files := map[string][]database.Row{}
+	var pictures []models.Image
+	err := s.DB.Snapshot(ctx, func(tx *database.Tx) (err error) {
+		for _, table := range models.Tables() {
+			if !table.Export {
+				continue
+			}
+			if files[table.Name], err = exportRows(tx, table, actor.ID); err != nil {
+				return err
+			}
+		}
+		pictures, err = images.Owned(tx, actor.ID)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	archive := zip.NewWriter(out)
+	if err := writeRecords(ctx, archive, files); err != nil {
+		return err
+	}
+	for _, picture := range pictures {
+		key := images.Key(picture, images.Full)
+		if err := backup.CopyFile(ctx, archive, "images/"+string(key), s.Images.Store, key); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return archive.Close()
+}
+
+func exportRows(tx *database.Tx, table models.Table, member models.ID) (rows []database.Row, err error) {
+	err = database.EachRow(tx.Table(table.Name).Where(owned(table, member)), func(row database.Row) error {
+		for _, column := range table.Secret {
+			delete(row, column)
+		}
+		for column, value := range row {
+			// Lists and evidence are stored as JSON, and read better nested than quoted.
+			if text, ok := value.(string); ok && (strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{")) && json.Valid([]byte(text)) {
+				row[column] = json.RawMessage(text)
+			}
+		}
+		rows = append(rows, row)
+		return nil
+	})
+	return rows, err
+}
+
+func writeRecords(ctx context.Context, archive *zip.Writer, files map[string][]database.Row) error {
+	readme, err := archive.Create("README.txt")
+	if err != nil {
+		return err
+	}
+	if _, err := io.WriteString(readme, i18n.T(ctx, "data.export.readme")+"\n"); err != nil {
+		return err
+	}
+	for _, table := range models.Tables() {
+		if len(files[table.Name]) == 0 {
+			continue
+		}
+		entry, err := archive.Create(table.Name + ".json")
+		if err != nil {
+			return err
+		}
+		encoder := json.NewEncoder(entry)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		if err := encoder.Encode(files[table.Name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}

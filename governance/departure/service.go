@@ -1,0 +1,38 @@
+// Package departure is a member's right to take their data and to leave, and the charter's limit on how long reports are kept.
+// It works from models.Tables, so a new table is exported and erased as soon as it is declared.
+package departure
+
+import (
+	"slices"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"auditorium/audit/descriptions"
+	"auditorium/audit/images"
+	"auditorium/audit/reports"
+	"auditorium/internal/database"
+	"auditorium/internal/jobs"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+// Service exports and erases.
+type Service struct {
+	DB           *database.DB
+	Jobs         *jobs.Queue
+	Policy       *policies.Policy
+	Reports      *reports.Service
+	Descriptions *descriptions.Service
+	Images       *images.Service
+}
+
+// owned is the condition that a row of the table is the member's, through as many parents as it takes.
+func owned(table models.Table, member models.ID) clause.Expr {
+	if table.Owner != "" {
+		return gorm.Expr(table.Owner+" = ?", member)
+	}
+	tables := models.Tables()
+	parent := tables[slices.IndexFunc(tables, func(t models.Table) bool { return t.Name == table.Parent })]
+	return gorm.Expr(table.ParentKey+" IN (SELECT id FROM "+parent.Name+" WHERE ?)", owned(parent, member))
+}

@@ -1,0 +1,48 @@
+package database_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"auditorium/internal/clock"
+	"auditorium/internal/database"
+	"auditorium/internal/database/dbtest"
+)
+
+func TestSQLiteIsCopiedBeforeAMigration(t *testing.T) {
+	at := dbtest.Location(t, database.SQLite)
+	db, err := database.Connect(at, &clock.Clock{})
+	require.NoError(t, err)
+	defer db.Close()
+	require.NoError(t, db.Migrate(t.Context(), 1))
+	require.NoError(t, db.Write(t.Context(), func(tx *database.Tx) error { return database.UpdateInstance(tx, "url", "https://kept.example") }))
+	require.NoError(t, db.Migrate(t.Context(), database.Latest))
+
+	// Going back is a matter of renaming the copy.
+	back := dbtest.Location(t, database.SQLite)
+	require.NoError(t, os.Rename(filepath.Join(at.Folder, database.SQLiteFile+".schema-1"), filepath.Join(back.Folder, database.SQLiteFile)))
+	copied, err := database.Connect(back, &clock.Clock{})
+	require.NoError(t, err)
+	defer copied.Close()
+	version, err := database.SchemaVersion(copied.Read(t.Context()))
+	require.NoError(t, err)
+	assert.EqualValues(t, 1, version)
+	instance, err := database.Instance(copied.Read(t.Context()))
+	require.NoError(t, err)
+	assert.EqualValues(t, "https://kept.example", instance.URL)
+}
+
+func TestANewerDatabaseIsRefused(t *testing.T) {
+	dbtest.OnBoth(t, func(t *testing.T, dialect database.Dialect) {
+		db := dbtest.Open(t, dialect)
+		require.NoError(t, db.Write(t.Context(), func(tx *database.Tx) error {
+			return tx.Exec("INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, TRUE)").Error
+		}))
+		_, err := database.Open(t.Context(), db.Location, &clock.Clock{})
+		assert.ErrorContains(t, err, "run a newer Auditorium")
+	})
+}

@@ -1,0 +1,23 @@
+// Package statuspages shows moderators the instance's health.
+package statuspages
+
+import (
+	"auditorium/internal/health"
+	"auditorium/web/page"
+	"auditorium/web/ui"
+)
+
+// Mount adds the status page.
+func Mount(router *page.Router, service *health.Service) {
+	router.Get("/status", func(r *page.Request) error {
+		checks, err := service.Status(r.Context(), r.Actor)
+		if err != nil {
+			return err
+		}
+		return r.Render(statusPage(checks))
+	})
+}
+
+func tone(verdict health.Verdict) ui.Tone {
+	return map[health.Verdict]ui.Tone{health.OK: ui.Good, health.Warning: ui.Caution, health.Failed: ui.Problem}[verdict]
+}
