@@ -35,6 +35,7 @@ type Description struct {
 	URL string    `json:"url"`
 	Version
 	models.Byline
+	Credit    bool        `json:"credit,omitempty" doc:"Its author has asked to be named outside the instance."`
 	Pending   *Version    `json:"pending,omitempty" doc:"A newer version that has not been accepted."`
 	Reports   []models.ID `json:"reports" doc:"The linked reports that the caller may see."`
 	Dissents  int         `json:"dissent_count"`

@@ -8,6 +8,7 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/internal/notify"
+	"auditorium/internal/search"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -43,7 +44,8 @@ func (s *Service) Retire(tx *database.Tx, description models.ID) error {
 	return s.Jobs.PublicChanged(tx, models.PublicChange{Description: description})
 }
 
-// putInForce tells those who took an earlier version's words that there are new ones, which they are free to ignore.
+// putInForce makes the version the one that search finds, and tells those who took an earlier version's words
+// that there are new ones, which they are free to ignore.
 func (*Service) putInForce(tx *database.Tx, version models.DescriptionVersion) error {
 	earlier := tx.Model(&models.DescriptionVersion{}).Select("id").Where("description_id = ? AND number < ?", version.DescriptionID, version.Number)
 	adopters, err := database.Column[models.ID](
@@ -51,7 +53,10 @@ func (*Service) putInForce(tx *database.Tx, version models.DescriptionVersion) e
 	if err != nil {
 		return err
 	}
-	return notify.Send(tx, models.NoticeNewVersion, models.DescriptionPath(version.DescriptionID)+"#stance", adopters...)
+	if err := notify.Send(tx, models.NoticeNewVersion, models.DescriptionPath(version.DescriptionID)+"#stance", adopters...); err != nil {
+		return err
+	}
+	return search.Index(tx, search.Description, version.DescriptionID)
 }
 
 // Threshold is how many backers make a minority in the community as it is now.

@@ -37,7 +37,7 @@ func (s *Service) Views(tx *database.Tx, actor models.Actor, rows []models.Descr
 		linked := reports[row.ID]
 		view := Description{
 			ID: row.ID, URL: s.Site.URL(models.DescriptionPath(row.ID)), Version: viewVersion(versions[row.VersionID], linked),
-			Byline: bylines.Of(row.Authorship), Dissents: dissents[row.ID], Finding: findings[row.ID].ID,
+			Byline: bylines.Of(row.Authorship), Credit: row.Credit, Dissents: dissents[row.ID], Finding: findings[row.ID].ID,
 			Reports: database.Map(linked, func(r models.ReportRevision) models.ID { return r.ReportID }),
 			Hidden:  row.Moderation == models.ModerationHidden, Withdrawn: row.Withdrawn, CreatedAt: row.CreatedAt,
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"auditorium/internal/database"
+	"auditorium/internal/search"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -75,6 +76,10 @@ func destroy(tx *database.Tx, id models.ID) error {
 			return err
 		}
 	}
-	return tx.Model(&models.DescriptionVersion{}).Where("description_id = ?", id).
+	err = tx.Model(&models.DescriptionVersion{}).Where("description_id = ?", id).
 		Select("title", "text", "instead", "systems", "harm_tags", "group_tags", "severity").Updates(models.DescriptionVersion{}).Error
+	if err != nil {
+		return err
+	}
+	return search.Index(tx, search.Description, id)
 }

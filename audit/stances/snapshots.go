@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"gorm.io/gorm"
+
 	"auditorium/audit/descriptions"
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -39,31 +41,29 @@ func (s *Service) Snapshots(ctx context.Context, actor models.Actor, description
 
 // TakeSnapshots is the sweep that takes each snapshot that is due.
 func (s *Service) TakeSnapshots(ctx context.Context) error {
-	if ids, err := snapshotsDue(s.DB.Read(ctx)); err != nil || len(ids) == 0 {
-		return err
+	tx := s.DB.Read(ctx)
+	ids, err := snapshotsDue(tx, tx.Model(&models.Description{}))
+	for i := 0; err == nil && i < len(ids); i++ {
+		// Each is checked again in a short transaction of its own, as another process may have taken it.
+		err = s.DB.Write(ctx, func(tx *database.Tx) error {
+			if due, err := snapshotsDue(tx, tx.Model(&models.Description{}).Where("id = ?", ids[i])); err != nil || len(due) == 0 {
+				return err
+			}
+			return snapshot(tx, ids[i])
+		})
 	}
-	return s.DB.Write(ctx, func(tx *database.Tx) error {
-		ids, err := snapshotsDue(tx)
-		for i := 0; err == nil && i < len(ids); i++ {
-			err = snapshot(tx, ids[i])
-		}
-		return err
-	})
+	return err
 }
 
 // snapshotsDue compares each stance with what was last counted, so a member who changes and changes back is no cover for another.
-func snapshotsDue(tx *database.Tx) ([]models.ID, error) {
-	var ids []models.ID
-	err := tx.Raw(`
-		SELECT description_id FROM (
-			SELECT description_id, member_id FROM (
-				SELECT description_id, member_id, kind FROM stances
-				UNION ALL SELECT description_id, member_id, kind FROM counted_stances) AS then_and_now
-			GROUP BY description_id, member_id HAVING count(*) = 1 OR min(kind) <> max(kind)) AS changed
-		WHERE description_id NOT IN (SELECT description_id FROM stance_snapshots WHERE created_at > ?)
-		AND description_id IN (SELECT description_id FROM stances GROUP BY description_id HAVING count(*) >= ?)
-		GROUP BY description_id HAVING count(*) >= ?`, tx.Now.Add(-day), crowd, crowd).Scan(&ids).Error
-	return ids, err
+func snapshotsDue(tx *database.Tx, among *gorm.DB) ([]models.ID, error) {
+	return database.Column[models.ID](among.
+		Where("NOT EXISTS (SELECT 1 FROM stance_snapshots WHERE description_id = descriptions.id AND created_at > ?)", tx.Now.Add(-day)).
+		Where("(SELECT count(*) FROM stances WHERE description_id = descriptions.id) >= ?", crowd).
+		Where(`(SELECT count(*) FROM stances s WHERE s.description_id = descriptions.id AND NOT EXISTS (
+				SELECT 1 FROM counted_stances c WHERE c.description_id = s.description_id AND c.member_id = s.member_id AND c.kind = s.kind))
+			+ (SELECT count(*) FROM counted_stances c WHERE c.description_id = descriptions.id AND NOT EXISTS (
+				SELECT 1 FROM stances s WHERE s.description_id = c.description_id AND s.member_id = c.member_id)) >= ?`, crowd), "id")
 }
 
 func snapshot(tx *database.Tx, description models.ID) error {

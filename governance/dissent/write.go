@@ -8,6 +8,7 @@ import (
 	"auditorium/audit/descriptions"
 	"auditorium/internal/database"
 	"auditorium/internal/notify"
+	"auditorium/internal/search"
 	"auditorium/models"
 	"auditorium/policies"
 	"auditorium/policies/charter"
@@ -81,6 +82,9 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 			return Dissent{}, err
 		}
 		if !slices.Equal(strings.Fields(row.Text), strings.Fields(before.Text)) {
+			if row.Moderation != models.ModerationVisible {
+				return Dissent{}, models.Conflict(models.Msg("dissent.error.moderated"))
+			}
 			row.EditedAt = &tx.Now
 		}
 		return s.save(tx, actor, row)
@@ -115,6 +119,9 @@ func (s *Service) store(tx *database.Tx, row *models.Dissent) error {
 	if err := tx.Save(row).Error; err != nil {
 		return err
 	}
+	if err := search.Index(tx, search.Dissent, row.ID); err != nil {
+		return err
+	}
 	return s.Jobs.PublicChanged(tx, models.PublicChange{Description: row.DescriptionID})
 }
 
@@ -124,15 +131,17 @@ func replyTo(tx *database.Tx, reply *models.Dissent, id models.ID) error {
 		return models.IfNotFound(err, models.Invalid("parent", models.Msg("dissent.error.parent")))
 	}
 	reply.ParentID, reply.VersionID = parent.ID, parent.VersionID
-	return tell(tx, models.NoticeDissentReply, *reply, parent.AuthorID)
+	others, err := database.Column[models.ID](tx.Model(&models.Dissent{}).Where("description_id = ? AND parent_id = ? AND author_id IS NOT NULL", reply.DescriptionID, id), "author_id")
+	if err != nil {
+		return err
+	}
+	return tell(tx, models.NoticeDissentReply, *reply, append(others, parent.AuthorID)...)
 }
 
-// tell notifies the author whom a post answers, unless they wrote it themselves.
-func tell(tx *database.Tx, kind models.NoticeKind, post models.Dissent, answered models.ID) error {
-	if answered == post.AuthorID {
-		return nil
-	}
-	return notify.Send(tx, kind, models.DissentPath(post.DescriptionID, post.ID), answered)
+// tell notifies those whom a post answers, other than its own author.
+func tell(tx *database.Tx, kind models.NoticeKind, post models.Dissent, answered ...models.ID) error {
+	others := slices.DeleteFunc(answered, func(member models.ID) bool { return member == post.AuthorID })
+	return notify.Send(tx, kind, models.DissentPath(post.DescriptionID, post.ID), others...)
 }
 
 // findOwn needs no membership: someone who was removed can still take their words back.

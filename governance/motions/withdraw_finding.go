@@ -22,11 +22,15 @@ func (WithdrawFinding) Describe(tx *database.Tx, viewer models.Actor, proposal m
 	return aboutVersion(tx, viewer, "motion.withdraw", proposal.Matter.Version)
 }
 
-// Enact implements proposals.Kind.
+// Enact leaves a minority's finding standing, as only its backers can end it. The vote's result joins its label.
 func (k WithdrawFinding) Enact(tx *database.Tx, proposal models.Proposal) error {
 	finding, err := findings.FindLocal(tx, proposal.SubjectID)
 	if err != nil {
 		return models.IfNotFound(err, proposals.ErrStale)
+	}
+	minority, err := database.Exists(tx.Model(&models.DescriptionVersion{}).Where("id = ? AND accepted_at IS NULL", finding.VersionID))
+	if err != nil || minority {
+		return err
 	}
 	return k.Findings.Withdraw(tx, finding)
 }

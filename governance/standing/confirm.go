@@ -50,6 +50,16 @@ func (s *Service) Confirm(ctx context.Context, actor models.Actor, id models.ID)
 	})
 }
 
+// Preview is the version that the actor backs, as outsiders would see it if it were published now.
+func (s *Service) Preview(ctx context.Context, actor models.Actor, id models.ID) (findings.Finding, error) {
+	tx := s.DB.Read(ctx)
+	backing, err := ownBacking(tx, actor, id)
+	if err != nil {
+		return findings.Finding{}, err
+	}
+	return s.Findings.PreviewVersion(tx, id, backing.VersionID)
+}
+
 // Unconfirm undoes Confirm, and calls a notice off if too few are left. It does not withdraw what has been published.
 func (s *Service) Unconfirm(ctx context.Context, actor models.Actor, id models.ID) (Status, error) {
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Status, error) {

@@ -8,6 +8,8 @@ import (
 	"auditorium/audit/stances"
 	"auditorium/governance/dissent"
 	"auditorium/governance/standing"
+	"auditorium/web/descriptionpages"
+	"auditorium/web/federationpages"
 )
 
 // Describing is descriptions, and members' answers to them.
@@ -40,4 +42,8 @@ func (a *App) mountDescribing(d doors) {
 	d.api.Stances(a.Stances)
 	d.api.Dissent(a.Dissent)
 	d.api.Standing(a.Standing)
+	descriptionpages.Mount(d.pages, descriptionpages.Services{
+		Descriptions: a.Descriptions, Stances: a.Stances, Dissent: a.Dissent, Standing: a.Standing,
+		Reports: a.Reports, Proposals: a.Proposals, Provenance: federationpages.Provenance(a.Fediverse.Uptake),
+	})
 }
