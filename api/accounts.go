@@ -59,5 +59,7 @@ func (s *Server) Accounts(service *accounts.Service) {
 		})
 	handle(s, create("/me/tokens", "Make an API token"), body(service.CreateToken))
 	handle(s, get("/me/logins", "List your sign-ins and tokens"), paged(service.Logins))
+	handle(s, get("/language", "Read the language of your pages, and those on offer"), plain(service.Language))
+	handle(s, put("/language", "Choose the language of your pages"), body(service.ChooseLanguage))
 	act(s, remove("/me/logins/{id}", "Revoke a sign-in or a token"), onID(service.RevokeLogin))
 }

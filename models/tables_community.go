@@ -11,6 +11,8 @@ func communityTables() []Table {
 		},
 		{Name: "logins", Owner: "member_id", Export: true, Secret: []string{"secret_hash"}, Erasure: EraseRows},
 		{Name: "recovery_codes", Owner: "member_id", Erasure: EraseRows},
+		{Name: "passkeys", Owner: "member_id", Export: true, Secret: []string{"credential_id", "credential"}, Erasure: EraseRows},
+		{Name: "passkey_challenges", Owner: "member_id", Erasure: EraseRows, Transient: true},
 		{Name: "sign_in_attempts", Erasure: EraseNothing, Transient: true},
 		{Name: "invitations", Owner: "creator_id", Export: true, Secret: []string{"secret_hash"}, Erasure: EraseRows},
 		{Name: "notifications", Owner: "member_id", Export: true, Erasure: EraseRows},

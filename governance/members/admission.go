@@ -1,6 +1,7 @@
 package members
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -16,7 +17,7 @@ import (
 // Caps against a wave of strangers. They count accounts and not addresses, and hold up no invitation.
 const (
 	maxWaitingApplications = 20
-	// Open sign-up stops for the day at a tenth of the members who were here before it, but never before this many.
+	// The door shuts for the day at a tenth of the members who were here before it, but never before this many.
 	leastDailySignUps = 10
 )
 
@@ -46,6 +47,7 @@ func (s *Service) SignUp(ctx context.Context, application Application, kind mode
 		if err != nil {
 			return Welcome{}, err
 		}
+		member.Uninvited = true
 		if rules.Membership.Admission == charter.ByApplication {
 			member.State = models.MemberApplied
 		}
@@ -74,9 +76,9 @@ func (s *Service) checkDoor(tx *database.Tx) (*policies.Rules, error) {
 	case charter.ByApplication:
 		waiting, err := database.Count(Applicants(tx))
 		if waiting >= maxWaitingApplications {
-			err = models.RateLimited(models.Msg("admission.error.applications"), 24*time.Hour)
+			return nil, models.RateLimited(models.Msg("admission.error.applications"), 24*time.Hour)
 		}
-		return rules, err
+		return rules, cmp.Or(err, capSignUps(tx))
 	default:
 		return nil, rules.Refusal(models.Named("account.way_in", charter.ByInvitation))
 	}
@@ -89,7 +91,7 @@ func capSignUps(tx *database.Tx) error {
 		return err
 	}
 	// Erased accounts count too, or joining and leaving would get round the cap.
-	since, err := database.Count(tx.Model(&models.Member{}).Where("joined_at > ?", yesterday))
+	since, err := database.Count(tx.Model(&models.Member{}).Where("uninvited AND joined_at > ?", yesterday))
 	if since >= max(leastDailySignUps, before/10) {
 		return models.RateLimited(models.Msg("admission.error.sign_ups"), time.Hour)
 	}

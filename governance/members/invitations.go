@@ -178,10 +178,12 @@ func findInvitation(tx *database.Tx, secret string) (models.Invitation, error) {
 	return invitation, err
 }
 
-// working selects the invitations that have places and time left, from someone who is still a member.
+// working selects the invitations that have places and time left, from someone who could still make them. Otherwise a
+// suspended member could come back through their own link, and a recalled moderator go on admitting whom they like.
 func working(tx *database.Tx) *gorm.DB {
-	return tx.Where("uses < max_uses AND expires_at > ?", tx.Now).
-		Where("EXISTS (?)", policies.Members(tx).Select("1").Where("members.id = invitations.creator_id"))
+	maker := policies.Members(tx).Select("1").Where("members.id = invitations.creator_id AND NOT members.suspended").
+		Where("(members.moderator_until > ? OR (invitations.max_uses = 1 AND invitations.role = ?))", tx.Now, models.RoleMember)
+	return tx.Where("uses < max_uses AND expires_at > ?", tx.Now).Where("EXISTS (?)", maker)
 }
 
 func viewInvitation(i models.Invitation) Invitation {

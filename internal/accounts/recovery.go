@@ -67,13 +67,15 @@ func (s *Service) Recover(ctx context.Context, kind models.LoginKind, recovery R
 	})
 }
 
-// ResetAccess gives an account a new password, ends every login that a thief could hold, and issues one new one.
+// ResetAccess gives an account a new password, ends every login and passkey that a thief could hold, and issues one new one.
 func ResetAccess(tx *database.Tx, member models.Member, passwordHash string, kind models.LoginKind) (string, error) {
 	if err := setPassword(tx, member.ID, passwordHash, ""); err != nil {
 		return "", err
 	}
-	if err := tx.Where("member_id = ?", member.ID).Delete(&models.Login{}).Error; err != nil {
-		return "", err
+	for _, table := range []string{"logins", "passkeys", "passkey_challenges"} {
+		if err := tx.Exec("DELETE FROM "+table+" WHERE member_id = ?", member.ID).Error; err != nil {
+			return "", err
+		}
 	}
 	if err := forgetAttempts(tx, "password "+member.HandleKey); err != nil {
 		return "", err

@@ -1,4 +1,4 @@
-// Package accounts proves who someone is: passwords, sign-ins, API tokens and recovery codes.
+// Package accounts proves who someone is: passwords, passkeys, sign-ins, API tokens and recovery codes.
 package accounts
 
 import (

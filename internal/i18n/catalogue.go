@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"sync"
 
 	"github.com/pelletier/go-toml/v2"
@@ -25,11 +26,13 @@ const sourceLanguage = "en"
 type catalogue struct {
 	printers []Printer // English first, so that the matcher falls back to it.
 	matcher  language.Matcher
+	// pseudo is unknown to the matcher, which would give it to everyone who reads Arabic.
+	pseudo Printer
 }
 
 // embedded is read once and never changes. The files are part of the binary, so a bad one is a build defect.
 var embedded = sync.OnceValue(func() catalogue {
-	loaded, err := load()
+	loaded, err := load(files)
 	if err != nil {
 		panic(err)
 	}
@@ -39,20 +42,33 @@ var embedded = sync.OnceValue(func() catalogue {
 // English is the language of the command line, of the API and of federated posts.
 func English() Printer { return embedded().printers[0] }
 
-// Match picks the best language for the given preferences, each a tag or an Accept-Language header.
-func Match(preferences ...string) Printer {
-	_, index := language.MatchStrings(embedded().matcher, preferences...)
-	return embedded().printers[index]
+// Languages lists all that a reader can choose: English first, and the pseudo-locale last.
+func Languages() []Printer { return append(slices.Clone(embedded().printers), embedded().pseudo) }
+
+// Match follows the first preference that it can. Each is a tag or an Accept-Language header, and may be empty.
+func Match(preferences ...string) Printer { return embedded().match(preferences...) }
+
+func (c catalogue) match(preferences ...string) Printer {
+	for _, preference := range preferences {
+		if preference == Pseudo {
+			return c.pseudo
+		}
+		wanted, _, _ := language.ParseAcceptLanguage(preference) // A malformed one asks for nothing.
+		if _, index, confidence := c.matcher.Match(wanted...); confidence != language.No {
+			return c.printers[index]
+		}
+	}
+	return c.printers[0]
 }
 
-func load() (catalogue, error) {
-	source, err := readLanguage(sourceLanguage)
+func load(root fs.FS) (catalogue, error) {
+	source, err := readLanguage(root, sourceLanguage)
 	if err != nil {
 		return catalogue{}, err
 	}
 	printers := []Printer{{tag: language.English, texts: source}}
 	tags := []language.Tag{language.English}
-	folders, err := files.ReadDir("locales")
+	folders, err := fs.ReadDir(root, "locales")
 	if err != nil {
 		return catalogue{}, err
 	}
@@ -60,24 +76,27 @@ func load() (catalogue, error) {
 		if folder.Name() == sourceLanguage {
 			continue
 		}
-		texts, err := readLanguage(folder.Name())
+		tag, err := language.Parse(folder.Name())
+		if err != nil {
+			return catalogue{}, fmt.Errorf("locales/%s is not named by a language tag: %w", folder.Name(), err)
+		}
+		texts, err := readLanguage(root, folder.Name())
 		if err != nil {
 			return catalogue{}, err
 		}
-		tag := language.Make(folder.Name())
 		printers, tags = append(printers, Printer{tag: tag, texts: texts, fallback: source}), append(tags, tag)
 	}
-	return catalogue{printers: printers, matcher: language.NewMatcher(tags)}, nil
+	return catalogue{printers: printers, matcher: language.NewMatcher(tags), pseudo: pseudoLocale(source)}, nil
 }
 
-func readLanguage(name string) (map[models.Key]string, error) {
-	names, err := fs.Glob(files, path.Join("locales", name, "*.toml"))
+func readLanguage(root fs.FS, name string) (map[models.Key]string, error) {
+	names, err := fs.Glob(root, path.Join("locales", name, "*.toml"))
 	if err != nil {
 		return nil, err
 	}
 	texts := map[models.Key]string{}
 	for _, file := range names {
-		content, err := files.ReadFile(file)
+		content, err := fs.ReadFile(root, file)
 		if err != nil {
 			return nil, err
 		}

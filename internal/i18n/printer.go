@@ -2,6 +2,7 @@ package i18n
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,6 +24,12 @@ type Printer struct {
 
 // Language is the printer's BCP 47 tag.
 func (p Printer) Language() string { return p.tag.String() }
+
+// RightToLeft reports whether the language's script runs that way.
+func (p Printer) RightToLeft() bool {
+	script, _ := p.tag.Script()
+	return slices.Contains([]string{"Arab", "Hebr", "Thaa", "Nkoo", "Adlm", "Syrc", "Rohg"}, script.String())
+}
 
 // Print renders a message as plain text. Arguments are inserted as they are, and never searched for placeholders.
 func (p Printer) Print(m models.Message) string {
@@ -53,7 +60,7 @@ func (p Printer) List(phrases []models.Message) string {
 		return strings.Join(words, "")
 	}
 	last := len(words) - 1
-	return p.Print(models.Msg("list.and", "first", strings.Join(words[:last], ", "), "last", words[last]))
+	return p.Print(models.Msg("list.and", "first", strings.Join(words[:last], p.Print(models.Msg("list.comma"))), "last", words[last]))
 }
 
 // Error renders a refusal on one line, naming its fields. Any other error is returned as it is.
@@ -73,28 +80,39 @@ func (p Printer) Error(err error) string {
 }
 
 func (p Printer) choose(m models.Message) (string, bool) {
-	for _, texts := range [...]map[models.Key]string{p.texts, p.fallback} {
-		if text, ok := texts[m.Key]; ok {
-			return text, true
-		}
-		if text, ok := texts[m.Key+p.pluralSuffix(m)]; ok {
-			return text, true
-		}
-		if text, ok := texts[m.Key+".other"]; ok {
-			return text, true
-		}
+	if text, found := lookUp(p.texts, p.rules(), m); found {
+		return text, true
 	}
-	return "", false
+	return lookUp(p.fallback, language.English, m)
 }
 
-func (p Printer) pluralSuffix(m models.Message) models.Key {
+// rules is the language by whose plural rules the texts were written.
+func (p Printer) rules() language.Tag {
+	if p.tag == pseudoTag {
+		return language.English
+	}
+	return p.tag
+}
+
+func lookUp(texts map[models.Key]string, rules language.Tag, m models.Message) (string, bool) {
+	if text, found := texts[m.Key]; found {
+		return text, true
+	}
+	if text, found := texts[m.Key+pluralSuffix(rules, m)]; found {
+		return text, true
+	}
+	text, found := texts[m.Key+".other"]
+	return text, found
+}
+
+func pluralSuffix(rules language.Tag, m models.Message) models.Key {
 	suffixes := [...]models.Key{
 		plural.Other: ".other", plural.Zero: ".zero", plural.One: ".one",
 		plural.Two: ".two", plural.Few: ".few", plural.Many: ".many",
 	}
 	for _, arg := range m.Args {
 		if n, err := strconv.Atoi(arg.Text); err == nil && arg.Name == models.CountArg {
-			return suffixes[plural.Cardinal.MatchPlural(p.tag, max(n, -n), 0, 0, 0, 0)]
+			return suffixes[plural.Cardinal.MatchPlural(rules, max(n, -n), 0, 0, 0, 0)]
 		}
 	}
 	return suffixes[plural.Other]

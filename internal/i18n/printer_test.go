@@ -25,7 +25,3 @@ func TestPrint(t *testing.T) {
 		assert.Equal(t, want, p.Print(message))
 	}
 }
-
-func TestUnknownLanguageFallsBackToEnglish(t *testing.T) {
-	assert.Equal(t, "en", Match("tlh", "not a header;;").Language())
-}

@@ -11,7 +11,11 @@ func (h handlers) account(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	return r.Render(accountPage(profile))
+	passkeys, err := h.accounts.Passkeys(r.Context(), r.Actor)
+	if err != nil {
+		return err
+	}
+	return r.Render(accountPage(profile, passkeySection(profile, passkeys, h.accounts.PasskeysWork())))
 }
 
 func (h handlers) changePassword(r *page.Request) error {

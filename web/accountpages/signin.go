@@ -7,11 +7,11 @@ import (
 )
 
 func (h handlers) signInForm(r *page.Request) error {
-	community, err := h.members.Community(r.Context(), r.Actor)
+	about, err := h.members.Introduction(r.Context(), r.Actor)
 	if err != nil {
 		return err
 	}
-	return r.Render(signInPage(community.Admission))
+	return r.Render(signInPage(about.Admission, h.accounts.PasskeysWork()))
 }
 
 func (h handlers) signIn(r *page.Request) error {
@@ -19,6 +19,11 @@ func (h handlers) signIn(r *page.Request) error {
 	if err != nil {
 		return err
 	}
+	return enter(r, secret)
+}
+
+// enter signs the browser in, and leads on to the page that asked for that.
+func enter(r *page.Request, secret string) error {
 	if err := r.SignIn(secret); err != nil {
 		return err
 	}

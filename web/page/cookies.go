@@ -19,9 +19,10 @@ type cookie struct {
 
 var (
 	// The server decides when a login ends, so its cookie asks for the longest life that browsers allow.
-	loginCookie   = cookie{name: "login", lifetime: 400 * 24 * time.Hour}
-	visitorCookie = cookie{name: "visitor"}
-	flashCookie   = cookie{name: "flash", lifetime: time.Minute}
+	loginCookie    = cookie{name: "login", lifetime: 400 * 24 * time.Hour}
+	visitorCookie  = cookie{name: "visitor"}
+	languageCookie = cookie{name: "language", lifetime: loginCookie.lifetime}
+	flashCookie    = cookie{name: "flash", lifetime: time.Minute}
 )
 
 type cookieJar struct {
@@ -67,6 +68,7 @@ func (r *Request) SignIn(loginSecret string) error {
 	}
 	r.Actor, r.loginSecret = actor, loginSecret
 	r.setCookie(loginCookie, loginSecret)
+	r.settleLanguage()
 	return nil
 }
 

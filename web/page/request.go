@@ -129,10 +129,11 @@ type File struct {
 func (r *Request) run(handle Handler) error {
 	secret := r.router.cookies.read(r.HTTP(), loginCookie)
 	actor, err := r.router.config.Identify(r.Context(), secret)
+	r.Actor = actor
+	r.settleLanguage()
 	if err != nil {
 		return err
 	}
-	r.Actor = actor
 	if actor.SignedIn() {
 		r.loginSecret = secret
 		r.forbidStoring()

@@ -13,7 +13,6 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"auditorium/internal/i18n"
 	"auditorium/models"
 	"auditorium/web/static"
 )
@@ -81,8 +80,6 @@ func (rt *Router) Upload(path string, limit int64, submit, show Handler) {
 func (rt *Router) Adapt(handle Handler) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		setSecurityHeaders(c.Response().Header(), rt.cookies.secure)
-		printer := i18n.Match(c.Request().Header.Get("Accept-Language"))
-		c.SetRequest(c.Request().WithContext(i18n.WithPrinter(c.Request().Context(), printer)))
 		r := &Request{router: rt, echo: c, status: http.StatusOK}
 		if err := r.run(handle); err != nil {
 			return r.fail(err)

@@ -6,8 +6,6 @@ import (
 	"net/url"
 	"strings"
 
-	"golang.org/x/text/language"
-
 	"auditorium/internal/i18n"
 )
 
@@ -41,9 +39,7 @@ func SignInURL(next string) string {
 }
 
 func direction(ctx context.Context) string {
-	script, _ := language.Make(i18n.From(ctx).Language()).Script()
-	switch script.String() {
-	case "Arab", "Hebr", "Thaa", "Nkoo", "Adlm", "Syrc":
+	if i18n.From(ctx).RightToLeft() {
 		return "rtl"
 	}
 	return "ltr"

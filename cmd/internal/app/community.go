@@ -32,6 +32,7 @@ func (a *App) wireCommunity(context.Context) error {
 
 func (a *App) mountCommunity(d doors) {
 	d.api.Accounts(a.Accounts)
+	d.api.Passkeys(a.Accounts)
 	d.api.Members(a.Members)
 	d.api.Notifications(a.Notifications)
 	accountpages.Mount(d.pages, a.Accounts, a.Members, a.Notifications)

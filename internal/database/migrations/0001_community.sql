@@ -105,3 +105,21 @@ CREATE TABLE muted_topics (
     topic     TEXT NOT NULL,
     PRIMARY KEY (topic, member_id)
 );
+
+CREATE TABLE passkeys (
+    id            TEXT PRIMARY KEY,
+    member_id     TEXT NOT NULL REFERENCES members (id),
+    name          TEXT NOT NULL,
+    credential_id TEXT NOT NULL UNIQUE,
+    credential    TEXT NOT NULL,
+    created_at    TIMESTAMPTZ NOT NULL
+);
+CREATE INDEX passkeys_member ON passkeys (member_id);
+
+CREATE TABLE passkey_challenges (
+    challenge_hash TEXT PRIMARY KEY,
+    member_id      TEXT REFERENCES members (id),
+    ceremony       TEXT NOT NULL,
+    expires_at     TIMESTAMPTZ NOT NULL
+);
+CREATE INDEX passkey_challenges_expiry ON passkey_challenges (expires_at);

@@ -1,0 +1,45 @@
+package accounts
+
+import (
+	"context"
+
+	"auditorium/internal/database"
+	"auditorium/internal/i18n"
+	"auditorium/models"
+)
+
+// LanguageChoice is the language of one person's pages.
+type LanguageChoice struct {
+	Language  string   `json:"language" doc:"A BCP 47 tag, or empty to follow the browser."`
+	Available []string `json:"available" required:"false" readOnly:"true"`
+}
+
+// Language is the actor's choice.
+func (s *Service) Language(_ context.Context, actor models.Actor) (LanguageChoice, error) {
+	return LanguageChoice{Language: actor.Language, Available: availableLanguages()}, nil
+}
+
+// ChooseLanguage keeps the actor's choice for all their devices.
+func (s *Service) ChooseLanguage(ctx context.Context, actor models.Actor, choice LanguageChoice) (LanguageChoice, error) {
+	if !actor.SignedIn() {
+		return LanguageChoice{}, models.Unauthenticated()
+	}
+	if err := CheckLanguage(choice.Language); err != nil {
+		return LanguageChoice{}, err
+	}
+	choice.Available = availableLanguages()
+	return choice, s.db.Write(ctx, func(tx *database.Tx) error {
+		return tx.Model(&models.Member{}).Where("id = ?", actor.ID).Update("language", choice.Language).Error
+	})
+}
+
+// CheckLanguage refuses a tag that the catalogue does not have. The empty one follows the browser.
+func CheckLanguage(tag string) error {
+	var problems models.Problems
+	if tag != "" {
+		models.OneOf(&problems, "language", tag, availableLanguages())
+	}
+	return problems.Err()
+}
+
+func availableLanguages() []string { return database.Map(i18n.Languages(), i18n.Printer.Language) }

@@ -1,0 +1,39 @@
+package accountpages
+
+import (
+	"auditorium/internal/accounts"
+	"auditorium/internal/i18n"
+	"auditorium/models"
+	"auditorium/web/page"
+	"auditorium/web/ui"
+)
+
+func languageForm(r *page.Request) error { return r.Render(languagePage(r.ChosenLanguage())) }
+
+func (h handlers) chooseLanguage(r *page.Request) error {
+	tag := r.Form("language")
+	if err := accounts.CheckLanguage(tag); err != nil {
+		return err
+	}
+	if r.Actor.SignedIn() {
+		if _, err := h.accounts.ChooseLanguage(r.Context(), r.Actor, accounts.LanguageChoice{Language: tag}); err != nil {
+			return err
+		}
+	}
+	// A member's browser keeps it too, so that the sign-in page is in their language.
+	r.KeepLanguage(tag)
+	return r.Done("/language", "language.saved")
+}
+
+// languageChoices names each language in itself, for someone who cannot read the present one.
+func languageChoices() []ui.Choice {
+	choices := []ui.Choice{{Label: "language.browser", Hint: "language.browser.hint"}}
+	for _, language := range i18n.Languages() {
+		choice := ui.Choice{Value: language.Language(), Text: language.Print(models.Msg("language.name"))}
+		if choice.Value == i18n.Pseudo {
+			choice.Label, choice.Hint = "language.pseudo", "language.pseudo.hint"
+		}
+		choices = append(choices, choice)
+	}
+	return choices
+}

@@ -1,0 +1,21 @@
+package page
+
+import (
+	"cmp"
+
+	"auditorium/internal/i18n"
+)
+
+// ChosenLanguage is the account's setting or, failing that, the one that this browser keeps. It is empty if there is neither.
+func (r *Request) ChosenLanguage() string {
+	return cmp.Or(r.Actor.Language, r.router.cookies.read(r.HTTP(), languageCookie))
+}
+
+// KeepLanguage makes the browser keep a choice of language, or forget it when the tag is empty.
+func (r *Request) KeepLanguage(tag string) { r.setCookie(languageCookie, tag) }
+
+// settleLanguage puts the reader's language in the request's context. It runs again whenever the actor changes.
+func (r *Request) settleLanguage() {
+	printer := i18n.Match(r.ChosenLanguage(), r.HTTP().Header.Get("Accept-Language"))
+	r.echo.SetRequest(r.HTTP().WithContext(i18n.WithPrinter(r.Context(), printer)))
+}
