@@ -22,11 +22,13 @@ type Voter struct {
 	MemberID   ID `gorm:"primaryKey"`
 	Receipt    Receipt
 	Choice     Choice
+	Approved   Approvals
 }
 
 // Ballot is an answer to a closed vote, with no link to whoever gave it.
 type Ballot struct {
-	ProposalID ID      `json:"-" gorm:"primaryKey"`
-	Receipt    Receipt `json:"receipt" gorm:"primaryKey"`
-	Choice     Choice  `json:"choice"`
+	ProposalID ID        `json:"-" gorm:"primaryKey"`
+	Receipt    Receipt   `json:"receipt" gorm:"primaryKey"`
+	Choice     Choice    `json:"choice"`
+	Approved   Approvals `json:"approve,omitempty" doc:"In an election, the candidates that it approves."`
 }

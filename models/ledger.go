@@ -12,6 +12,7 @@ const (
 	EntryMemberAdded       EntryKind = "member.added"
 	EntrySignInLinkIssued  EntryKind = "member.link_issued"
 	EntryGroupInvitation   EntryKind = "invitation.group"
+	EntryMemberRemoved     EntryKind = "member.removed"
 	EntryInvitationRevoked EntryKind = "invitation.revoked"
 )
 

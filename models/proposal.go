@@ -23,19 +23,20 @@ const (
 	RecallModerator   ProposalKind = "recall_moderator"
 	RemoveMember      ProposalKind = "remove_member"
 	SetPeerPolicy     ProposalKind = "set_peer_policy"
+	RecogniseSpeaker  ProposalKind = "recognise_speaker"
 )
 
 // ProposalKinds lists every ProposalKind.
 func ProposalKinds() []ProposalKind {
 	return []ProposalKind{
 		AcceptDescription, PublishFinding, AdmitMember, RetireDescription, WithdrawFinding,
-		AmendCharter, ElectModerators, RecallModerator, RemoveMember, SetPeerPolicy,
+		AmendCharter, ElectModerators, RecallModerator, RemoveMember, SetPeerPolicy, RecogniseSpeaker,
 	}
 }
 
 // Everyday kinds are decided by the ballots cast when even the extended vote is short of its quorum.
 func (k ProposalKind) Everyday() bool {
-	return k == AcceptDescription || k == PublishFinding || k == AdmitMember
+	return k == AcceptDescription || k == PublishFinding || k == AdmitMember || k == RecogniseSpeaker
 }
 
 // Weighty kinds need two thirds, and yes from more than half of the quorum.
@@ -89,6 +90,9 @@ type Motion struct {
 	Reports     []ID            `json:"reports,omitempty" doc:"The linked reports to publish; all of them if left out."`
 	Finding     ID              `json:"finding,omitempty"`
 	Member      ID              `json:"member,omitempty" doc:"The moderator to recall, or the member to remove."`
+	Stand       bool            `json:"stand,omitempty" doc:"With elect_moderators: be the first candidate."`
+	Response    ID              `json:"response,omitempty" doc:"With recognise_speaker: a response by whoever is to be recognised."`
+	Developer   string          `json:"developer,omitempty" doc:"With recognise_speaker: the developer that they speak for; empty ends a recognition."`
 	Charter     json.RawMessage `json:"charter,omitempty" doc:"A JSON merge patch of the charter."`
 	// CharterVersion guards against amending a charter that changed while the form was open.
 	CharterVersion int `json:"charter_version,omitempty" doc:"The version that the patch changes; the current one if left out."`
@@ -106,6 +110,7 @@ type Matter struct {
 	CharterVersion int             `json:"charter_version,omitempty"`
 	Domain         string          `json:"domain,omitempty"`
 	Policy         PeerPolicy      `json:"policy,omitempty"`
+	Developer      string          `json:"developer,omitempty"`
 }
 
 // Totals are the ballots of a closed vote.
@@ -127,7 +132,8 @@ type Proposal struct {
 	Moderation ModerationState
 	// SubjectID is the description, finding or member in question, if the kind has one.
 	SubjectID ID
-	Matter    Matter `gorm:"serializer:json"`
+	Matter    Matter   `gorm:"serializer:json"`
+	Election  Election `gorm:"serializer:json"`
 
 	DecidedBy  Deciders
 	Rule       Rule
@@ -138,6 +144,8 @@ type Proposal struct {
 
 	State    ProposalState
 	ClosesAt time.Time
+	// RemindAt is when the electorate will be told that the vote closes soon, unless it has been.
+	RemindAt *time.Time
 	Extended bool
 	ClosedAt *time.Time
 	Totals
@@ -152,6 +160,10 @@ const (
 	NoticeVoteOpened   NoticeKind = "vote.opened"
 	NoticeVoteExtended NoticeKind = "vote.extended"
 	NoticeVoteResult   NoticeKind = "result.vote"
+	NoticeVoteClosing  NoticeKind = "vote.closing"
+	NoticeVoteAboutYou NoticeKind = "moderation.vote_about_you"
+	NoticeVoteEnacted  NoticeKind = "result.enacted"
+	NoticeVoteStale    NoticeKind = "result.stale"
 )
 
 // What the ledger records about votes.

@@ -32,13 +32,13 @@ func Append(tx *database.Tx, kind models.EntryKind, actor, subject models.ID, de
 	if err != nil {
 		return err
 	}
-	var previous models.LedgerEntry
+	var previous struct{ Hash string }
 	if instance.LedgerLength == 0 {
 		instance.LedgerSeed = make([]byte, ed25519.SeedSize)
 		rand.Read(instance.LedgerSeed)
 		err = database.UpdateInstance(tx, "ledger_seed", instance.LedgerSeed)
 	} else {
-		err = tx.Take(&previous, "seq = ?", instance.LedgerLength).Error
+		err = tx.Model(&models.LedgerEntry{}).Take(&previous, "seq = ?", instance.LedgerLength).Error
 	}
 	if err != nil {
 		return fmt.Errorf("find the ledger's head: %w", err)
@@ -73,7 +73,7 @@ func publicKey(instance models.Instance) ed25519.PublicKey {
 	return ed25519.PublicKey(ed25519.NewKeyFromSeed(instance.LedgerSeed)[ed25519.SeedSize:])
 }
 
-// hash covers each field behind its length, so that no two entries have the same bytes and neither database's encoding matters.
+// hash covers an entry's fields as text, so that neither database's encoding matters.
 func hash(previous string, entry models.LedgerEntry) string {
 	fields := []string{
 		previous, strconv.FormatInt(entry.Seq, 10), strconv.FormatInt(entry.CreatedAt.UnixMicro(), 10),
@@ -82,6 +82,11 @@ func hash(previous string, entry models.LedgerEntry) string {
 	for _, name := range slices.Sorted(maps.Keys(entry.Details)) {
 		fields = append(fields, name, entry.Details[name])
 	}
+	return Digest(fields...)
+}
+
+// Digest is the SHA-256, in hex, of each field behind its length: "3:yes,2:no,". No two lists have the same bytes.
+func Digest(fields ...string) string {
 	var canonical []byte
 	for _, field := range fields {
 		canonical = fmt.Appendf(canonical, "%d:%s,", len(field), field)

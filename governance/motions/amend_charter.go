@@ -1,7 +1,7 @@
 package motions
 
 import (
-	"strconv"
+	"encoding/json"
 
 	"auditorium/governance/ledger"
 	"auditorium/governance/members"
@@ -10,6 +10,7 @@ import (
 	"auditorium/internal/jobs"
 	"auditorium/models"
 	"auditorium/policies"
+	"auditorium/policies/charter"
 )
 
 // AmendCharter changes the rules.
@@ -43,7 +44,15 @@ func (k AmendCharter) Validate(tx *database.Tx, _ models.Actor, motion models.Mo
 
 // Describe implements proposals.Kind.
 func (AmendCharter) Describe(_ *database.Tx, _ models.Actor, proposal models.Proposal) (models.Message, error) {
-	return models.Msg("motion.amend").Int("version", proposal.Matter.CharterVersion), nil
+	var patch map[charter.Section]json.RawMessage
+	err := json.Unmarshal(proposal.Matter.Charter, &patch)
+	var topics []models.Message
+	for _, section := range charter.Sections() {
+		if _, touched := patch[section]; touched {
+			topics = append(topics, models.Named("charter.topic", section))
+		}
+	}
+	return models.Msg("motion.amend").Phrase("topics", topics...), err
 }
 
 // Enact applies the patch only to the version that voters had before them.
@@ -56,7 +65,9 @@ func (k AmendCharter) Enact(tx *database.Tx, proposal models.Proposal) error {
 		return proposals.ErrStale
 	}
 	amended, err := rules.Amend(proposal.Matter.Charter)
-	if err != nil {
+	if models.IsKind(err, models.KindInvalid) {
+		return proposals.ErrStale // An upgrade has narrowed the bounds since it was proposed.
+	} else if err != nil {
 		return err
 	}
 	next := rules.Version + 1
@@ -69,5 +80,9 @@ func (k AmendCharter) Enact(tx *database.Tx, proposal models.Proposal) error {
 	if err := k.Jobs.PublicChanged(tx, models.PublicChange{}); err != nil { // Findings carry the community's name and terms.
 		return err
 	}
-	return ledger.Append(tx, models.EntryCharterAmended, "", proposal.ID, ledger.Details{"version": strconv.Itoa(next)})
+	details, err := ledger.CharterDetails(tx, next)
+	if err != nil {
+		return err
+	}
+	return ledger.Append(tx, models.EntryCharterAmended, "", proposal.ID, details)
 }

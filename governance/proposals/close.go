@@ -1,66 +1,15 @@
 package proposals
 
 import (
-	"context"
+	"crypto/rand"
 	"errors"
-	"fmt"
-	"strconv"
-
-	"gorm.io/gorm"
 
 	"auditorium/governance/ledger"
 	"auditorium/governance/tally"
 	"auditorium/internal/database"
-	"auditorium/internal/notify"
 	"auditorium/models"
+	"auditorium/policies"
 )
-
-// Advance closes the votes whose deadline has passed, and enacts the results whose delay is over.
-// Each step finds its proposal again in its own transaction, so it happens once however many processes try.
-func (s *Service) Advance(ctx context.Context) error {
-	ids, err := database.Column[models.ID](due(s.DB.Read(ctx)).Order("COALESCE(effective_at, closes_at)"), "id")
-	for _, id := range ids {
-		if failure := s.DB.Write(ctx, func(tx *database.Tx) error { return s.advance(tx, id) }); failure != nil {
-			err = errors.Join(err, fmt.Errorf("proposal %s: %w", id, failure)) // One that fails must not hold up the rest.
-		}
-	}
-	return err
-}
-
-func due(tx *database.Tx) *gorm.DB {
-	return tx.Model(&models.Proposal{}).Where("((state = ? AND closes_at <= ?) OR (state = ? AND enacted_at IS NULL AND effective_at <= ?))",
-		models.ProposalOpen, tx.Now, models.ProposalPassed, tx.Now)
-}
-
-func (s *Service) advance(tx *database.Tx, id models.ID) error {
-	proposal, err := database.One[models.Proposal](due(tx).Where("id = ?", id))
-	if err != nil {
-		return models.IfNotFound(err, nil)
-	}
-	if proposal.State == models.ProposalPassed {
-		return s.enact(tx, proposal)
-	}
-	cast, err := database.Count(seats(tx, id).Where("choice <> ''"))
-	if err != nil {
-		return err
-	}
-	if cast < proposal.Quorum && !proposal.Extended {
-		return extend(tx, proposal)
-	}
-	return s.close(tx, proposal)
-}
-
-// extend counts from now, so that time when the server was down is not taken from the voters.
-func extend(tx *database.Tx, proposal models.Proposal) error {
-	proposal.Extended, proposal.ClosesAt = true, tx.Now.Add(proposal.Duration)
-	if err := tx.Save(&proposal).Error; err != nil {
-		return err
-	}
-	if err := tellElectorate(tx, proposal, models.NoticeVoteExtended); err != nil {
-		return err
-	}
-	return ledger.Append(tx, models.EntryProposalExtended, "", proposal.ID, nil)
-}
 
 func (s *Service) close(tx *database.Tx, proposal models.Proposal) error {
 	voters, err := database.All[models.Voter](seats(tx, proposal.ID).Where("choice <> ''"))
@@ -72,33 +21,42 @@ func (s *Service) close(tx *database.Tx, proposal models.Proposal) error {
 	if err := database.CreateAll(tx, ballots); err != nil {
 		return err
 	}
-	proposal.Totals, proposal.ClosedAt = tally.Count(ballots), &tx.Now
-	proposal.State = tally.Decide(proposal.Kind, proposal.Rule, proposal.Quorum, proposal.Totals)
+	if proposal.Kind == models.ElectModerators {
+		// A candidate who has left the community must not win a seat that another could fill.
+		remaining := policies.Members(tx).Where("id IN ?", proposal.Election.Candidates).Order("id")
+		if proposal.Election.Candidates, err = database.Column[models.ID](remaining, "id"); err != nil {
+			return err
+		}
+		proposal.Election.Seed = rand.Text()
+	}
+	result := tally.Close(proposal, ballots)
+	proposal.Totals, proposal.State, proposal.Election.Elected, proposal.ClosedAt = result.Totals, result.State, result.Elected, &tx.Now
 	if proposal.State == models.ProposalPassed {
 		proposal.EffectiveAt = new(tx.Now.Add(proposal.Delay))
 		if proposal.Yes == proposal.Electorate {
 			proposal.EffectiveAt = &tx.Now
 		}
 	}
-	if err := tellElectorate(tx, proposal, models.NoticeVoteResult); err != nil {
+	if err := tell(tx, seats(tx, proposal.ID), "member_id", proposal, models.NoticeVoteResult); err != nil {
 		return err
 	}
 	if err := dissolve(tx, proposal); err != nil {
 		return err
 	}
-	err = ledger.Append(tx, models.EntryProposalClosed, "", proposal.ID, ledger.Details{
-		"state": string(proposal.State), "ballots": tally.Digest(ballots),
-		"yes": strconv.Itoa(proposal.Yes), "no": strconv.Itoa(proposal.No), "abstain": strconv.Itoa(proposal.Abstain),
-	})
+	err = ledger.Append(tx, models.EntryProposalClosed, "", proposal.ID, closingDetails(proposal.Election, result, ballots))
 	if err != nil || proposal.EffectiveAt == nil || proposal.EffectiveAt.After(tx.Now) {
 		return err
 	}
-	return s.enact(tx, proposal)
+	return s.enact(tx, &proposal)
 }
 
-func (s *Service) enact(tx *database.Tx, proposal models.Proposal) error {
+// enact leaves a proposal that must wait as it is, for Advance to come back to.
+func (s *Service) enact(tx *database.Tx, proposal *models.Proposal) error {
+	if waits, err := s.waits(tx, *proposal); err != nil || waits {
+		return err
+	}
 	entry := models.EntryProposalEnacted
-	switch err := s.Kinds[proposal.Kind].Enact(tx, proposal); {
+	switch err := s.Kinds[proposal.Kind].Enact(tx, *proposal); {
 	case errors.Is(err, ErrStale):
 		entry, proposal.State = models.EntryProposalStale, models.ProposalStale
 	case err != nil:
@@ -106,7 +64,8 @@ func (s *Service) enact(tx *database.Tx, proposal models.Proposal) error {
 	default:
 		proposal.EnactedAt = &tx.Now
 	}
-	if err := tx.Save(&proposal).Error; err != nil {
+	// Only these columns, as enacting may itself have changed others.
+	if err := tx.Select("state", "enacted_at").Updates(proposal).Error; err != nil {
 		return err
 	}
 	return ledger.Append(tx, entry, "", proposal.ID, nil)
@@ -114,21 +73,9 @@ func (s *Service) enact(tx *database.Tx, proposal models.Proposal) error {
 
 // dissolve saves a proposal that has ended, and destroys every link between its ballots and its members.
 func dissolve(tx *database.Tx, proposal models.Proposal) error {
+	proposal.RemindAt = nil
 	if err := tx.Save(&proposal).Error; err != nil {
 		return err
 	}
 	return seats(tx, proposal.ID).Delete(&models.Voter{}).Error
-}
-
-// tellElectorate tells everyone alike: a notice to only those who have not voted would record who has.
-func tellElectorate(tx *database.Tx, proposal models.Proposal, kind models.NoticeKind) error {
-	electorate, err := database.Column[models.ID](seats(tx, proposal.ID), "member_id")
-	if err != nil {
-		return err
-	}
-	return notify.Send(tx, kind, models.ProposalPath(proposal.ID), electorate...)
-}
-
-func seats(tx *database.Tx, proposal models.ID) *gorm.DB {
-	return tx.Model(&models.Voter{}).Where("proposal_id = ?", proposal)
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strconv"
+	"time"
+
+	"gorm.io/gorm"
 
 	"auditorium/governance/ledger"
 	"auditorium/governance/tally"
@@ -18,11 +20,8 @@ import (
 // Propose opens a vote.
 func (s *Service) Propose(ctx context.Context, actor models.Actor, motion models.Motion) (Proposal, error) {
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Proposal, error) {
-		rules, err := s.Policy.Current(tx)
+		rules, err := s.authorize(tx, actor, motion.Kind)
 		if err != nil {
-			return Proposal{}, err
-		}
-		if err := rules.AuthorizeProposal(tx, actor, motion.Kind); err != nil {
 			return Proposal{}, err
 		}
 		proposal, err := s.Open(tx, rules, actor, motion)
@@ -31,6 +30,14 @@ func (s *Service) Propose(ctx context.Context, actor models.Actor, motion models
 		}
 		return s.view(tx, actor, proposal)
 	})
+}
+
+func (s *Service) authorize(tx *database.Tx, actor models.Actor, kind models.ProposalKind) (*policies.Rules, error) {
+	rules, err := s.Policy.Current(tx)
+	if err != nil {
+		return nil, err
+	}
+	return rules, rules.AuthorizeProposal(tx, actor, kind)
 }
 
 // Open is Propose without authorisation, for a vote that the charter itself calls; the proposer is then the zero Actor.
@@ -50,78 +57,97 @@ func (s *Service) Open(tx *database.Tx, rules *policies.Rules, proposer models.A
 	if err := refuseDuplicate(tx, proposal); err != nil {
 		return proposal, err
 	}
-	electorate, err := freeze(tx, rules.Decisions[motion.Kind], &proposal)
+	electorate, err := freeze(tx, rules, &proposal)
 	if err != nil {
 		return proposal, err
 	}
 	if err := tx.Create(&proposal).Error; err != nil {
 		return proposal, err
 	}
-	seats := database.Map(electorate, func(member models.ID) models.Voter { return models.Voter{ProposalID: proposal.ID, MemberID: member} })
-	if err := database.CreateAll(tx, seats); err != nil {
+	if err := seat(tx, proposal, electorate); err != nil {
 		return proposal, err
 	}
-	others := slices.DeleteFunc(electorate, func(member models.ID) bool { return member == proposer.ID })
-	if err := notify.Send(tx, models.NoticeVoteOpened, models.ProposalPath(proposal.ID), others...); err != nil {
+	details, err := openingDetails(proposal)
+	if err != nil {
 		return proposal, err
 	}
-	return proposal, ledger.Append(tx, models.EntryProposalOpened, proposer.ID, proposal.ID, ledger.Details{
-		"kind": string(proposal.Kind), "decided_by": string(proposal.DecidedBy), "rule": string(proposal.Rule),
-		"quorum": strconv.Itoa(proposal.Quorum), "electorate": strconv.Itoa(proposal.Electorate), "charter": strconv.Itoa(rules.Version),
-	})
+	return proposal, ledger.Append(tx, models.EntryProposalOpened, proposer.ID, proposal.ID, details)
 }
 
+// unsettled selects the proposals that are open, or have passed and not yet taken effect.
+func unsettled(tx *database.Tx) *gorm.DB {
+	return tx.Model(&models.Proposal{}).Where("(state = ? OR (state = ? AND enacted_at IS NULL))", models.ProposalOpen, models.ProposalPassed)
+}
+
+// refuseDuplicate never stands in an amendment's way, as it has no subject.
 func refuseDuplicate(tx *database.Tx, proposal models.Proposal) error {
-	open, err := database.Exists(tx.Model(&models.Proposal{}).
-		Where("state = ? AND kind = ? AND subject_id = ?", models.ProposalOpen, proposal.Kind, proposal.SubjectID))
-	if open {
+	same := unsettled(tx).Where("kind = ?", proposal.Kind)
+	if proposal.Kind != models.ElectModerators {
+		same = same.Where("subject_id = ?", proposal.SubjectID)
+	}
+	found, err := database.Exists(same)
+	if found {
 		return models.Conflict(models.Msg("proposal.error.duplicate"))
 	}
 	return err
 }
 
 // freeze fixes the proposal's rule, quorum and deadline, and returns its electorate.
-func freeze(tx *database.Tx, decision charter.Decision, proposal *models.Proposal) ([]models.ID, error) {
-	proposal.Rule, proposal.Duration, proposal.Delay = decision.Rule, decision.Duration.Std(), decision.Delay.Std()
-	proposal.ClosesAt = tx.Now.Add(proposal.Duration)
-	if decision.DecidedBy == models.DecidedByModerators {
-		// With no moderator, the matter returns to the members.
-		if moderators, err := database.Column[models.ID](policies.Moderators(tx), "id"); err != nil || len(moderators) > 0 {
-			proposal.DecidedBy, proposal.Electorate = models.DecidedByModerators, len(moderators)
-			proposal.Quorum = tally.Quorum(len(moderators), decision.Quorum)
-			return moderators, err
+func freeze(tx *database.Tx, rules *policies.Rules, proposal *models.Proposal) ([]models.ID, error) {
+	decisions := []charter.Decision{rules.Decisions[proposal.Kind]}
+	if proposal.Kind == models.AcceptDescription && proposal.Matter.Publish {
+		if !rules.AcceptsAndPublishes() {
+			return nil, rules.Refusal(models.Msg("proposal.error.separately"))
 		}
+		decisions = append(decisions, rules.Decisions[models.PublishFinding])
 	}
-	query, err := policies.Electorate(tx)
-	if err != nil {
-		return nil, err
+	e, err := electorateOf(tx, decisions[0].DecidedBy)
+	proposal.DecidedBy, proposal.Electorate, proposal.Rule = e.deciders, len(e.members), decisions[0].Rule
+	for _, decision := range decisions { // One vote on two things meets the terms of both.
+		proposal.Quorum = max(proposal.Quorum, tally.Quorum(e.active, decision.Quorum))
+		proposal.Duration, proposal.Delay = max(proposal.Duration, decision.Duration.Std()), max(proposal.Delay, decision.Delay.Std())
 	}
-	electorate, err := database.Column[models.ID](query, "id")
-	if err != nil {
-		return nil, err
-	}
-	active, err := policies.Active(tx)
-	proposal.DecidedBy, proposal.Electorate, proposal.Quorum = models.DecidedByMembers, len(electorate), tally.Quorum(active, decision.Quorum)
-	return electorate, err
+	schedule(proposal, tx.Now)
+	return e.members, err
 }
 
-// Withdraw ends the actor's own open proposal and destroys its ballots uncounted.
-func (s *Service) Withdraw(ctx context.Context, actor models.Actor, id models.ID) (Proposal, error) {
-	return database.Change(ctx, s.DB, func(tx *database.Tx) (Proposal, error) {
-		proposal, err := findOpen(tx, actor, id)
-		if err != nil {
-			return Proposal{}, err
+// schedule starts a round of voting. The reminder comes a day before its end or, in a short one, with a quarter left.
+func schedule(proposal *models.Proposal, now time.Time) {
+	proposal.ClosesAt = now.Add(proposal.Duration)
+	proposal.RemindAt = new(proposal.ClosesAt.Add(-min(proposal.Duration/4, charter.Day.Std())))
+}
+
+type electorate struct {
+	deciders models.Deciders
+	members  []models.ID
+	// active is the number that the quorum follows.
+	active int
+}
+
+// electorateOf includes those who are suspended. With no moderator, a matter for moderators returns to the members.
+func electorateOf(tx *database.Tx, deciders models.Deciders) (electorate, error) {
+	if deciders == models.DecidedByModerators {
+		if moderators, err := database.Column[models.ID](policies.Moderators(tx), "id"); err != nil || len(moderators) > 0 {
+			return electorate{deciders, moderators, len(moderators)}, err
 		}
-		if proposal.ProposerID != actor.ID {
-			return Proposal{}, models.Forbidden(models.Msg("proposal.error.not_yours"))
-		}
-		proposal.State, proposal.ClosedAt = models.ProposalWithdrawn, &tx.Now
-		if err := dissolve(tx, proposal); err != nil {
-			return Proposal{}, err
-		}
-		if err := ledger.Append(tx, models.EntryProposalWithdrawn, actor.ID, id, nil); err != nil {
-			return Proposal{}, err
-		}
-		return s.view(tx, actor, proposal)
-	})
+	}
+	e := electorate{deciders: models.DecidedByMembers}
+	query, err := policies.Electorate(tx)
+	if err != nil {
+		return e, err
+	}
+	if e.members, err = database.Column[models.ID](query, "id"); err != nil {
+		return e, err
+	}
+	e.active, err = policies.Active(tx)
+	return e, err
+}
+
+func seat(tx *database.Tx, proposal models.Proposal, electorate []models.ID) error {
+	voters := database.Map(electorate, func(member models.ID) models.Voter { return models.Voter{ProposalID: proposal.ID, MemberID: member} })
+	if err := database.CreateAll(tx, voters); err != nil {
+		return err
+	}
+	others := slices.DeleteFunc(electorate, func(member models.ID) bool { return member == proposal.ProposerID })
+	return notify.Send(tx, models.NoticeVoteOpened, models.ProposalPath(proposal.ID), others...)
 }

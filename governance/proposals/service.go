@@ -20,6 +20,11 @@ type Kind interface {
 	Enact(tx *database.Tx, proposal models.Proposal) error
 }
 
+// Waiter is a Kind whose result may have to wait for something other than the charter's delay.
+type Waiter interface {
+	Waits(tx *database.Tx, proposal models.Proposal) (bool, error)
+}
+
 // ErrStale means that what a proposal was about has changed since it opened.
 var ErrStale = errors.New("the proposal is stale")
 

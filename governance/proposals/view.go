@@ -22,9 +22,10 @@ type Proposal struct {
 	Proposer string               `json:"proposer,omitempty"`
 	Mine     bool                 `json:"mine,omitempty"`
 
-	Subject models.ID       `json:"subject,omitempty" doc:"The description, finding or member in question."`
-	Publish bool            `json:"publish,omitempty"`
-	Charter json.RawMessage `json:"charter,omitempty" doc:"An amendment's merge patch."`
+	Subject        models.ID       `json:"subject,omitempty" doc:"The description, finding or member in question."`
+	Publish        bool            `json:"publish,omitempty"`
+	Charter        json.RawMessage `json:"charter,omitempty" doc:"An amendment's merge patch."`
+	CharterVersion int             `json:"charter_version,omitempty" doc:"The version that an amendment changes."`
 
 	DecidedBy  models.Deciders `json:"decided_by"`
 	Rule       models.Rule     `json:"rule"`
@@ -41,12 +42,17 @@ type Proposal struct {
 	ClosedAt    *time.Time `json:"closed_at,omitempty"`
 	EffectiveAt *time.Time `json:"effective_at,omitempty"`
 	EnactedAt   *time.Time `json:"enacted_at,omitempty"`
+
+	Detail
 }
 
 // Filter narrows a list of proposals.
 type Filter struct {
-	State   models.ProposalState `query:"state"`
-	Subject models.ID            `query:"subject" doc:"Only those about this description, finding or member."`
+	State      models.ProposalState `query:"state" enum:"open,passed,failed,lapsed,stale,withdrawn"`
+	Kind       models.ProposalKind  `query:"kind"`
+	Closed     bool                 `query:"closed" doc:"Only those that are no longer open."`
+	Unanswered bool                 `query:"unanswered" doc:"Only those that wait for the caller's ballot."`
+	Subject    models.ID            `query:"subject" doc:"Only those about this description, finding or member."`
 }
 
 // Get is one proposal.
@@ -62,7 +68,13 @@ func (s *Service) Get(ctx context.Context, actor models.Actor, id models.ID) (Pr
 // List is the community's proposals, newest first.
 func (s *Service) List(ctx context.Context, actor models.Actor, filter Filter, paging models.Paging) (models.Page[Proposal], error) {
 	tx := s.DB.Read(ctx)
-	query := policies.Proposals(tx, actor).Where(&models.Proposal{State: filter.State, SubjectID: filter.Subject})
+	query := policies.Proposals(tx, actor).Where(&models.Proposal{State: filter.State, Kind: filter.Kind, SubjectID: filter.Subject})
+	if filter.Closed {
+		query = query.Where("state <> ?", models.ProposalOpen)
+	}
+	if filter.Unanswered {
+		query = query.Where("id IN (SELECT proposal_id FROM voters WHERE member_id = ? AND choice = '')", actor.ID)
+	}
 	order := database.Order[models.Proposal]{Table: "proposals", Key: func(p models.Proposal) (time.Time, models.ID) { return p.CreatedAt, p.ID }}
 	return database.List(query, order, paging, func(rows []models.Proposal) ([]Proposal, error) { return s.views(tx, actor, rows) })
 }
@@ -70,10 +82,6 @@ func (s *Service) List(ctx context.Context, actor models.Actor, filter Filter, p
 // Find is the record of a proposal that the actor may see.
 func Find(tx *database.Tx, actor models.Actor, id models.ID) (models.Proposal, error) {
 	return database.One[models.Proposal](policies.Proposals(tx, actor).Where("proposals.id = ?", id))
-}
-
-func (s *Service) view(tx *database.Tx, actor models.Actor, proposal models.Proposal) (Proposal, error) {
-	return database.Only(s.views(tx, actor, []models.Proposal{proposal}))
 }
 
 func (s *Service) views(tx *database.Tx, actor models.Actor, rows []models.Proposal) ([]Proposal, error) {
@@ -95,7 +103,7 @@ func (s *Service) views(tx *database.Tx, actor models.Actor, rows []models.Propo
 		view := Proposal{
 			ID: row.ID, URL: s.Site.URL(models.ProposalPath(row.ID)), Kind: row.Kind, State: row.State,
 			Question: i18n.M(tx.Context(), question), Proposer: handles[row.ProposerID], Mine: row.ProposerID == actor.ID,
-			Subject: row.SubjectID, Publish: row.Matter.Publish, Charter: row.Matter.Charter,
+			Subject: row.SubjectID, Publish: row.Matter.Publish, Charter: row.Matter.Charter, CharterVersion: row.Matter.CharterVersion,
 			DecidedBy: row.DecidedBy, Rule: row.Rule, Quorum: row.Quorum, Electorate: row.Electorate, CanVote: seated,
 			OpenedAt: row.CreatedAt, ClosesAt: row.ClosesAt, Extended: row.Extended,
 			ClosedAt: row.ClosedAt, EffectiveAt: row.EffectiveAt, EnactedAt: row.EnactedAt,

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math"
+	"strings"
 
 	"auditorium/models"
 )
@@ -35,12 +36,34 @@ func Count(ballots []models.Ballot) models.Totals {
 	return totals
 }
 
+// Result is what the ballots of a vote that is over come to.
+type Result struct {
+	models.Totals
+	State   models.ProposalState
+	Elected []models.ID
+}
+
+// Close counts and decides a vote. Closing it and recounting it both come here.
+func Close(proposal models.Proposal, ballots []models.Ballot) Result {
+	result := Result{Totals: Count(ballots)}
+	result.State = Decide(proposal.Kind, proposal.Rule, proposal.Quorum, result.Totals)
+	if proposal.Kind == models.ElectModerators && result.State == models.ProposalPassed {
+		if result.Elected = Elect(proposal.Election, Floor(proposal.Quorum), ballots); len(result.Elected) == 0 {
+			result.State = models.ProposalFailed
+		}
+	}
+	return result
+}
+
+// Floor is more than half of the quorum: the least support on which a charter is amended, or anyone removed or elected.
+func Floor(quorum int) int { return quorum/2 + 1 }
+
 // Decide is the result of a vote that is over: passed, failed or lapsed.
 func Decide(kind models.ProposalKind, rule models.Rule, quorum int, totals models.Totals) models.ProposalState {
 	switch {
 	case totals.Cast() < quorum && !kind.Everyday():
 		return models.ProposalLapsed
-	case kind.Weighty() && 2*totals.Yes <= quorum, !carries(rule, totals):
+	case kind.Weighty() && totals.Yes < Floor(quorum), !carries(rule, totals):
 		return models.ProposalFailed
 	}
 	return models.ProposalPassed
@@ -58,11 +81,12 @@ func carries(rule models.Rule, totals models.Totals) bool {
 	return false
 }
 
-// Digest is the SHA-256 of one line for each ballot, "RECEIPT CHOICE\n". The ballots must be in receipt order.
+// Digest is the SHA-256 of one line for each ballot, "RECEIPT CHOICE\n", with any approved candidates after the choice.
+// The ballots must be in receipt order.
 func Digest(ballots []models.Ballot) string {
 	var lines []byte
 	for _, ballot := range ballots {
-		lines = fmt.Appendf(lines, "%s %s\n", ballot.Receipt, ballot.Choice)
+		lines = fmt.Appendln(lines, strings.TrimSpace(fmt.Sprintf("%s %s %s", ballot.Receipt, ballot.Choice, ballot.Approved)))
 	}
 	sum := sha256.Sum256(lines)
 	return hex.EncodeToString(sum[:])

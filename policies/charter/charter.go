@@ -49,16 +49,6 @@ type Membership struct {
 	InvitationsPerMonth int       `json:"invitations_per_month"`
 }
 
-// Decision is how one kind of proposal is decided.
-type Decision struct {
-	DecidedBy models.Deciders `json:"decided_by"`
-	Rule      models.Rule     `json:"rule"`
-	// Quorum is a number of ballots, or zero to follow the community's size. It never asks for more than a bare majority.
-	Quorum   int      `json:"quorum"`
-	Duration Duration `json:"duration"`
-	Delay    Duration `json:"delay"`
-}
-
 // Publication is who may publish a minority's description.
 type Publication string
 

@@ -18,11 +18,23 @@ const (
 	Year   = 365 * Day
 )
 
+// usualLengths are those that the amendment form offers.
+func usualLengths() []Duration {
+	return []Duration{
+		0, 10 * Minute, 20 * Minute, 30 * Minute, Hour, 2 * Hour, 6 * Hour, 12 * Hour,
+		Day, 2 * Day, 3 * Day, 4 * Day, 5 * Day, 7 * Day, 10 * Day, 14 * Day, 21 * Day, 30 * Day, 60 * Day, 90 * Day, 180 * Day,
+		Year, 2 * Year, 3 * Year, 4 * Year, 5 * Year, 10 * Year,
+	}
+}
+
 // Std converts it for arithmetic on times.
 func (d Duration) Std() time.Duration { return time.Duration(d) }
 
-// MarshalText leaves out zero minutes and seconds.
-func (d Duration) MarshalText() ([]byte, error) {
+// MarshalText implements encoding.TextMarshaler.
+func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// String leaves out zero minutes and seconds.
+func (d Duration) String() string {
 	text := d.Std().String()
 	if strings.HasSuffix(text, "m0s") {
 		text = strings.TrimSuffix(text, "0s")
@@ -30,13 +42,13 @@ func (d Duration) MarshalText() ([]byte, error) {
 	if strings.HasSuffix(text, "h0m") {
 		text = strings.TrimSuffix(text, "0m")
 	}
-	return []byte(text), nil
+	return text
 }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (d *Duration) UnmarshalText(text []byte) error {
 	parsed, err := time.ParseDuration(string(text))
-	if err != nil {
+	if err != nil || parsed%time.Second != 0 {
 		return models.Invalid("charter", models.Msg("charter.error.duration", "value", string(text)))
 	}
 	*d = Duration(parsed)

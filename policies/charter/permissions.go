@@ -29,6 +29,9 @@ func Actions() []Action {
 	}
 }
 
+// Phrase says the action as it follows "may": "write descriptions".
+func (a Action) Phrase() models.Message { return models.Named("permission.action", a) }
+
 // Roles lists those to whom the charter can give the action. Guests can at most comment and verify.
 func (a Action) Roles() []models.Role {
 	roles := []models.Role{models.RoleMember, models.RoleModerator}
@@ -82,5 +85,5 @@ func (p Permission) Sentence(action Action) models.Message {
 	case len(conditions) > 0:
 		sentence = models.Msg("permission.given_if").Phrase("conditions", conditions...)
 	}
-	return sentence.Phrase("roles", roles...).Phrase("action", models.Named("permission.action", action))
+	return sentence.Phrase("roles", roles...).Phrase("action", action.Phrase())
 }

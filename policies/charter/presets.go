@@ -43,10 +43,10 @@ func (p Preset) Charter(name string) Charter {
 	}
 	if p == Desk {
 		for _, action := range []Action{FileReport, WriteDescription} {
-			c.Permissions[action] = Permission{Roles: []models.Role{}} // Not nil, which a merge would read as "the default".
+			c.Permissions[action] = Permission{}
 		}
 		c.Permissions[Subscribe] = Permission{Roles: []models.Role{models.RoleMember}}
 		c.Federation.ApproveFollowers = true
 	}
-	return c
+	return c.tidy()
 }

@@ -6,6 +6,7 @@ CREATE TABLE proposals (
     moderation   TEXT NOT NULL,
     subject_id   TEXT,
     matter       TEXT NOT NULL,
+    election     TEXT NOT NULL,
     decided_by   TEXT NOT NULL,
     rule         TEXT NOT NULL,
     quorum       INTEGER NOT NULL,
@@ -14,6 +15,7 @@ CREATE TABLE proposals (
     delay        BIGINT NOT NULL,
     state        TEXT NOT NULL,
     closes_at    TIMESTAMPTZ NOT NULL,
+    remind_at    TIMESTAMPTZ,
     extended     BOOLEAN NOT NULL,
     closed_at    TIMESTAMPTZ,
     yes_ballots  INTEGER NOT NULL,
@@ -33,6 +35,7 @@ CREATE TABLE voters (
     member_id   TEXT NOT NULL REFERENCES members (id),
     receipt     TEXT NOT NULL,
     choice      TEXT NOT NULL,
+    approved    TEXT NOT NULL,
     PRIMARY KEY (proposal_id, member_id)
 );
 CREATE INDEX voters_member ON voters (member_id);
@@ -42,5 +45,20 @@ CREATE TABLE ballots (
     proposal_id TEXT NOT NULL REFERENCES proposals (id),
     receipt     TEXT NOT NULL,
     choice      TEXT NOT NULL,
+    approved    TEXT NOT NULL,
     PRIMARY KEY (proposal_id, receipt)
 );
+
+CREATE TABLE remarks (
+    id          TEXT PRIMARY KEY,
+    proposal_id TEXT NOT NULL REFERENCES proposals (id),
+    author_id   TEXT REFERENCES members (id),
+    anonymous   BOOLEAN NOT NULL,
+    credit      BOOLEAN NOT NULL,
+    text        TEXT NOT NULL,
+    outcome     BOOLEAN NOT NULL,
+    moderation  TEXT NOT NULL,
+    created_at  TIMESTAMPTZ NOT NULL
+);
+CREATE INDEX remarks_proposal ON remarks (proposal_id, created_at, id);
+CREATE INDEX remarks_author ON remarks (author_id);

@@ -1,0 +1,27 @@
+package motions
+
+import (
+	"auditorium/governance/office"
+	"auditorium/governance/proposals"
+	"auditorium/internal/database"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+// RecallModerator ends a moderator's term. They stay a member.
+type RecallModerator struct{}
+
+// Validate accepts anyone whose term is running.
+func (RecallModerator) Validate(tx *database.Tx, _ models.Actor, motion models.Motion, proposal *models.Proposal) error {
+	return nameMember(tx, policies.Moderators(tx), motion, proposal, "motion.error.no_moderator")
+}
+
+// Describe implements proposals.Kind.
+func (RecallModerator) Describe(tx *database.Tx, _ models.Actor, proposal models.Proposal) (models.Message, error) {
+	return aboutMember(tx, "motion.recall", proposal.SubjectID)
+}
+
+// Enact is stale if the term has already ended.
+func (RecallModerator) Enact(tx *database.Tx, proposal models.Proposal) error {
+	return models.IfNotFound(office.Vacate(tx, models.EntryModeratorRecalled, proposal.SubjectID, proposal.ID), proposals.ErrStale)
+}

@@ -1,0 +1,56 @@
+package proposals
+
+import (
+	"auditorium/internal/database"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+// Detail is what a proposal has when it is read by itself, and not in a list.
+type Detail struct {
+	Wording  *Wording  `json:"wording,omitempty" doc:"The version of a description that the vote is about."`
+	Election *Election `json:"election,omitempty"`
+	Outcome  *Remark   `json:"outcome,omitempty" doc:"The statement of what was decided, and what happens next."`
+	Waiting  bool      `json:"waiting,omitempty" doc:"It passed, and takes effect once an appeal is decided."`
+
+	CanWithdraw bool `json:"can_withdraw,omitempty"`
+	CanRemark   bool `json:"can_remark,omitempty"`
+	CanConclude bool `json:"can_conclude,omitempty"`
+}
+
+// Wording is the frozen text of a description.
+type Wording struct {
+	Description models.ID `json:"description"`
+	Version     int       `json:"version"`
+	Title       string    `json:"title"`
+	Text        string    `json:"text"`
+	Instead     string    `json:"instead"`
+}
+
+func (s *Service) view(tx *database.Tx, actor models.Actor, proposal models.Proposal) (Proposal, error) {
+	view, err := database.Only(s.views(tx, actor, []models.Proposal{proposal}))
+	if err != nil {
+		return view, err
+	}
+	view.CanWithdraw = proposal.State == models.ProposalOpen && mayWithdraw(tx, actor, proposal) == nil
+	view.CanRemark, view.CanConclude = mayRemark(actor, proposal) == nil, mayConclude(actor, proposal) == nil
+	if view.Waiting, err = s.waits(tx, proposal); err != nil {
+		return view, err
+	}
+	if view.Wording, err = wordingOf(tx, actor, proposal.Matter.Version); err != nil {
+		return view, err
+	}
+	if view.Outcome, err = outcomeOf(tx, actor, proposal.ID); err == nil && proposal.Kind == models.ElectModerators {
+		view.Election, err = viewElection(tx, actor, proposal)
+	}
+	return view, err
+}
+
+func wordingOf(tx *database.Tx, actor models.Actor, version models.ID) (*Wording, error) {
+	v, err := database.One[models.DescriptionVersion](
+		tx.Where("id = ? AND description_id IN (?)", version, policies.Descriptions(tx, actor).Select("id")))
+	if err != nil {
+		return nil, models.IfNotFound(err, nil)
+	}
+	return &Wording{Description: v.DescriptionID, Version: v.Number, Title: v.Title, Text: v.Text, Instead: v.Instead}, nil
+}
