@@ -26,6 +26,7 @@ const (
 	TargetVariant     TargetKind = "variant"
 	TargetDissent     TargetKind = "dissent"
 	TargetProposal    TargetKind = "proposal"
+	TargetRemark      TargetKind = "remark"
 	TargetFinding     TargetKind = "finding"
 	TargetReply       TargetKind = "reply"
 	TargetResponse    TargetKind = "response"

@@ -93,12 +93,11 @@ type Motion struct {
 	Stand       bool            `json:"stand,omitempty" doc:"With elect_moderators: be the first candidate."`
 	Response    ID              `json:"response,omitempty" doc:"With recognise_speaker: a response by whoever is to be recognised."`
 	Developer   string          `json:"developer,omitempty" doc:"With recognise_speaker: the developer that they speak for; empty ends a recognition."`
+	Domain      string          `json:"domain,omitempty" doc:"With set_peer_policy: the other server."`
+	Policy      PeerPolicy      `json:"policy,omitempty" doc:"With set_peer_policy: block, allow or none."`
 	Charter     json.RawMessage `json:"charter,omitempty" doc:"A JSON merge patch of the charter."`
 	// CharterVersion guards against amending a charter that changed while the form was open.
 	CharterVersion int `json:"charter_version,omitempty" doc:"The version that the patch changes; the current one if left out."`
-
-	Domain string     `json:"domain,omitempty" doc:"With set_peer_policy: the server, and with it every subdomain."`
-	Policy PeerPolicy `json:"policy,omitempty" doc:"With set_peer_policy: block, allow or none."`
 }
 
 // Matter is exactly what is being voted on, frozen when the vote opens. It may name reports that a voter cannot see.

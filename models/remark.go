@@ -2,6 +2,9 @@ package models
 
 import "time"
 
+// RemarkPath is a remark's place on its proposal's page.
+func RemarkPath(proposal, id ID) string { return ProposalPath(proposal) + "#remark-" + string(id) }
+
 // Remark is one member's part in the discussion of a proposal.
 type Remark struct {
 	ID         ID

@@ -28,6 +28,7 @@ type commandLine struct {
 	Init       initCommand       `cmd:"" help:"Set the community up without a browser, and print the founder's API token."`
 	Member     memberCommand     `cmd:"" help:"Manage members."`
 	Backend    backendCommand    `cmd:"" help:"Manage the AI models that members can run."`
+	Ledger     ledgerCommand     `cmd:"" help:"Check the record of every use of power."`
 	Transcript transcriptCommand `cmd:"" help:"Print a chat export as JSON. It needs no instance."`
 	Backup     backupCommand     `cmd:"" help:"Write records, images and signing keys to one archive. The instance can go on serving."`
 	Restore    restoreCommand    `cmd:"" help:"Fill an empty instance from a backup."`

@@ -45,7 +45,7 @@ type Preview struct {
 	Difference
 }
 
-// Preview refuses an amendment that touches a right or leaves the bounds, just as proposing it would.
+// Preview refuses an amendment that touches a right, leaves the bounds or changes nothing, just as proposing it would.
 func (s *Service) Preview(ctx context.Context, actor models.Actor, amendment Amendment) (Preview, error) {
 	if err := policies.RequireMember(actor); err != nil {
 		return Preview{}, err
@@ -57,6 +57,9 @@ func (s *Service) Preview(ctx context.Context, actor models.Actor, amendment Ame
 	result, err := base.Amend(amendment.Charter)
 	if err != nil {
 		return Preview{}, err
+	}
+	if models.Same(result, base.Charter) {
+		return Preview{}, models.Invalid("charter", models.Msg("motion.error.no_change"))
 	}
 	return Preview{Base: base.Version.Version, Overtaken: !base.InForce, Result: result, Difference: compare(ctx, base.Charter, result)}, nil
 }

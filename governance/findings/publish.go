@@ -80,7 +80,8 @@ func (s *Service) PreviewProposal(ctx context.Context, actor models.Actor, id mo
 	if err != nil {
 		return Finding{}, err
 	}
-	return s.preview(tx, Publication{Description: proposal.SubjectID, Version: proposal.Matter.Version, Revisions: proposal.Matter.Revisions})
+	finding, err := s.preview(tx, Publication{Description: proposal.SubjectID, Version: proposal.Matter.Version, Revisions: proposal.Matter.Revisions})
+	return finding.oncePassed(proposal.Kind), err
 }
 
 func (s *Service) preview(tx *database.Tx, p Publication) (Finding, error) {

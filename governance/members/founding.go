@@ -102,7 +102,11 @@ func (s *Service) found(ctx context.Context, founding Founding, founder models.M
 		if err != nil {
 			return Welcome{}, err
 		}
-		if err := ledger.Append(tx, models.EntryFounded, founder.ID, "", nil); err != nil {
+		details, err := ledger.CharterDetails(tx, 1)
+		if err != nil {
+			return Welcome{}, err
+		}
+		if err := ledger.Append(tx, models.EntryFounded, founder.ID, "", details); err != nil {
 			return Welcome{}, err
 		}
 		return welcome(tx, founder, kind)

@@ -75,6 +75,10 @@ func sources() map[models.TargetKind]source {
 			columns: "t.proposer_id AS author_id, t.moderation, t.reason AS text",
 			purge:   []string{"UPDATE proposals SET reason = '' WHERE id = ?"},
 		},
+		models.TargetRemark: {
+			table: "remarks", visible: policies.Remarks, path: models.RemarkPath, columns: signed + "t.text, t.proposal_id AS parent_id",
+			purge: []string{"UPDATE remarks SET text = '' WHERE id = ?"},
+		},
 		models.TargetFinding: {
 			table: "findings", path: own(models.FindingPath), authorless: true, shared: "t.withdrawn_at IS NULL",
 			visible: func(tx *database.Tx, _ models.Actor) *gorm.DB { return policies.Findings(tx) },

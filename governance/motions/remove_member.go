@@ -23,6 +23,14 @@ func (RemoveMember) Describe(tx *database.Tx, _ models.Actor, proposal models.Pr
 	return aboutMember(tx, "motion.remove", proposal.SubjectID)
 }
 
+// Waits holds the removal while the member's appeal against an act from before the close is being heard. An appeal
+// through anonymous content does not count, as the wait would show who wrote it.
+func (RemoveMember) Waits(tx *database.Tx, proposal models.Proposal) (bool, error) {
+	acts := tx.Model(&models.ModerationAct{}).Select("id").
+		Where("member_id = ? AND NOT anonymous AND created_at <= ?", proposal.SubjectID, proposal.ClosedAt)
+	return database.Exists(tx.Model(&models.Appeal{}).Where("state = ? AND act_id IN (?)", models.AppealPending, acts))
+}
+
 // Enact is stale if they have gone, or if nobody else is left to carry the community on.
 func (RemoveMember) Enact(tx *database.Tx, proposal models.Proposal) error {
 	others, err := database.Exists(policies.Members(tx).Where("id <> ?", proposal.SubjectID))

@@ -19,10 +19,18 @@ type Service struct {
 	Proposals *proposals.Service
 }
 
+// Resignation confirms a step that only another election can undo.
+type Resignation struct {
+	Confirm bool `json:"confirm"`
+}
+
 // StepDown ends the actor's own term, even while they are suspended. If it was the last, an election opens.
-func (s *Service) StepDown(ctx context.Context, actor models.Actor) error {
+func (s *Service) StepDown(ctx context.Context, actor models.Actor, resignation Resignation) error {
 	if err := policies.RequireMember(actor); err != nil {
 		return err
+	}
+	if !resignation.Confirm {
+		return models.Invalid("confirm", models.Msg("office.error.unconfirmed"))
 	}
 	return s.DB.Write(ctx, func(tx *database.Tx) error {
 		if err := endTerm(tx, actor.ID); err != nil {

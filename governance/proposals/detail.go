@@ -12,6 +12,8 @@ type Detail struct {
 	Election *Election `json:"election,omitempty"`
 	Outcome  *Remark   `json:"outcome,omitempty" doc:"The statement of what was decided, and what happens next."`
 	Waiting  bool      `json:"waiting,omitempty" doc:"It passed, and takes effect once an appeal is decided."`
+	// OwnReports lets an author consent where they see what would be published.
+	OwnReports []OwnReport `json:"own_reports,omitempty" doc:"The caller's reports that an open vote would publish, given their consent."`
 
 	CanWithdraw bool `json:"can_withdraw,omitempty"`
 	CanRemark   bool `json:"can_remark,omitempty"`
@@ -27,6 +29,13 @@ type Wording struct {
 	Instead     string    `json:"instead"`
 }
 
+// OwnReport is one of the viewer's reports, and whether they have consented to its place in findings.
+type OwnReport struct {
+	ID        models.ID `json:"id"`
+	Title     string    `json:"title"`
+	Shareable bool      `json:"shareable"`
+}
+
 func (s *Service) view(tx *database.Tx, actor models.Actor, proposal models.Proposal) (Proposal, error) {
 	view, err := database.Only(s.views(tx, actor, []models.Proposal{proposal}))
 	if err != nil {
@@ -38,6 +47,9 @@ func (s *Service) view(tx *database.Tx, actor models.Actor, proposal models.Prop
 		return view, err
 	}
 	if view.Wording, err = wordingOf(tx, actor, proposal.Matter.Version); err != nil {
+		return view, err
+	}
+	if view.OwnReports, err = ownReports(tx, actor, proposal); err != nil {
 		return view, err
 	}
 	if view.Outcome, err = outcomeOf(tx, actor, proposal.ID); err == nil && proposal.Kind == models.ElectModerators {
@@ -53,4 +65,14 @@ func wordingOf(tx *database.Tx, actor models.Actor, version models.ID) (*Wording
 		return nil, models.IfNotFound(err, nil)
 	}
 	return &Wording{Description: v.DescriptionID, Version: v.Number, Title: v.Title, Text: v.Text, Instead: v.Instead}, nil
+}
+
+func ownReports(tx *database.Tx, actor models.Actor, proposal models.Proposal) (own []OwnReport, err error) {
+	if proposal.State != models.ProposalOpen || len(proposal.Matter.Revisions) == 0 {
+		return nil, nil
+	}
+	err = policies.Reports(tx, actor).Joins("JOIN report_revisions r ON r.report_id = reports.id").
+		Where("reports.author_id = ? AND r.id IN ? AND r.publishable", actor.ID, proposal.Matter.Revisions).
+		Select("reports.id, r.title, reports.shareable").Order("reports.created_at").Scan(&own).Error
+	return own, err
 }

@@ -28,9 +28,14 @@ type Candidate struct {
 	Elected   bool      `json:"elected"`
 }
 
+// Candidacy is whether a member stands.
+type Candidacy struct {
+	Standing bool `json:"standing"`
+}
+
 // Stand makes the actor a candidate in an open election, or takes them out of it. Anyone who can vote in it can stand,
 // even while suspended: otherwise a moderator could choose their opponents.
-func (s *Service) Stand(ctx context.Context, actor models.Actor, id models.ID, standing bool) (Proposal, error) {
+func (s *Service) Stand(ctx context.Context, actor models.Actor, id models.ID, candidacy Candidacy) (Proposal, error) {
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Proposal, error) {
 		proposal, err := findOpen(tx, actor, id)
 		if err != nil {
@@ -43,7 +48,7 @@ func (s *Service) Stand(ctx context.Context, actor models.Actor, id models.ID, s
 			return Proposal{}, models.IfNotFound(err, models.Forbidden(models.Named("proposal.error.not_among", proposal.DecidedBy)))
 		}
 		switch candidates := proposal.Election.Candidates; {
-		case !standing:
+		case !candidacy.Standing:
 			proposal.Election.Candidates = slices.DeleteFunc(candidates, func(c models.ID) bool { return c == actor.ID })
 			err = tx.Save(&proposal).Error
 		case !slices.Contains(candidates, actor.ID):

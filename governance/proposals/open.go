@@ -79,13 +79,17 @@ func unsettled(tx *database.Tx) *gorm.DB {
 	return tx.Model(&models.Proposal{}).Where("(state = ? OR (state = ? AND enacted_at IS NULL))", models.ProposalOpen, models.ProposalPassed)
 }
 
-// refuseDuplicate never stands in an amendment's way, as it has no subject.
-func refuseDuplicate(tx *database.Tx, proposal models.Proposal) error {
-	same := unsettled(tx).Where("kind = ?", proposal.Kind)
-	if proposal.Kind != models.ElectModerators {
-		same = same.Where("subject_id = ?", proposal.SubjectID)
+// sameQuestion never finds an amendment, as it has no subject.
+func sameQuestion(tx *database.Tx, kind models.ProposalKind, subject models.ID) *gorm.DB {
+	same := unsettled(tx).Where("kind = ?", kind)
+	if kind == models.ElectModerators {
+		return same
 	}
-	found, err := database.Exists(same)
+	return same.Where("subject_id = ?", subject)
+}
+
+func refuseDuplicate(tx *database.Tx, proposal models.Proposal) error {
+	found, err := database.Exists(sameQuestion(tx, proposal.Kind, proposal.SubjectID))
 	if found {
 		return models.Conflict(models.Msg("proposal.error.duplicate"))
 	}

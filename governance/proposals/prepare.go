@@ -11,11 +11,21 @@ import (
 	"auditorium/policies"
 )
 
-// Preparation is what someone needs to know before they open a vote of one kind.
+// maxOffered bounds the descriptions and findings on offer. An older one is proposed from its own page.
+const maxOffered = 200
+
+// Intent is a vote that someone is thinking of opening.
+type Intent struct {
+	Kind    models.ProposalKind `query:"kind" required:"true"`
+	Subject models.ID           `query:"subject" doc:"The description, finding or member, if it has been chosen."`
+}
+
+// Preparation is what someone needs to know before they open a vote.
 type Preparation struct {
 	Kind     models.ProposalKind `json:"kind"`
 	Rule     string              `json:"rule" doc:"How the charter says that it is decided."`
-	Subjects []Subject           `json:"subjects" doc:"What it could be about."`
+	Subjects []Subject           `json:"subjects" doc:"What it could be about: the chosen subject alone, if that is eligible."`
+	UnderWay models.ID           `json:"under_way,omitempty" doc:"A vote on the same question that has not been settled."`
 	// CanPublish is set where accepting a description and publishing it may be one vote.
 	CanPublish bool `json:"can_publish,omitempty"`
 }
@@ -27,8 +37,8 @@ type Subject struct {
 }
 
 // Prepare refuses someone who may not open this kind of vote, before they have written anything.
-func (s *Service) Prepare(ctx context.Context, actor models.Actor, kind models.ProposalKind) (Preparation, error) {
-	tx := s.DB.Read(ctx)
+func (s *Service) Prepare(ctx context.Context, actor models.Actor, intent Intent) (Preparation, error) {
+	tx, kind := s.DB.Read(ctx), intent.Kind
 	rules, err := s.authorize(tx, actor, kind)
 	if err != nil {
 		return Preparation{}, err
@@ -40,17 +50,27 @@ func (s *Service) Prepare(ctx context.Context, actor models.Actor, kind models.P
 		Kind: kind, Rule: i18n.M(ctx, rules.Decisions[kind].Sentence(kind)),
 		CanPublish: kind == models.AcceptDescription && rules.AcceptsAndPublishes(),
 	}
-	if query := subjects(tx, actor, kind); query != nil {
-		err = query.Order("name").Scan(&p.Subjects).Error
+	if query, id := subjects(tx, actor, kind); query != nil {
+		if intent.Subject != "" {
+			query = query.Where(id+" = ?", intent.Subject)
+		}
+		if err := query.Scan(&p.Subjects).Error; err != nil {
+			return p, err
+		}
 	}
-	return p, err
+	p.UnderWay, err = database.Only(database.Column[models.ID](sameQuestion(tx, kind, intent.Subject), "id"))
+	return p, models.IfNotFound(err, nil)
 }
 
-// subjects is nil for a kind that is not about something from a list.
-func subjects(tx *database.Tx, actor models.Actor, kind models.ProposalKind) *gorm.DB {
-	described := func(version string, standings ...models.Standing) *gorm.DB {
+// subjects also names its id column. It is nil for a kind that is not about something from a list.
+func subjects(tx *database.Tx, actor models.Actor, kind models.ProposalKind) (query *gorm.DB, id string) {
+	described := func(version string, standings ...models.Standing) (*gorm.DB, string) {
 		return policies.Descriptions(tx, actor).Select("descriptions.id, v.title AS name").
-			Joins("JOIN description_versions v ON v.id = descriptions."+version).Where("v.standing IN ?", standings)
+			Joins("JOIN description_versions v ON v.id = descriptions."+version).Where("v.standing IN ?", standings).
+			Order("descriptions.created_at DESC").Limit(maxOffered), "descriptions.id"
+	}
+	named := func(people *gorm.DB) (*gorm.DB, string) {
+		return people.Select("id, handle AS name").Order("handle_key"), "id"
 	}
 	switch kind {
 	case models.AcceptDescription:
@@ -60,12 +80,13 @@ func subjects(tx *database.Tx, actor models.Actor, kind models.ProposalKind) *go
 	case models.RetireDescription:
 		return described("version_id", models.StandingAccepted)
 	case models.WithdrawFinding:
-		return policies.Findings(tx).Select("findings.id, v.title AS name").Joins("JOIN description_versions v ON v.id = findings.version_id")
+		return policies.Findings(tx).Select("findings.id, v.title AS name").Joins("JOIN description_versions v ON v.id = findings.version_id").
+			Order("findings.created_at DESC").Limit(maxOffered), "findings.id"
 	case models.RecallModerator:
-		return policies.Moderators(tx).Select("id, handle AS name")
+		return named(policies.Moderators(tx))
 	case models.RemoveMember:
-		return tx.Model(&models.Member{}).Where("state = ?", models.MemberActive).Select("id, handle AS name")
+		return named(tx.Model(&models.Member{}).Where("state = ?", models.MemberActive))
 	default:
-		return nil
+		return nil, ""
 	}
 }

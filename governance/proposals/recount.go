@@ -37,23 +37,6 @@ func (s *Service) Recount(ctx context.Context, actor models.Actor, id models.ID)
 	}, err
 }
 
-// Audit holds every vote, whether it is stored or only on the ledger, against the ledger.
-func Audit(tx *database.Tx) (votes int, faults []models.Message, err error) {
-	var ids []models.ID
-	err = tx.Raw("SELECT id FROM proposals UNION SELECT subject_id FROM ledger_entries WHERE kind = ? ORDER BY 1", models.EntryProposalOpened).Scan(&ids).Error
-	if err != nil {
-		return 0, nil, err
-	}
-	for _, id := range ids {
-		found, err := auditOne(tx, id)
-		if err != nil { // A row that was changed until it no longer decodes.
-			found = []models.Message{models.Msg("ledger.fault.unreadable", "vote", string(id), "cause", err.Error())}
-		}
-		faults = append(faults, found...)
-	}
-	return len(ids), faults, nil
-}
-
 // audit collects the faults of one vote.
 type audit struct {
 	proposal models.Proposal

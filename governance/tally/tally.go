@@ -81,13 +81,18 @@ func carries(rule models.Rule, totals models.Totals) bool {
 	return false
 }
 
-// Digest is the SHA-256 of one line for each ballot, "RECEIPT CHOICE\n", with any approved candidates after the choice.
+// List is one line for each ballot, "RECEIPT CHOICE\n", with any approved candidates after the choice.
 // The ballots must be in receipt order.
-func Digest(ballots []models.Ballot) string {
+func List(ballots []models.Ballot) []byte {
 	var lines []byte
 	for _, ballot := range ballots {
 		lines = fmt.Appendln(lines, strings.TrimSpace(fmt.Sprintf("%s %s %s", ballot.Receipt, ballot.Choice, ballot.Approved)))
 	}
-	sum := sha256.Sum256(lines)
+	return lines
+}
+
+// Digest is the SHA-256 of List, in hex.
+func Digest(ballots []models.Ballot) string {
+	sum := sha256.Sum256(List(ballots))
 	return hex.EncodeToString(sum[:])
 }

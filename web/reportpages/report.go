@@ -50,7 +50,7 @@ func (h handlers) consent(r *page.Request) error {
 	if _, err := h.Reports.Revise(r.Context(), r.Actor, r.ID(), patch); err != nil {
 		return err
 	}
-	return r.Done(models.ReportPath(r.ID()), done)
+	return r.Done(r.Referrer(models.ReportPath(r.ID())), done) // A vote's page asks too.
 }
 
 func (h handlers) withdraw(r *page.Request) error {

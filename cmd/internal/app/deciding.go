@@ -5,15 +5,22 @@ import (
 	"time"
 
 	"auditorium/governance/charters"
+	"auditorium/governance/ledger"
 	"auditorium/governance/motions"
+	"auditorium/governance/office"
 	"auditorium/governance/proposals"
 	"auditorium/models"
+	"auditorium/web/charterpages"
+	"auditorium/web/ledgerpages"
+	"auditorium/web/proposalpages"
 )
 
 // Deciding is the charter, votes and the ledger.
 type Deciding struct {
 	Charters  *charters.Service
 	Proposals *proposals.Service
+	Office    *office.Service
+	Ledger    *ledger.Service
 }
 
 func (a *App) wireDeciding(context.Context) error {
@@ -24,12 +31,24 @@ func (a *App) wireDeciding(context.Context) error {
 		models.WithdrawFinding:   motions.WithdrawFinding{Findings: a.Findings},
 		models.RetireDescription: motions.RetireDescription{Descriptions: a.Descriptions},
 		models.AmendCharter:      motions.AmendCharter{Policy: a.Policy, Jobs: a.Jobs},
+		models.ElectModerators:   motions.ElectModerators{Policy: a.Policy},
+		models.RecallModerator:   motions.RecallModerator{},
+		models.RemoveMember:      motions.RemoveMember{},
 	}}
+	a.Office = &office.Service{DB: a.DB, Proposals: a.Proposals}
+	a.Ledger = &ledger.Service{DB: a.DB}
 	a.Jobs.Every(time.Second, "close and enact votes", a.Proposals.Advance)
+	a.Jobs.Every(5*time.Second, "call an election", a.Proposals.CallElection)
 	return nil
 }
 
 func (a *App) mountDeciding(d doors) {
 	d.api.Charter(a.Charters)
-	d.api.Proposals(a.Proposals)
+	d.api.Proposals(a.Proposals, a.Findings)
+	d.api.Office(a.Office)
+	d.api.Ledger(a.Ledger)
+	charter := charterpages.Pages{Charters: a.Charters, Proposals: a.Proposals}
+	charterpages.Mount(d.pages, charter)
+	proposalpages.Mount(d.pages, proposalpages.Pages{Proposals: a.Proposals, Findings: a.Findings, Office: a.Office, Charter: charter})
+	ledgerpages.Mount(d.pages, a.Ledger)
 }

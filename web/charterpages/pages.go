@@ -1,0 +1,53 @@
+// Package charterpages shows the charter in plain sentences, and helps a member to amend it.
+package charterpages
+
+import (
+	"strconv"
+
+	"auditorium/governance/charters"
+	"auditorium/governance/proposals"
+	"auditorium/models"
+	"auditorium/web/page"
+)
+
+// AmendPath is the amendment form.
+const AmendPath = "/charter/amend"
+
+// Pages is what the pages are made from.
+type Pages struct {
+	Charters  *charters.Service
+	Proposals *proposals.Service
+}
+
+// Mount adds the pages.
+func Mount(router *page.Router, p Pages) {
+	router.Get("/charter", func(r *page.Request) error { return p.show(r, 0) })
+	router.Get("/charter/versions", p.history)
+	router.Get("/charter/versions/:version", p.numbered)
+	router.Get(AmendPath, p.form)
+	router.PostFrom("/charter/preview", p.preview, p.form)
+}
+
+func (p Pages) numbered(r *page.Request) error {
+	version, err := strconv.Atoi(r.Param("version"))
+	if err != nil || version < 1 {
+		return models.NotFound()
+	}
+	return p.show(r, version)
+}
+
+func (p Pages) show(r *page.Request, version int) error {
+	edition, err := p.Charters.Edition(r.Context(), r.Actor, version)
+	if err != nil {
+		return err
+	}
+	return r.Render(charterPage(edition))
+}
+
+func (p Pages) history(r *page.Request) error {
+	history, err := p.Charters.History(r.Context(), r.Actor)
+	if err != nil {
+		return err
+	}
+	return r.Render(historyPage(history))
+}
