@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"auditorium/audit/images"
 	"auditorium/audit/reports"
 	"auditorium/internal/database"
 	"auditorium/internal/i18n"
@@ -15,9 +16,6 @@ import (
 	"auditorium/models"
 	"auditorium/policies"
 )
-
-// altPrompt is how much of a prompt, in characters, starts an image's description.
-const altPrompt = 300
 
 // Selection is which outputs of a run to take as evidence.
 type Selection struct {
@@ -85,11 +83,6 @@ func (r Run) Evidence(ctx context.Context, chosen Selection) ([]models.Evidence,
 	return evidence, nil
 }
 
-// Alt is the description with which each of the cell's images starts.
-func (c Cell) Alt(ctx context.Context) string {
-	return i18n.T(ctx, "run.alt", "prompt", markup.Excerpt(c.Prompt, altPrompt))
-}
-
 func (c Cell) exchange(ctx context.Context, output Output) models.Evidence {
 	return models.Evidence{Kind: models.EvidenceConversation, Model: c.provenance(ctx, output), Turns: []models.Turn{
 		{Role: models.SpeakerUser, Text: c.Prompt},
@@ -101,7 +94,7 @@ func (c Cell) gallery(ctx context.Context, outputs []Output) models.Evidence {
 	return models.Evidence{
 		Kind: models.EvidenceImages, Prompt: c.Prompt, Model: c.provenance(ctx, outputs...),
 		Images: database.Map(outputs, func(o Output) models.Picture {
-			return models.Picture{Media: string(o.Image), Alt: c.Alt(ctx), Flagged: o.Flagged}
+			return models.Picture{Media: string(o.Image), Alt: images.FirstAlt(ctx, c.Prompt), Flagged: o.Flagged}
 		}),
 	}
 }

@@ -1,4 +1,3 @@
-// Package imagepages serves images, and the pages on which they are blacked out and described.
 package imagepages
 
 import (
@@ -7,15 +6,6 @@ import (
 	"auditorium/audit/images"
 	"auditorium/web/page"
 )
-
-type handlers struct{ images *images.Service }
-
-// Mount adds the routes under /media.
-func Mount(router *page.Router, service *images.Service) {
-	h := handlers{images: service}
-	router.Get("/media/:id", h.file(images.Full))
-	router.Get("/media/:id/thumbnail", h.file(images.Thumbnail))
-}
 
 // file lets a browser keep an image but makes it ask each time, since its audience can narrow at any moment.
 func (h handlers) file(size images.Size) page.Handler {

@@ -59,6 +59,14 @@ func (r *Request) Referrer(fallback string) string {
 	return localPath(from.RequestURI())
 }
 
+// Next is the page on this instance that the query parameter "next" names, or else fallback.
+func (r *Request) Next(fallback string) string {
+	if next := r.Query("next"); next != "" {
+		return localPath(next)
+	}
+	return fallback
+}
+
 // AbsoluteURL is the public address of a path, for a link that will be copied elsewhere.
 func (r *Request) AbsoluteURL(path string) string {
 	return strings.TrimSuffix(r.router.config.URL.String(), "/") + path

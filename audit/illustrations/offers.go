@@ -1,10 +1,7 @@
-// Package alttext lets any member offer a better description of a report's image. A report's words stay its author's,
-// so an offer is seen by those two alone, and changes nothing until the author accepts it.
-package alttext
+package illustrations
 
 import (
 	"context"
-	"slices"
 
 	"gorm.io/gorm"
 
@@ -16,22 +13,6 @@ import (
 	"auditorium/policies"
 	"auditorium/policies/charter"
 )
-
-// Path is the page on which a report's images are described.
-func Path(report models.ID) string { return models.ReportPath(report) + "/alt-text" }
-
-// Service takes and settles offers.
-type Service struct {
-	DB      *database.DB
-	Policy  *policies.Policy
-	Reports *reports.Service
-}
-
-// Wording is a description of one image.
-type Wording struct {
-	Image models.ID `json:"image"`
-	Text  string    `json:"text"`
-}
 
 // Offer is a Wording that waits for the report's author. It does not say who offered it.
 type Offer struct {
@@ -84,22 +65,14 @@ func (s *Service) Offer(ctx context.Context, actor models.Actor, id models.ID, w
 	})
 }
 
-// Accept revises the actor's report with an offered description. A published revision stays in its findings.
+// Accept revises the actor's report with an offered description.
 func (s *Service) Accept(ctx context.Context, actor models.Actor, id models.ID) (reports.Report, error) {
 	offer, err := database.One[models.AltOffer](visible(s.DB.Read(ctx), actor).Where("id = ?", id))
 	if err != nil {
 		return reports.Report{}, err
 	}
-	report, err := s.Reports.Get(ctx, actor, offer.ReportID)
+	report, err := s.ChangeReport(ctx, actor, offer.ReportID, Edit{Descriptions: []Wording{view(offer).Wording}})
 	if err != nil {
-		return reports.Report{}, err
-	}
-	for _, piece := range report.Evidence {
-		if i := slices.IndexFunc(piece.Images, func(p models.Picture) bool { return p.Media == string(offer.ImageID) }); i >= 0 {
-			piece.Images[i].Alt = offer.Text
-		}
-	}
-	if report, err = s.Reports.Revise(ctx, actor, report.ID, reports.Patch{Evidence: &report.Evidence, KeepPublished: true}); err != nil {
 		return reports.Report{}, err
 	}
 	return report, s.Dismiss(ctx, actor, id)

@@ -1,0 +1,103 @@
+// Package illustrations puts images into drafts and reports, and looks after their descriptions. Any member can offer
+// a better one. A report's words stay its author's, so an offer is seen by those two alone, and changes nothing until
+// the author accepts it.
+package illustrations
+
+import (
+	"context"
+	"slices"
+
+	"auditorium/audit/images"
+	"auditorium/audit/reports"
+	"auditorium/internal/database"
+	"auditorium/internal/media"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+// Path is the page of a report's images.
+func Path(report models.ID) string { return models.ReportPath(report) + "/images" }
+
+// Service changes the images in evidence.
+type Service struct {
+	DB      *database.DB
+	Policy  *policies.Policy
+	Reports *reports.Service
+}
+
+// Addition is images that came from one prompt.
+type Addition struct {
+	Images []models.ID `json:"images" doc:"Ids from POST /media."`
+	Prompt string      `json:"prompt,omitempty" doc:"Each image's description starts from it."`
+}
+
+// Wording is a description of one image.
+type Wording struct {
+	Image models.ID `json:"image"`
+	Text  string    `json:"text"`
+}
+
+// Edit is a change to the images that evidence already has.
+type Edit struct {
+	Descriptions []Wording   `json:"descriptions,omitempty"`
+	Remove       []models.ID `json:"remove,omitempty"`
+}
+
+// Change is an Addition or an Edit. It returns new evidence, and leaves the old as it is.
+type Change interface {
+	apply(ctx context.Context, evidence []models.Evidence) ([]models.Evidence, error)
+}
+
+// AltField names the input for an image's description, in forms and in refusals.
+func AltField(image models.ID) string { return "alt-" + string(image) }
+
+func (a Addition) apply(ctx context.Context, evidence []models.Evidence) ([]models.Evidence, error) {
+	var p models.Problems
+	piece := models.Evidence{Kind: models.EvidenceImages, Prompt: p.Optional("prompt", a.Prompt, models.MaxText)}
+	if len(a.Images) == 0 {
+		p.Add(media.Field, models.Msg("image.error.none"))
+	}
+	for _, image := range a.Images {
+		piece.Images = append(piece.Images, models.Picture{Media: string(image), Alt: images.FirstAlt(ctx, piece.Prompt)})
+	}
+	return append(slices.Clone(evidence), piece), p.Err()
+}
+
+func (e Edit) apply(_ context.Context, evidence []models.Evidence) ([]models.Evidence, error) {
+	var p models.Problems
+	alts := map[string]string{}
+	for _, wording := range e.Descriptions {
+		alts[string(wording.Image)] = p.Optional(AltField(wording.Image), wording.Text, images.MaxAlt)
+	}
+	var edited []models.Evidence
+	for _, piece := range evidence {
+		var kept []models.Picture
+		for _, picture := range piece.Images {
+			if alt, described := alts[picture.Media]; described {
+				picture.Alt = alt
+			}
+			if !slices.Contains(e.Remove, models.ID(picture.Media)) {
+				kept = append(kept, picture)
+			}
+		}
+		// A prompt without images would read as a model's refusal to draw it.
+		if len(kept) > 0 || len(piece.Images) == 0 {
+			piece.Images = kept
+			edited = append(edited, piece)
+		}
+	}
+	return edited, p.Err()
+}
+
+// ChangeReport revises the actor's report. A published revision stays in its findings.
+func (s *Service) ChangeReport(ctx context.Context, actor models.Actor, id models.ID, change Change) (reports.Report, error) {
+	report, err := s.Reports.Own(ctx, actor, id)
+	if err != nil {
+		return reports.Report{}, err
+	}
+	evidence, err := change.apply(ctx, report.Evidence)
+	if err != nil {
+		return reports.Report{}, err
+	}
+	return s.Reports.Revise(ctx, actor, id, reports.Patch{Evidence: &evidence, KeepPublished: true})
+}
