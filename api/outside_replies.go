@@ -21,6 +21,11 @@ func (s *Server) OutsideReplies(service *replies.Service) {
 		func(ctx context.Context, actor models.Actor, in *listing) (models.Page[replies.Reply], error) {
 			return service.Review(ctx, actor, in.State, in.Paging)
 		})
+	handle(s, get("/replies/{id}", "Read an outside reply, as a moderator"), byID(service.Get))
+	act(s, post("/replies/{id}/recognise", "Recognise an outside reply as a practitioner's response"),
+		func(ctx context.Context, actor models.Actor, in *withIDAndBody[replies.Reading]) error {
+			return service.Recognise(ctx, actor, in.ID, in.Body)
+		})
 	type decision struct {
 		State replies.State `json:"state" enum:"shown,hidden"`
 	}

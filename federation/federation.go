@@ -10,6 +10,8 @@ import (
 
 	"auditorium/audit/descriptions"
 	"auditorium/federation/actors"
+	"auditorium/federation/answers"
+	"auditorium/federation/complaints"
 	"auditorium/federation/delivery"
 	"auditorium/federation/follows"
 	"auditorium/federation/inbox"
@@ -20,6 +22,7 @@ import (
 	"auditorium/federation/replies"
 	"auditorium/federation/uptake"
 	"auditorium/governance/findings"
+	"auditorium/governance/responses"
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
 	"auditorium/internal/media"
@@ -36,6 +39,7 @@ type Config struct {
 	Site         models.Site
 	Policy       *policies.Policy
 	Findings     *findings.Service
+	Responses    *responses.Service
 	Descriptions *descriptions.Service
 	Media        media.Store
 	Cleaner      *media.Cleaner
@@ -50,15 +54,17 @@ type Config struct {
 type Federation struct {
 	Local      *actors.Local
 	Peers      *peers.Service
+	Complaints *complaints.Service
 	Deliveries *delivery.Queue
 	Follows    *follows.Service
 	Pictures   *pictures.Service
 	Replies    *replies.Service
 	Uptake     *uptake.Service
 
-	config Config
-	outbox *outbox.Service
-	inbox  *inbox.Inbox
+	config  Config
+	answers *answers.Service
+	outbox  *outbox.Service
+	inbox   *inbox.Inbox
 }
 
 // New builds the services, and adds their jobs and sweeps to the queue.
@@ -81,26 +87,33 @@ func New(c Config) (*Federation, error) {
 	received := &intake.Service{DB: c.DB, Client: client, Directory: directory, Findings: c.Findings, Pictures: f.Pictures}
 	f.Deliveries = delivery.New(c.DB, c.Jobs, client)
 	f.Follows = &follows.Service{DB: c.DB, Jobs: c.Jobs, Policy: c.Policy, Local: f.Local, Directory: directory, Queue: f.Deliveries}
-	f.Replies = &replies.Service{DB: c.DB, Policy: c.Policy, Local: f.Local, Client: client, Directory: directory}
+	f.Replies = &replies.Service{DB: c.DB, Policy: c.Policy, Local: f.Local, Client: client, Directory: directory, Responses: c.Responses}
 	f.Uptake = &uptake.Service{DB: c.DB, Local: f.Local, Findings: c.Findings, Descriptions: c.Descriptions}
-	f.outbox = &outbox.Service{DB: c.DB, Local: f.Local, Peers: f.Peers, Findings: c.Findings, Queue: f.Deliveries}
+	f.Complaints = &complaints.Service{DB: c.DB, Local: f.Local, Peers: f.Peers, Queue: f.Deliveries}
+	f.answers = &answers.Service{DB: c.DB, Local: f.Local, Responses: c.Responses, Queue: f.Deliveries}
+	f.outbox = outbox.New(f.Local, f.Peers, c.Findings, f.Deliveries)
 	f.inbox = &inbox.Inbox{
 		DB: c.DB, Log: c.Log, Origin: origin, Peers: f.Peers, Client: client, Directory: directory, Queue: f.Deliveries,
-		Follows: f.Follows, Intake: received, Outbox: f.outbox, Replies: f.Replies, Uptake: f.Uptake,
+		Answers: f.answers, Complaints: f.Complaints, Follows: f.Follows, Intake: received, Outbox: f.outbox, Replies: f.Replies, Uptake: f.Uptake,
 	}
 
 	f.Deliveries.Compose(f.outbox.Compose, outbox.Kinds()...)
 	f.Deliveries.Compose(f.outbox.ComposeQuoteAnswer, outbox.QuoteAnswer)
 	f.Deliveries.Compose(f.Follows.ComposeAnswer, follows.Answer)
 	f.Deliveries.Compose(f.Follows.ComposeRequest, follows.Request, follows.Cancel)
+	f.Deliveries.Compose(f.Complaints.Compose, complaints.Flag)
+	f.Deliveries.Compose(f.answers.Compose, answers.Response)
 
 	jobs.Handle(c.Jobs, jobs.Records, f.outbox.Federate)
+	jobs.Handle(c.Jobs, jobs.Records, f.answers.Federate)
 	jobs.Handle(c.Jobs, jobs.Network, received.CatchUp)
 	jobs.Handle(c.Jobs, jobs.Long, f.Pictures.Copy)
 	c.Jobs.Every(time.Minute, "delete unwanted copies of images", f.Pictures.Collect)
 	c.Jobs.Every(time.Minute, "check subscriptions", f.Follows.Check)
 	c.Jobs.Every(24*time.Hour, "remind origins", f.outbox.RemindOrigins)
 	c.Jobs.Every(time.Hour, "prune activity records", directory.Prune)
+	c.Jobs.Every(time.Hour, "prune allowances for replies", f.Replies.Prune)
+	c.Jobs.Every(time.Hour, "prune forwarded complaints", f.Complaints.Prune)
 	return f, nil
 }
 

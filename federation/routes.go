@@ -20,7 +20,7 @@ import (
 // document finds what a route serves.
 type document func(c echo.Context) (vocab.Object, error)
 
-// Routes adds the protocol's routes. It also has the home page and a finding's page answer in ActivityPub when asked to.
+// Routes adds the protocol's routes. It also has the home page, a finding's and a response's answer in ActivityPub when asked to.
 func (f *Federation) Routes(e *echo.Echo) {
 	get := func(path string, handle echo.HandlerFunc) {
 		e.Match([]string{http.MethodGet, http.MethodHead}, path, f.guard(handle))
@@ -51,7 +51,8 @@ func (f *Federation) Routes(e *echo.Echo) {
 		"/": f.guard(f.serve(func(c echo.Context) (vocab.Object, error) {
 			return f.Local.Document(c.Request().Context(), models.CommunityActor)
 		})),
-		models.FindingPath(":id"): f.guard(f.serve(f.postOfFinding)),
+		models.FindingPath(":id"):  f.guard(f.serve(f.postOfFinding)),
+		models.ResponsePath(":id"): f.guard(f.serve(func(c echo.Context) (vocab.Object, error) { return f.answers.Note(c.Request().Context(), id(c)) })),
 	}))
 }
 

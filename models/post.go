@@ -86,9 +86,11 @@ type OutsideReply struct {
 	HTML    string `gorm:"column:html"`
 	Warning string
 	// Held replies wait for a moderator.
-	Held       bool
-	Deleted    bool
-	Edited     bool
+	Held    bool
+	Deleted bool
+	Edited  bool
+	// InGroup means that it named the community as its audience, as forums such as Lemmy do.
+	InGroup    bool
 	Moderation ModerationState
 	// RevisedAt is by its server's clock.
 	RevisedAt time.Time

@@ -87,10 +87,23 @@ type PeerRule struct {
 	CreatedAt  time.Time
 }
 
+// ForwardedComplaint is a moderator's complaint to another server. It is kept only until it has been sent.
+type ForwardedComplaint struct {
+	ID       ID
+	AuthorID ID
+	// Owner is the account that it is about, and Object the post.
+	Owner, Object string
+	// InGroup is the post's OutsideReply.InGroup.
+	InGroup   bool
+	Reason    string
+	CreatedAt time.Time
+}
+
 // What the ledger records about other servers.
 const (
-	EntryPeerBlocked       EntryKind = "peer.blocked"
-	EntryPeerAllowed       EntryKind = "peer.allowed"
-	EntryPeerUnlisted      EntryKind = "peer.unlisted"
-	EntryBlocklistImported EntryKind = "peer.blocklist_imported"
+	EntryComplaintForwarded EntryKind = "peer.complaint_forwarded"
+	EntryPeerBlocked        EntryKind = "peer.blocked"
+	EntryPeerAllowed        EntryKind = "peer.allowed"
+	EntryPeerUnlisted       EntryKind = "peer.unlisted"
+	EntryBlocklistImported  EntryKind = "peer.blocklist_imported"
 )

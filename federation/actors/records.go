@@ -41,7 +41,8 @@ func (d *Directory) Prune(ctx context.Context) error {
 		}
 		return tx.Where(`fetched_at < ? AND iri NOT IN (
 			SELECT actor FROM followers UNION SELECT actor FROM subscriptions UNION SELECT actor FROM outside_replies
-			UNION SELECT owner FROM remote_posts UNION SELECT owner FROM uptakes UNION SELECT remote_actor FROM findings)`,
+			UNION SELECT owner FROM remote_posts UNION SELECT owner FROM uptakes UNION SELECT remote_actor FROM findings
+			UNION SELECT remote_actor FROM responses)`,
 			tx.Now.Add(-RememberFor)).Delete(&models.RemoteActor{}).Error
 	})
 }

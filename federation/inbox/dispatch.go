@@ -27,6 +27,8 @@ func (i *Inbox) dispatch(ctx context.Context, from models.RemoteActor, activity 
 		return i.write(ctx, from, activity)
 	case vocab.Delete:
 		return i.delete(ctx, from, activity.Object.IRI())
+	case vocab.Flag:
+		return i.Complaints.Receive(ctx, from, activity)
 	case vocab.QuoteRequest:
 		return i.Outbox.ReceiveQuoteRequest(ctx, from, activity)
 	default:
@@ -58,6 +60,8 @@ func (i *Inbox) write(ctx context.Context, from models.RemoteActor, activity *vo
 		return nil
 	case note.AttributedTo != from.IRI:
 		return errNotOwner()
+	case note.Response != nil:
+		return i.Answers.Receive(ctx, from, note)
 	case note.Finding == nil || note.InReplyTo != "":
 		return i.Replies.Receive(ctx, note, activity.Type == vocab.Update)
 	}
@@ -79,7 +83,9 @@ func (i *Inbox) delete(ctx context.Context, from models.RemoteActor, iri string)
 		return errNotOwner()
 	}
 	return i.DB.Write(ctx, func(tx *database.Tx) error {
-		for _, remove := range []func(*database.Tx, string, string) error{i.Intake.ReceiveDelete, i.Uptake.ReceiveDelete, i.Replies.ReceiveDelete} {
+		for _, remove := range []func(*database.Tx, string, string) error{
+			i.Intake.ReceiveDelete, i.Uptake.ReceiveDelete, i.Replies.ReceiveDelete, i.Answers.ReceiveDelete,
+		} {
 			if err := remove(tx, from.IRI, iri); err != nil {
 				return err
 			}

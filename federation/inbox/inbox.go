@@ -8,11 +8,15 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"math"
 	"net/http"
 	"net/url"
+	"strconv"
 	"time"
 
 	"auditorium/federation/actors"
+	"auditorium/federation/answers"
+	"auditorium/federation/complaints"
 	"auditorium/federation/delivery"
 	"auditorium/federation/follows"
 	"auditorium/federation/intake"
@@ -23,6 +27,7 @@ import (
 	"auditorium/federation/uptake"
 	"auditorium/federation/vocab"
 	"auditorium/internal/database"
+	"auditorium/internal/i18n"
 	"auditorium/models"
 )
 
@@ -31,18 +36,20 @@ const timeLimit = 9 * time.Second
 
 // Inbox serves the shared inbox and each actor's own, which are all alike.
 type Inbox struct {
-	DB        *database.DB
-	Log       *slog.Logger
-	Origin    *url.URL
-	Peers     *peers.Service
-	Client    *actors.Client
-	Directory *actors.Directory
-	Queue     *delivery.Queue
-	Follows   *follows.Service
-	Intake    *intake.Service
-	Outbox    *outbox.Service
-	Replies   *replies.Service
-	Uptake    *uptake.Service
+	DB         *database.DB
+	Log        *slog.Logger
+	Origin     *url.URL
+	Peers      *peers.Service
+	Client     *actors.Client
+	Directory  *actors.Directory
+	Queue      *delivery.Queue
+	Answers    *answers.Service
+	Complaints *complaints.Service
+	Follows    *follows.Service
+	Intake     *intake.Service
+	Outbox     *outbox.Service
+	Replies    *replies.Service
+	Uptake     *uptake.Service
 }
 
 // refusal is an answer whose reason may be told to the sender.
@@ -57,11 +64,17 @@ func (i *Inbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer cancel()
 	err := i.receive(ctx, r)
 	refused, isRefusal := errors.AsType[refusal](err)
+	unfit, isUnfit := errors.AsType[*models.Error](err)
 	switch {
 	case err == nil:
 		w.WriteHeader(http.StatusAccepted)
 	case isRefusal:
 		http.Error(w, refused.Error(), refused.status)
+	case isUnfit:
+		if unfit.RetryAfter > 0 {
+			w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(unfit.RetryAfter.Seconds()))))
+		}
+		http.Error(w, i18n.English().Error(unfit), unfit.Kind.Status())
 	case errors.Is(err, actors.ErrNotTheActor):
 		// The cause stays here: it would tell a stranger what an address of their choice had answered.
 		http.Error(w, actors.ErrNotTheActor.Error(), http.StatusUnauthorized)

@@ -132,14 +132,14 @@ func (s *Service) RemindOrigins(ctx context.Context) error {
 
 // Compose makes a delivery's activity from the post as it is now. Of one that has been withdrawn, only that is told.
 func (s *Service) Compose(ctx context.Context, d models.Delivery) (*vocab.Activity, error) {
-	post, t, err := s.find(ctx, d.SubjectID)
+	post, err := s.render(ctx, d.SubjectID)
 	if err != nil {
 		return nil, err
 	}
 	id := s.Local.ActivityIRI(d.ID)
 	switch {
 	case d.Kind == undoBoost:
-		return s.byGroup(id, vocab.Undo, s.boost(post)), nil
+		return s.byGroup(id, vocab.Undo, s.boost(post.Post)), nil
 	case d.Kind == bareDelete:
 		return s.byPublisher(id, vocab.Delete, vocab.Tombstone(s.IRI(post.ID))), nil
 	case d.Kind == wrappedDelete:
@@ -147,15 +147,15 @@ func (s *Service) Compose(ctx context.Context, d models.Delivery) (*vocab.Activi
 	case post.WithdrawnAt != nil:
 		return nil, nil
 	case d.Kind == boost:
-		return s.boost(post), nil
+		return s.boost(post.Post), nil
 	case d.Kind == bareCreate:
-		return s.byPublisher(id, vocab.Create, s.note(t, post)), nil
+		return s.byPublisher(id, vocab.Create, post.note), nil
 	case d.Kind == bareUpdate:
-		return s.byPublisher(id, vocab.Update, s.note(t, post)), nil
+		return s.byPublisher(id, vocab.Update, post.note), nil
 	case d.Kind == wrappedCreate:
-		return s.wrapped(id, vocab.Create, s.note(t, post)), nil
+		return s.wrapped(id, vocab.Create, post.note), nil
 	default:
-		return s.wrapped(id, vocab.Update, s.note(t, post)), nil
+		return s.wrapped(id, vocab.Update, post.note), nil
 	}
 }
 

@@ -22,11 +22,11 @@ type Page = *models.Cursor
 
 // Post is a post's Note, or its Tombstone.
 func (s *Service) Post(ctx context.Context, id models.ID) (vocab.Object, error) {
-	post, t, err := s.find(ctx, id)
+	post, err := s.render(ctx, id)
 	if err != nil || post.WithdrawnAt != nil {
 		return vocab.Tombstone(s.IRI(id)), err
 	}
-	return s.note(t, post), nil
+	return post.note, nil
 }
 
 // PostOf is the id of the post by which other servers know, or last knew, a local finding.
@@ -123,14 +123,14 @@ func standing(tx *database.Tx) *gorm.DB {
 func (s *Service) inFull(ctx context.Context, posts []models.Post) ([]vocab.Object, error) {
 	var items []vocab.Object
 	for _, listed := range posts {
-		post, t, err := s.find(ctx, listed.ID)
+		post, err := s.render(ctx, listed.ID)
 		if err != nil {
 			return nil, err
 		}
 		if post.WithdrawnAt == nil {
-			note := s.note(t, post)
+			note := *post.note
 			note.Finding = nil
-			items = append(items, s.wrapped(s.Local.ActivityIRI(post.ID), vocab.Create, note))
+			items = append(items, s.wrapped(s.Local.ActivityIRI(post.ID), vocab.Create, &note))
 		}
 	}
 	return items, nil

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hashicorp/golang-lru/v2"
+
 	"auditorium/federation/actors"
 	"auditorium/federation/delivery"
 	"auditorium/federation/peers"
@@ -30,6 +32,8 @@ type Service struct {
 	Peers    *peers.Service
 	Findings *findings.Service
 	Queue    *delivery.Queue
+
+	recent *lru.Cache[moment, rendered]
 }
 
 // thread is a finding as outsiders may see it now, with the posts by which they know it.

@@ -2,14 +2,13 @@ package replies
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
 
 	"auditorium/federation/actors"
-	"auditorium/governance/ledger"
 	"auditorium/internal/database"
-	"auditorium/internal/jobs"
 	"auditorium/internal/markup"
 	"auditorium/models"
 	"auditorium/policies"
@@ -39,6 +38,7 @@ type Reply struct {
 	Text      string          `json:"text"`
 	Warning   string          `json:"warning,omitempty" doc:"The author's content warning."`
 	Edited    bool            `json:"edited,omitempty"`
+	Response  bool            `json:"response,omitempty" doc:"A moderator has recognised it as a practitioner's response."`
 	State     State           `json:"state" enum:"held,shown,hidden"`
 	CreatedAt time.Time       `json:"created_at"`
 }
@@ -47,7 +47,7 @@ type Reply struct {
 func reviewable(tx *database.Tx) *gorm.DB {
 	return policies.Unblocked(tx.Model(&models.OutsideReply{}), "outside_replies.actor").
 		Where("NOT deleted AND outside_replies.moderation IN ?", []models.ModerationState{models.ModerationVisible, models.ModerationHidden}).
-		Where("finding_id IN (?)", policies.Findings(tx).Select("findings.id"))
+		Where("EXISTS (?)", policies.Findings(tx).Select("1").Where("findings.id = outside_replies.finding_id"))
 }
 
 // Shown selects the replies that anyone may read.
@@ -88,13 +88,29 @@ func (s *Service) Review(ctx context.Context, actor models.Actor, state State, p
 	}
 }
 
+// Get is one reply, for a moderator.
+func (s *Service) Get(ctx context.Context, actor models.Actor, id models.ID) (Reply, error) {
+	if err := policies.RequireModerator(actor); err != nil {
+		return Reply{}, err
+	}
+	tx := s.DB.Read(ctx)
+	found, err := list(tx, reviewable(tx).Where("id = ?", id), OldestFirst(), models.Paging{})
+	return database.Only(found.Items, err)
+}
+
 func list(tx *database.Tx, query *gorm.DB, order database.Order[models.OutsideReply], paging models.Paging) (models.Page[Reply], error) {
 	return database.List(query, order, paging, func(rows []models.OutsideReply) ([]Reply, error) {
 		authors, err := actors.Outsiders(tx, database.Map(rows, func(r models.OutsideReply) string { return r.Actor }))
+		if err != nil {
+			return nil, err
+		}
+		iris := database.Map(rows, func(r models.OutsideReply) string { return r.IRI })
+		recognised, err := database.Column[string](tx.Model(&models.Response{}).Where("remote_iri <> '' AND remote_iri IN ?", iris), "remote_iri")
 		return database.Map(rows, func(r models.OutsideReply) Reply {
 			return Reply{
 				ID: r.ID, URL: r.URL, Finding: r.FindingID, Parent: r.ParentID, Author: authors[r.Actor], State: stateOf(r),
 				HTML: r.HTML, Text: markup.PlainText(r.HTML), Warning: r.Warning, Edited: r.Edited, CreatedAt: r.CreatedAt,
+				Response: slices.Contains(recognised, r.IRI),
 			}
 		}), err
 	})
@@ -108,32 +124,4 @@ func stateOf(reply models.OutsideReply) State {
 		return StateHeld
 	}
 	return StateShown
-}
-
-// Decide shows or hides a reply. Either can be reversed.
-func (s *Service) Decide(ctx context.Context, actor models.Actor, id models.ID, state State) error {
-	if err := policies.RequireModerator(actor); err != nil {
-		return err
-	}
-	var problems models.Problems
-	if models.OneOf(&problems, "state", state, []State{StateShown, StateHidden}); problems.Err() != nil {
-		return problems.Err()
-	}
-	moderation, entry := models.ModerationVisible, models.EntryReplyShown
-	if state == StateHidden {
-		moderation, entry = models.ModerationHidden, models.EntryReplyHidden
-	}
-	return s.DB.Write(ctx, func(tx *database.Tx) error {
-		reply, err := database.One[models.OutsideReply](reviewable(tx).Where("id = ?", id))
-		if err != nil || stateOf(reply) == state {
-			return err
-		}
-		if err := tx.Model(&reply).Updates(map[string]any{"held": false, "moderation": moderation}).Error; err != nil {
-			return err
-		}
-		if err := ledger.Append(tx, entry, actor.ID, id, nil); err != nil {
-			return err
-		}
-		return jobs.OutdateCaches(tx)
-	})
 }

@@ -5,11 +5,13 @@ package replies
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"auditorium/federation/actors"
 	"auditorium/federation/peers"
 	"auditorium/federation/vocab"
+	"auditorium/governance/responses"
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
 	"auditorium/internal/markup"
@@ -17,12 +19,8 @@ import (
 	"auditorium/policies"
 )
 
-const (
-	// maxAncestors bounds the fetches that one reply can cause.
-	maxAncestors = 3
-	// maxPerServer bounds what one server can add to one finding.
-	maxPerServer = 500
-)
+// maxAncestors bounds the fetches that one reply can cause.
+const maxAncestors = 3
 
 // Service receives, lists and moderates outside replies.
 type Service struct {
@@ -31,6 +29,7 @@ type Service struct {
 	Local     *actors.Local
 	Client    *actors.Client
 	Directory *actors.Directory
+	Responses *responses.Service
 }
 
 // Receive stores a reply or an edit of one. The caller has checked that it comes from its author.
@@ -42,14 +41,29 @@ func (s *Service) Receive(ctx context.Context, note *vocab.Note, isEdit bool) er
 	if err != nil {
 		return err
 	}
+	arrivals, last := database.Map(ancestors, clean), clean(note)
 	return s.DB.Write(ctx, func(tx *database.Tx) error {
-		for _, ancestor := range slices.Backward(ancestors) {
+		for _, ancestor := range slices.Backward(arrivals) {
 			if err := s.store(tx, ancestor, false); err != nil {
 				return err
 			}
 		}
-		return s.store(tx, note, isEdit)
+		return s.store(tx, last, isEdit)
 	})
+}
+
+// arrival is a note with its words made safe, which is too slow to do while other writers wait.
+type arrival struct {
+	*vocab.Note
+	html, warning string
+}
+
+func clean(note *vocab.Note) arrival {
+	content := note.Content
+	if note.Markdown {
+		content = markup.Markdown(content)
+	}
+	return arrival{note, markup.Sanitize(content), markup.Excerpt(markup.PlainText(note.Warning), models.MaxTitle)}
 }
 
 func isShowable(note *vocab.Note) bool {
@@ -81,6 +95,7 @@ func (s *Service) missingAncestors(ctx context.Context, note *vocab.Note) ([]*vo
 // place is a new reply in the thread that the note answers, or models.NotFound.
 func (s *Service) place(tx *database.Tx, note *vocab.Note) (models.OutsideReply, error) {
 	reply := models.OutsideReply{ID: models.NewID(), IRI: note.ID, Actor: note.AttributedTo, Moderation: models.ModerationVisible}
+	reply.InGroup = s.Local.Owns(note.Audience)
 	if s.Local.Owns(note.InReplyTo) {
 		post, err := s.Local.Post(tx, note.InReplyTo)
 		if reply.FindingID = post.FindingID; post.WithdrawnAt != nil {
@@ -93,7 +108,7 @@ func (s *Service) place(tx *database.Tx, note *vocab.Note) (models.OutsideReply,
 	return reply, err
 }
 
-func (s *Service) store(tx *database.Tx, note *vocab.Note, isEdit bool) error {
+func (s *Service) store(tx *database.Tx, note arrival, isEdit bool) error {
 	if deleted, err := actors.Retired(tx, note.AttributedTo, note.ID); err != nil || deleted {
 		return err
 	}
@@ -105,51 +120,60 @@ func (s *Service) store(tx *database.Tx, note *vocab.Note, isEdit bool) error {
 		return err
 	case !note.Updated.IsZero() && note.Updated.Before(reply.RevisedAt):
 		return nil
-	case !isShowable(note):
-		return s.ReceiveDelete(tx, reply.Actor, reply.IRI)
+	case !isShowable(note.Note):
+		return errors.Join(s.ReceiveDelete(tx, reply.Actor, reply.IRI), s.Responses.Retract(tx, reply.Actor, reply.IRI))
+	case note.html == reply.HTML && note.warning == reply.Warning:
+		return tx.Model(&reply).Update("revised_at", note.Revised()).Error
 	}
-	reply.Edited = true
-	return s.save(tx, reply, note)
+	return s.edit(tx, reply, note)
 }
 
-func (s *Service) add(tx *database.Tx, note *vocab.Note) error {
-	reply, err := s.place(tx, note)
-	if err != nil || !isShowable(note) {
+// add remembers a reply that an edit has taken out of public view, in case its public form is yet to come.
+func (s *Service) add(tx *database.Tx, note arrival) error {
+	reply, err := s.place(tx, note.Note)
+	if err != nil {
 		return models.IfNotFound(err, nil)
 	}
-	sameServer := tx.Model(&models.RemoteActor{}).Select("iri").Where("domain = (SELECT domain FROM remote_actors WHERE iri = ?)", reply.Actor)
-	added, err := database.Count(tx.Model(&models.OutsideReply{}).Where("finding_id = ? AND actor IN (?)", reply.FindingID, sameServer))
-	if err != nil || added >= maxPerServer {
+	if !isShowable(note.Note) {
+		return actors.Retire(tx, reply.Actor, reply.IRI, actors.RememberFor)
+	}
+	if err := s.fill(tx, &reply, note); err != nil {
 		return err
 	}
-	return s.save(tx, reply, note)
+	if err := tx.Create(&reply).Error; err != nil || reply.Held {
+		return err
+	}
+	return jobs.OutdateCaches(tx)
 }
 
-// save holds an edit as it would a new reply, or else approved words could be swapped for others.
-func (s *Service) save(tx *database.Tx, reply models.OutsideReply, note *vocab.Note) error {
-	content := note.Content
-	if note.Markdown {
-		content = markup.Markdown(content)
-	}
-	content, warning := markup.Sanitize(content), markup.Excerpt(markup.PlainText(note.Warning), models.MaxTitle)
-	if content == reply.HTML && warning == reply.Warning {
-		return nil
-	}
-	rules, err := s.Policy.Current(tx)
-	if err != nil {
+func (s *Service) edit(tx *database.Tx, reply models.OutsideReply, note arrival) error {
+	if err := s.fill(tx, &reply, note); err != nil {
 		return err
 	}
-	reply.HTML, reply.Warning, reply.URL, reply.RevisedAt = content, warning, note.Page(), note.Revised()
-	reply.Held = rules.Federation.HoldReplies && reply.Moderation == models.ModerationVisible
+	reply.Edited = true
 	if err := tx.Save(&reply).Error; err != nil {
 		return err
 	}
-	if reply.Held {
-		if err := peers.TellModerators(tx, models.NoticeReplyHeld, models.HeldRepliesPath); err != nil {
+	if stateOf(reply) == StateShown {
+		if err := s.reword(tx, reply); err != nil {
 			return err
 		}
 	}
 	return jobs.OutdateCaches(tx)
+}
+
+// fill holds an edit as it would a new reply, or else approved words could be swapped for others.
+func (s *Service) fill(tx *database.Tx, reply *models.OutsideReply, note arrival) error {
+	rules, err := s.Policy.Current(tx)
+	if err != nil {
+		return err
+	}
+	reply.HTML, reply.Warning, reply.URL, reply.RevisedAt = note.html, note.warning, note.Page(), note.Revised()
+	reply.Held = rules.Federation.HoldReplies && reply.Moderation == models.ModerationVisible
+	if err := charge(tx, *reply); err != nil || !reply.Held {
+		return err
+	}
+	return peers.TellModerators(tx, models.NoticeReplyHeld, models.HeldRepliesPath)
 }
 
 // ReceiveDelete destroys the words of the actor's own reply or, given the actor's own id, of all of theirs.

@@ -41,6 +41,7 @@ func terms() node {
 	typed := func(id, valueType string) node { return node{"@id": id, "@type": valueType} }
 	return node{
 		"finding":                   typed(Extension+"finding", "@json"),
+		"response":                  typed(Extension+"response", "@json"),
 		"Hashtag":                   "as:Hashtag",
 		"sensitive":                 "as:sensitive",
 		"manuallyApprovesFollowers": "as:manuallyApprovesFollowers",

@@ -2,8 +2,11 @@ package vocab
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
+
+	"auditorium/models"
 )
 
 // Note is a post of any type: Note, Article, Page, Video and the like. Auditorium writes only Note.
@@ -28,6 +31,8 @@ type Note struct {
 	Quotable bool
 	// Finding is nil on any post that is not one.
 	Finding *Finding
+	// Response is nil on any reply that is not a practitioner's response from another Auditorium.
+	Response *models.Statement
 }
 
 // Hashtag is a tag's name, without its "#", and the page that lists what carries it.
@@ -61,6 +66,9 @@ func readNote(n node, e envelope) *Note {
 		Language:  storable(cmp.Or(n.language("content"), n.child("language").text("identifier"))),
 		Published: e.published, Updated: e.updated, Finding: readFinding(n.child("finding")),
 		Quotable: n.child("interactionPolicy").child("canQuote").reference("automaticApproval") == Public,
+	}
+	if said := n.child("response"); slices.Contains(models.ResponseKinds(), models.ResponseKind(said.text("kind"))) {
+		note.Response = &models.Statement{Kind: models.ResponseKind(said.text("kind")), Text: said.text("text"), Version: said.text("version")}
 	}
 	// On an article, a summary is an abstract.
 	if n.kind() == "Note" || n.kind() == "Question" || n.flag("sensitive") {
@@ -103,6 +111,9 @@ func (n *Note) write() (any, error) {
 	}
 	if n.Finding != nil {
 		written["finding"] = n.Finding
+	}
+	if n.Response != nil {
+		written["response"] = n.Response
 	}
 	tags, attachments := []node{}, []node{}
 	for _, tag := range n.Hashtags {

@@ -55,7 +55,11 @@ func (s *Service) Complain(ctx context.Context, actor models.Actor, grievance Gr
 
 // ComplainFromAfar files a complaint that the server at origin sent. It is models.NotFound unless the target is public.
 func ComplainFromAfar(tx *database.Tx, origin string, grievance Grievance) error {
-	if _, err := find(tx, models.Actor{}, grievance.TargetRef); err != nil {
+	reader := models.Actor{}
+	if grievance.TargetKind == models.TargetDissent {
+		reader.Role = models.RoleMember // A dissent is public only within a finding, which the caller has seen it in.
+	}
+	if _, err := find(tx, reader, grievance.TargetRef); err != nil {
 		return err
 	}
 	var problems models.Problems

@@ -54,6 +54,26 @@ func (h handlers) decide(r *page.Request) error {
 	return r.DoneWith(r.Referrer(models.HeldRepliesPath), models.Named("outside.now", state))
 }
 
+func (h handlers) recognitionForm(r *page.Request) error {
+	reply, err := h.Replies.Get(r.Context(), r.Actor, r.ID())
+	if err != nil {
+		return err
+	}
+	return r.Render(recognitionPage(reply))
+}
+
+func (h handlers) recognise(r *page.Request) error {
+	reply, err := h.Replies.Get(r.Context(), r.Actor, r.ID())
+	if err != nil {
+		return err
+	}
+	reading := replies.Reading{Kind: models.ResponseKind(r.Form("kind")), Version: r.Form("version")}
+	if err := h.Replies.Recognise(r.Context(), r.Actor, reply.ID, reading); err != nil {
+		return err
+	}
+	return r.Done(models.FindingPath(reply.Finding)+"#responses", "outside.recognised")
+}
+
 // answerTo is whom a reply answers, if that reply is among those in hand.
 func answerTo(reply replies.Reply, among []replies.Reply) (replies.Reply, bool) {
 	i := slices.IndexFunc(among, func(other replies.Reply) bool { return other.ID == reply.Parent })

@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	rulesPath   = "/peer-rules"
-	proposePath = "/proposals/new?kind=" + string(models.SetPeerPolicy)
+	findingsPath = "/findings"
+	rulesPath    = "/peer-rules"
+	proposePath  = "/proposals/new?kind=" + string(models.SetPeerPolicy)
 	// uploadSlack is room for a multipart form's own framing.
 	uploadSlack = 64 << 10
 )
@@ -47,6 +48,9 @@ func Mount(router *page.Router, f *federation.Federation, findings *findings.Ser
 
 	router.Get(models.HeldRepliesPath, h.review)
 	router.Post(models.HeldRepliesPath+"/:id", h.decide)
+	router.Form(action(models.HeldRepliesPath, ":id", "recognise"), h.recognitionForm, h.recognise)
+	h.mountForwarding(router, models.TargetReply, models.HeldRepliesPath)
+	h.mountForwarding(router, models.TargetFinding, findingsPath)
 	router.Get(models.FindingPath(":id")+"/replies", h.thread)
 	router.Form(models.FindingPath(":id")+"/take-up", page.SignedIn(h.takeUpForm), h.takeUp)
 }

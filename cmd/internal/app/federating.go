@@ -18,7 +18,7 @@ type Federating struct {
 
 func (a *App) wireFederating(context.Context) (err error) {
 	a.Fediverse, err = federation.New(federation.Config{
-		DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Findings: a.Findings, Descriptions: a.Descriptions,
+		DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Findings: a.Findings, Responses: a.Responses, Descriptions: a.Descriptions,
 		Media: a.Images.Store, Cleaner: a.Images.Cleaner,
 		Log: a.Log, Version: Version(), Outbound: outbound.Options{AllowPrivate: a.AllowPrivatePeers, RootCAs: a.PeerAuthorities},
 	})
@@ -35,6 +35,7 @@ func (a *App) mountFederating(d doors) {
 	d.api.Follows(a.Fediverse.Follows, a.Fediverse.Pictures)
 	d.api.Peers(a.Fediverse.Peers, a.Fediverse.Deliveries)
 	d.api.OutsideReplies(a.Fediverse.Replies)
+	d.api.Forwarding(a.Fediverse.Complaints)
 	d.api.Uptake(a.Fediverse.Uptake)
 }
 

@@ -140,12 +140,31 @@ CREATE TABLE outside_replies (
     held       BOOLEAN NOT NULL,
     deleted    BOOLEAN NOT NULL,
     edited     BOOLEAN NOT NULL,
+    in_group   BOOLEAN NOT NULL,
     moderation TEXT NOT NULL,
     revised_at TIMESTAMPTZ NOT NULL,
     created_at TIMESTAMPTZ NOT NULL
 );
 CREATE INDEX outside_replies_thread ON outside_replies (finding_id, created_at, id);
 CREATE INDEX outside_replies_actor ON outside_replies (actor);
+CREATE INDEX outside_replies_recent ON outside_replies (held, created_at, id);
+
+CREATE TABLE reply_allowances (
+    domain    TEXT NOT NULL,
+    renews_at TIMESTAMPTZ NOT NULL,
+    used      BIGINT NOT NULL,
+    PRIMARY KEY (domain, renews_at)
+);
+
+CREATE TABLE forwarded_complaints (
+    id         TEXT PRIMARY KEY,
+    author_id  TEXT NOT NULL REFERENCES members (id),
+    owner      TEXT NOT NULL,
+    object     TEXT NOT NULL,
+    in_group   BOOLEAN NOT NULL,
+    reason     TEXT NOT NULL,
+    created_at TIMESTAMPTZ NOT NULL
+);
 
 CREATE TABLE remote_pictures (
     id         TEXT PRIMARY KEY,

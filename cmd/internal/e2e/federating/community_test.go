@@ -45,7 +45,9 @@ func (c *compatible) finding(id, title string, revision int) rig.JSON {
 	return note
 }
 
-func (c *compatible) serve(note rig.JSON) { c.Serve(strings.TrimPrefix(note["id"].(string), c.URL), note) }
+func (c *compatible) serve(note rig.JSON) {
+	c.Serve(strings.TrimPrefix(note["id"].(string), c.URL), note)
+}
 
 func (c *compatible) announce(kind string, object any) {
 	c.group.Send(c.subscriber, "Announce", c.publisher.Activity(kind, object))

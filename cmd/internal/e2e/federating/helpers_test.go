@@ -4,12 +4,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
 	"auditorium/cmd/internal/e2e/fediverse"
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/federation/follows"
 	"auditorium/federation/replies"
 	"auditorium/governance/findings"
+	"auditorium/governance/moderation"
 	"auditorium/internal/database"
+	"auditorium/models"
 )
 
 const showReplies = `{"federation": {"hold_replies": false}}`
@@ -47,6 +52,28 @@ func (s scene) followers() []follows.Follower {
 func (s scene) replies() []string {
 	shown := rig.Items[replies.Reply](s.Visitor().Get("/findings/" + s.finding + "/replies"))
 	return database.Map(shown, func(r replies.Reply) string { return r.Text })
+}
+
+func (s scene) review(state replies.State) []replies.Reply {
+	return rig.Items[replies.Reply](s.Founder.Get("/replies?state=" + string(state)))
+}
+
+func (s scene) complaints() []moderation.Complaint {
+	return rig.Items[moderation.Complaint](s.Founder.Get("/complaints"))
+}
+
+// shown is the finding as a visitor sees it.
+func (s scene) shown() findings.Finding {
+	return rig.As[findings.Finding](s.Visitor().Get("/findings/" + s.finding))
+}
+
+func publisherOf(in *rig.Instance) string { return in.Fediverse.Local.IRI(models.PublisherActor) }
+
+func expectOnLedger(t *testing.T, in *rig.Instance, kinds ...models.EntryKind) {
+	t.Helper()
+	entries, err := database.Column[models.EntryKind](in.DB.Read(t.Context()).Model(&models.LedgerEntry{}), "kind")
+	require.NoError(t, err)
+	assert.Subset(t, entries, kinds)
 }
 
 func received(in *rig.Instance) []findings.Finding {

@@ -142,6 +142,21 @@ func TestRule06AnAcceptMustMatchOurFollow(t *testing.T) {
 	assert.Empty(t, c.titles())
 }
 
+func TestRule06AReportsPostsMustBeTheReportedAccounts(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, database.SQLite, rig.WithCharter(showReplies))
+	bystander, reply := s.stranger.Account("bystander"), s.stranger.Reply(s.post, "Rude.")
+	bystander.Follow(s.Instance)
+	s.stranger.Send(s.Instance, "Create", reply)
+
+	s.stranger.Send(s.Instance, "Flag", []any{bystander.IRI, s.post, reply["id"]})
+	s.stranger.Send(s.Instance, "Flag", []any{publisherOf(s.Instance), reply["id"]})
+	assert.Empty(t, s.complaints())
+	bystander.Send(s.Instance, "Flag", []any{s.stranger.IRI, s.post, reply["id"]})
+	require.Len(t, s.complaints(), 1)
+	assert.Equal(t, "Rude.", s.complaints()[0].Content.Text)
+}
+
 func TestRule07PrivateAddressesAreRefusedForEveryKindOfFetch(t *testing.T) {
 	t.Parallel()
 	in := rig.Start(t, database.SQLite)
@@ -246,6 +261,26 @@ func TestRule11RemoteHTMLIsSanitised(t *testing.T) {
 	assert.NotContains(t, page, "x()")
 	assert.NotContains(t, page, "/pixel")
 	assert.Zero(t, count(s.stranger.Asked(), "/pixel"))
+}
+
+func TestRule12HostsAreNormalisedBeforeTheBlocklist(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, database.SQLite)
+	for _, domain := range []string{"localhost", "https://Bücher.EXAMPLE./about"} {
+		s.Founder.Create("/peer-rules", rig.JSON{"domain": domain})
+	}
+	shouting := s.stranger.Account("shouting")
+	shouting.IRI = strings.Replace(shouting.IRI, "127.0.0.1", "LOCALHOST", 1)
+	shouting.Signer.KeyID = shouting.IRI + "#main-key"
+	shouting.Post(s.Instance, shouting.Activity("Follow", fediverse.Community(s.Instance))).Expect(http.StatusForbidden)
+	assert.Empty(t, shouting.Asked())
+
+	for host, admitted := range map[string]bool{
+		"xn--bcher-kva.example": false, "BÜCHER.example.:8443": false, "a.b.bücher.example": false, "bücher。example": false,
+		"notbücher.example": true, "bücher.example.test": true,
+	} {
+		assert.Equal(t, admitted, s.Fediverse.Peers.Admit(s.DB.Read(t.Context()), "https://"+host+"/actor") == nil, host)
+	}
 }
 
 func TestRule13NothingButWhatIsPublicIsServed(t *testing.T) {

@@ -1,0 +1,49 @@
+package replies
+
+import (
+	"context"
+
+	"auditorium/governance/ledger"
+	"auditorium/internal/database"
+	"auditorium/internal/jobs"
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+// Decide shows or hides a reply. Either can be reversed.
+func (s *Service) Decide(ctx context.Context, actor models.Actor, id models.ID, state State) error {
+	if err := policies.RequireModerator(actor); err != nil {
+		return err
+	}
+	var problems models.Problems
+	if models.OneOf(&problems, "state", state, []State{StateShown, StateHidden}); problems.Err() != nil {
+		return problems.Err()
+	}
+	return s.DB.Write(ctx, func(tx *database.Tx) error {
+		reply, err := database.One[models.OutsideReply](reviewable(tx).Where("id = ?", id))
+		if err != nil {
+			return err
+		}
+		return s.decide(tx, actor, reply, state)
+	})
+}
+
+func (s *Service) decide(tx *database.Tx, actor models.Actor, reply models.OutsideReply, state State) error {
+	if stateOf(reply) == state {
+		return nil
+	}
+	moderation, entry := models.ModerationHidden, models.EntryReplyHidden
+	if state == StateShown {
+		moderation, entry = models.ModerationVisible, models.EntryReplyShown
+		if err := s.reword(tx, reply); err != nil {
+			return err
+		}
+	}
+	if err := tx.Model(&reply).Updates(map[string]any{"held": false, "moderation": moderation}).Error; err != nil {
+		return err
+	}
+	if err := ledger.Append(tx, entry, actor.ID, reply.ID, nil); err != nil {
+		return err
+	}
+	return jobs.OutdateCaches(tx)
+}
