@@ -1,0 +1,53 @@
+// Package chatpages is a member's private conversations: holding one, pasting one, flagging a turn and taking evidence.
+package chatpages
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"auditorium/audit/chat"
+	"auditorium/governance/members"
+	"auditorium/models"
+	"auditorium/web/page"
+	"auditorium/web/ui"
+)
+
+// Pages serves the pages.
+type Pages struct {
+	Chat    *chat.Service
+	Members *members.Service
+}
+
+// Mount adds the pages. The share target goes on e, as a phone can send no form token with it.
+func (p Pages) Mount(router *page.Router, e *echo.Echo) {
+	router.Form("/moments", page.SignedIn(p.composeMoment), p.saveMoment)
+	router.Get(ui.ManifestPath, p.manifest)
+	e.POST(sharePath, router.Adapt(p.share))
+
+	router.Form("/conversations", p.list, p.start)
+	router.Get("/conversations/:id", p.show)
+	router.PostFrom("/conversations/:id/turns", p.say, p.show)
+	router.Form("/conversations/:id/edit", p.edit, p.revise)
+	router.Post("/conversations/:id/delete", p.delete)
+	router.Get("/conversations/:id/help", p.help)
+	router.Form("/conversations/:id/evidence", p.chooseEvidence, p.previewEvidence)
+	router.PostFrom("/conversations/:id/drafts", p.draft, p.chooseEvidence)
+
+	router.Post("/turns/:id/without-guidance", p.askWithoutGuidance)
+	router.Post("/turns/:id/flag", p.flag)
+	router.Form("/flags/:id", p.showFlag, p.reviseFlag)
+	router.Post("/flags/:id/delete", p.unflag)
+	router.Get("/me/timeline", p.timeline)
+}
+
+// below is the address of a page or an action that belongs to a conversation.
+func below(conversation models.ID, name string) string {
+	return models.ConversationPath(conversation) + "/" + name
+}
+
+// within is the frame of a page that belongs to a conversation.
+func within(c chat.Conversation, title, lede models.Key) ui.Page {
+	return ui.Page{
+		Title: title, Lede: lede, Section: "/workbench", Meta: ui.Audience(models.AudiencePrivate),
+		Back: ui.Link{Text: c.Title, URL: models.ConversationPath(c.ID)},
+	}
+}

@@ -1,0 +1,93 @@
+// Lets a member choose from an export on their own device. The file itself is sent only from the step named "whole",
+// which is offered when the file cannot be opened here, and says what it does.
+
+import { parsePage, showPage } from "./fetched-page.js";
+import { openExport } from "./local-export.js";
+
+const form = document.querySelector("[data-import]");
+const list = form.querySelector("[data-entries]");
+const step = (name) => form.querySelector(`[data-step="${name}"]`);
+let opened;
+let attempt = 0;
+
+function show(...names) {
+  for (const part of form.querySelectorAll("[data-step]")) part.hidden = !names.includes(part.dataset.step);
+}
+
+const progressOf = (name) => (done, total) => (step(name).querySelector("progress").value = done / (total || 1));
+
+function entry({ position, title, system, started }) {
+  const label = form.querySelector("[data-entry]").content.firstElementChild.cloneNode(true);
+  const [box, name, detail] = label.children;
+  box.value = position;
+  name.textContent = title;
+  detail.textContent = [system, started?.toLocaleDateString(undefined, { dateStyle: "medium" })].filter(Boolean).join(" · ");
+  return label;
+}
+
+async function open() {
+  const [file] = form.elements.file.files;
+  const mine = ++attempt;
+  opened = undefined;
+  if (!file) return show("waiting");
+  show("opening");
+  const result = await openExport(file, progressOf("opening")).catch(() => undefined);
+  if (mine !== attempt) return;
+  if (!result?.conversations.length) return show("unreadable", "whole");
+  opened = result;
+  for (const old of list.querySelectorAll(".entry")) old.remove();
+  for (const conversation of opened.conversations.toSorted((a, b) => b.started - a.started)) list.append(entry(conversation));
+  step("skipped").querySelector("span").textContent = opened.skipped;
+  show("choosing", opened.skipped > 0 && "skipped");
+}
+
+// Unlike fetch, XMLHttpRequest reports how much has been sent.
+function upload(file, fields) {
+  const body = new FormData();
+  for (const input of form.querySelectorAll('input[type="hidden"]')) body.append(input.name, input.value);
+  for (const [name, value] of Object.entries(fields)) body.append(name, value);
+  body.append("file", file, "export");
+  const request = new XMLHttpRequest();
+  request.upload.onprogress = ({ loaded, total }) => progressOf("sending")(loaded, total);
+  request.open("POST", form.action);
+  request.send(body);
+  return new Promise((resolve, reject) => Object.assign(request, { onload: () => resolve(request), onerror: reject }));
+}
+
+async function send() {
+  const before = opened ? "choosing" : "whole";
+  const positions = [...list.querySelectorAll("input:checked")].map((box) => Number(box.value));
+  if (step(before).hidden) return;
+  if (opened && positions.length === 0) return show(before, "none");
+  show("sending");
+  try {
+    const answer = await (opened
+      ? upload(await opened.pack(positions), { all: true, branches: form.elements.branches.checked })
+      : upload(form.elements.file.files[0], {}));
+    if (answer.status < 400) return location.assign(answer.responseURL);
+    // The refused page has a new form, which this script does not guard. Only its explanation is taken.
+    const page = parsePage(answer.responseText);
+    const refusal = page.querySelector(".error-summary");
+    if (!refusal) return showPage(page);
+    document.querySelector(".error-summary")?.remove();
+    form.before(refusal);
+    refusal.focus();
+    show(before);
+  } catch {
+    show(before, "broken");
+  }
+}
+
+form.elements.file.addEventListener("change", open);
+form.elements.q.addEventListener("input", ({ target }) => {
+  const words = target.value.trim().toLocaleLowerCase();
+  for (const label of list.querySelectorAll(".entry")) {
+    label.hidden = !label.querySelector("input").checked && !label.querySelector("bdi").textContent.toLocaleLowerCase().includes(words);
+  }
+});
+form.elements.q.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  send();
+});
+open();
