@@ -44,6 +44,9 @@ type Import struct {
 	ExpiresAt time.Time `json:"expires_at" doc:"When the export, and this account of it, are destroyed."`
 }
 
+// Waiting reports whether the export is still on the server.
+func (i Import) Waiting() bool { return i.State != models.ImportDone && i.State != models.ImportFailed }
+
 // Entry is one conversation of a waiting export.
 type Entry struct {
 	Position  int       `json:"position"`

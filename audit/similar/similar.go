@@ -37,6 +37,7 @@ type Match struct {
 	Text     string          `json:"text"`
 	Instead  string          `json:"instead"`
 	Standing models.Standing `json:"standing"`
+	Version  int             `json:"version"`
 }
 
 // Descriptions is up to three that the actor may see and that are not retired, the closest first.
@@ -44,7 +45,7 @@ func Descriptions(tx *database.Tx, actor models.Actor, text string) ([]Match, er
 	var candidates []Match
 	err := policies.Descriptions(tx, actor).Joins("JOIN description_versions v ON v.id = descriptions.version_id").
 		Where("v.standing <> ?", models.StandingRetired).Order("descriptions.created_at DESC, descriptions.id").Limit(maxCompared).
-		Select("descriptions.id, v.title, v.text, v.instead, v.standing").Scan(&candidates).Error
+		Select("descriptions.id, v.title, v.text, v.instead, v.standing, v.number AS version").Scan(&candidates).Error
 	return closest(text, candidates), err
 }
 

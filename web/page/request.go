@@ -108,6 +108,17 @@ func (r *Request) Int(name string) (int, error) {
 	return n, nil
 }
 
+// Ints is every value of a submitted field, as whole numbers.
+func (r *Request) Ints(name string) (numbers []int, err error) {
+	numbers = make([]int, len(r.form[name]))
+	for i, text := range r.form[name] {
+		if numbers[i], err = strconv.Atoi(text); err != nil {
+			return nil, models.Invalid(name, models.Msg("page.not_a_number"))
+		}
+	}
+	return numbers, nil
+}
+
 // File is a small file from a multipart form. Large ones belong on a route made by Router.Upload.
 func (r *Request) File(name string) (File, error) {
 	form := r.HTTP().MultipartForm

@@ -12,6 +12,9 @@ import (
 	"auditorium/models"
 )
 
+// ManifestPath is where a phone learns how to install the instance.
+const ManifestPath = "/manifest.webmanifest"
+
 // Page describes the frame around a page's content.
 type Page struct {
 	// Title names the page. Where members' words name it instead, set Text.

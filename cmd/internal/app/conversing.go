@@ -10,6 +10,9 @@ import (
 	"auditorium/audit/imports"
 	"auditorium/internal/jobs"
 	"auditorium/models"
+	"auditorium/web/chatpages"
+	"auditorium/web/guidancepages"
+	"auditorium/web/importpages"
 )
 
 // Conversing is members' private conversations, flags and guidance.
@@ -41,4 +44,7 @@ func (a *App) mountConversing(d doors) {
 	d.api.Guidance(a.Guidance)
 	d.api.Imports(a.Imports)
 	gateway.Gateway{Chat: a.Chat, Identify: a.identify(models.LoginToken), Log: a.Log}.Mount(d.protocols)
+	chatpages.Pages{Chat: a.Chat, Members: a.Members}.Mount(d.pages, d.protocols)
+	guidancepages.Mount(d.pages, a.Guidance)
+	importpages.Mount(d.pages, a.Imports)
 }
