@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"path/filepath"
 	"time"
 
 	"auditorium/audit/backends"
@@ -30,7 +29,7 @@ type Workbench struct {
 }
 
 func (a *App) wireWorkbench(context.Context) error {
-	store, err := media.NewDisk(filepath.Join(a.Data, "media"))
+	store, err := OpenMedia(a.Storage)
 	if err != nil {
 		return err
 	}
