@@ -25,9 +25,8 @@ func TestEveryTableDeclaresItsExportErasureAndBackup(t *testing.T) {
 		require.NoError(t, err)
 		declared := database.Map(models.Tables(), func(table models.Table) string { return table.Name })
 		for _, name := range names {
-			// The migrator's own table, and those in which SQLite keeps a declared full-text index.
-			internal := name == "goose_db_version" || slices.ContainsFunc([]string{"_data", "_idx", "_docsize", "_config", "_content"},
-				func(suffix string) bool { return slices.Contains(declared, strings.TrimSuffix(name, suffix)) })
+			// The migrator's own table, and those in which SQLite indexes search_entries.
+			internal := name == "goose_db_version" || strings.HasPrefix(name, "search_index")
 			assert.True(t, internal || slices.Contains(declared, name), "declare the table %s in models.Tables", name)
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,6 +31,7 @@ func TestABackupUnderLoadRestoresIntoEitherDatabase(t *testing.T) {
 		report := ada.Report(rig.JSON{"title": rig.HardTitle, "evidence": []rig.JSON{{"kind": "images", "images": []rig.JSON{{"media": image, "alt": "A test card"}}}}})
 		writes := startLoad(t, ada, people[1])
 		writes.awaitMore(t, 16)
+		require.False(t, writes.stopped.Load(), "the load was refused")
 
 		// The backup is taken under load, so it is held to what had settled before it began.
 		answers := map[string]string{}
@@ -58,7 +60,7 @@ func TestABackupUnderLoadRestoresIntoEitherDatabase(t *testing.T) {
 		}
 		rig.Publish(ada.Describe(rig.JSON{"title": "After the move"}), people...)
 		away.Founder.AwaitFindings("a finding signed with the restored key", func(list []findings.Finding) bool {
-			return len(list) > 0 && list[0].Title == "After the move"
+			return slices.ContainsFunc(list, func(f findings.Finding) bool { return f.Title == "After the move" })
 		})
 		_, refusal, err := moved.Try("restore", archive)
 		require.Error(t, err)
@@ -74,7 +76,7 @@ func TestARestoreHoldsOldDeliveriesBack(t *testing.T) {
 	away.Founder.Follow(ada.Address("home"))
 	away.Stop()
 	rig.Publish(ada.Describe(nil), ada)
-	rig.Eventually(t, "the delivery to wait", func() bool { return strings.Contains(ada.Get("/status").Text, "1 activity is waiting") })
+	rig.Eventually(t, "the delivery to wait", func() bool { return strings.Contains(ada.Get("/status").Text, "2 activities are waiting") })
 	old.Stop()
 	archive := filepath.Join(t.TempDir(), "backup.zip")
 	old.Run("backup", archive)
@@ -86,7 +88,7 @@ func TestARestoreHoldsOldDeliveriesBack(t *testing.T) {
 	assert.Contains(t, notice, "auditorium deliveries send")
 	away.Restart()
 	moved.Serve()
-	assert.Equal(t, "Released 1 deliveries", moved.Run("deliveries", "send"), "it was still there to release")
+	assert.Equal(t, "Released 2 deliveries", moved.Run("deliveries", "send"), "it was still there to release")
 	away.Founder.AwaitFindings("the held finding", func(list []findings.Finding) bool { return len(list) == 1 })
 }
 

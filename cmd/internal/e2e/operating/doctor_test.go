@@ -82,7 +82,7 @@ func TestDoctorNamesEachFault(t *testing.T) {
 	finds("Image storage", "--s3", "http://key:secret@"+broken.Listener.Addr().String()+"/media")
 	refusing := startMailServer(t) // It offers no way to sign in.
 	finds("Mail", "--smtp", "smtp://user:password@"+refusing.address, "--mail-from", "commons@example.org")
-	home.Run("backend", "add", "ollama", "--model", "any", "--url", broken.URL+"/v1")
+	home.Run("backend", "add", "ollama", "--model", "any", "--endpoint", broken.URL+"/v1")
 	finds("Back end")
 	require.NoError(t, os.Remove(filepath.Join(at.Folder, "backends.toml")))
 	home.Stop()

@@ -26,12 +26,19 @@ func TestEveryRouteThatChangesStateRefusesForgery(t *testing.T) {
 	require.NoError(t, err)
 	ada := home.Founder
 	token, strangers := ada.FormToken("/me"), home.Member("bea").FormToken("/me")
-	send := func(method, path, token, from string) *rig.Response {
-		request := ada.Request(method, parameter.ReplaceAllString(path, "x"), nil)
-		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	sendAs := func(mediaType, body, method, path, token, from string) *rig.Response {
+		request := ada.Request(method, parameter.ReplaceAllString(path, "x"), strings.NewReader(body))
+		request.Header.Set("Content-Type", mediaType)
 		request.Header.Set(page.TokenHeader, token)
 		request.Header.Set("Sec-Fetch-Site", from)
 		return ada.Browse(request)
+	}
+	send := func(method, path, token, from string) *rig.Response {
+		response := sendAs("application/x-www-form-urlencoded", "", method, path, token, from)
+		if response.Status == http.StatusUnprocessableEntity { // It takes an upload.
+			return sendAs("multipart/form-data; boundary=b", "--b--\r\n", method, path, token, from)
+		}
+		return response
 	}
 	checked := 0
 	for _, route := range handler.Routes() {

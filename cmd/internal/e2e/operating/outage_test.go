@@ -47,7 +47,7 @@ func TestAFullDiskIsExplainedAndOutlived(t *testing.T) {
 	refused.Expect(http.StatusServiceUnavailable, "disk is full")
 	ada.Post("/media", mediatest.PhonePhoto(t, 1)).Expect(http.StatusServiceUnavailable, "disk is full")
 	typed := url.Values{"title": {"Typed words"}, "system": {"ChatGPT"}, "observation": {strings.Repeat("Not lost. ", 1900)}}
-	browser.Submit("/reports/new", "/reports", typed).Expect(http.StatusServiceUnavailable, "disk is full", "Typed words")
+	browser.Submit("/reports/new", "/reports/new", typed).Expect(http.StatusServiceUnavailable, "disk is full", "Typed words")
 	ada.Get("/reports/" + before).Expect(http.StatusOK)
 
 	require.NoError(t, os.Remove(filler))

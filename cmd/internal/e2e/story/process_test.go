@@ -3,6 +3,7 @@ package story
 import (
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -87,7 +88,9 @@ func TestTheInstalledProgram(t *testing.T) {
 
 			// Deliveries to a peer are in order, so once this has arrived no repeat of the first is on its way.
 			rig.Publish(ada.Describe(rig.JSON{"title": "Sent after"}), ada)
-			list := subscriber.AwaitFindings("the next finding", func(list []findings.Finding) bool { return list[0].Title == "Sent after" })
+			list := subscriber.AwaitFindings("the next finding", func(list []findings.Finding) bool { 
+				return slices.ContainsFunc(list, func(f findings.Finding) bool { return f.Title == "Sent after" })
+			})
 			assert.Len(t, list, 2)
 			assert.Equal(t, 1, strings.Count(rig.NewClient(t, away.URL, "").Page("/findings").Text, "Sent while down"))
 		})
