@@ -38,6 +38,9 @@ func (p *Person) Fill(label, text string) *Person {
 	if text == "" || p.holds(field+`.type === "date"`) {
 		return p.set(field, quote(text))
 	}
+	if p.noMouse {
+		p.reach(field)
+	}
 	Evaluate[bool](p, field+".focus(), "+field+".select(), true")
 	call(p, input.InsertText, input.InsertTextParams{Text: text})
 	return p
@@ -105,6 +108,9 @@ func (p *Person) find(kind, words string) string {
 // click uses the mouse, so that it misses an element that something else covers.
 func (p *Person) click(element string) *Person {
 	p.t.Helper()
+	if p.noMouse {
+		return p.operate(element)
+	}
 	centre := Evaluate[[2]float64](p, `((element) => {
 		element.scrollIntoView({block: "center", inline: "center"});
 		const box = element.getClientRects()[0];

@@ -22,6 +22,7 @@ type Person struct {
 	width, height int64
 	scheme        string
 	noScript      bool
+	noMouse       bool
 	// near is the text that the next step's target stands closest to.
 	near string
 }
