@@ -22,5 +22,4 @@ func (s *Server) Findings(service *findings.Service) {
 			return service.Get(ctx, in.ID)
 		})
 	handle(s, get("/descriptions/{id}/preview", "See a description as outsiders would"), byID(service.Preview))
-	handle(s, get("/proposals/{id}/preview", "See what a vote would publish"), byID(service.PreviewProposal))
 }
