@@ -2,8 +2,17 @@ package models
 
 import "time"
 
-// CommentPath is a comment's place on its report's page.
-func CommentPath(report, id ID) string { return ReportPath(report) + "#comment-" + string(id) }
+// CommentPath is a comment's place on its report's page, however long the discussion.
+func CommentPath(report, id ID) string {
+	return ReportPath(report) + "?comment=" + string(id) + "#comment-" + string(id)
+}
+
+// What those who are answered are told.
+const (
+	NoticeComment      NoticeKind = "reply.comment"
+	NoticeCommentReply NoticeKind = "reply.thread"
+	NoticeUnclear      NoticeKind = "reply.unclear"
+)
 
 // CommentKind is what a comment adds. The empty kind is a plain remark.
 type CommentKind string

@@ -26,8 +26,12 @@ type Report struct {
 	// RetryOf is the report whose prompts this one tried again, and Recurrence is what came of that.
 	RetryOf    ID
 	Recurrence Recurrence
-	CreatedAt  time.Time
-	UpdatedAt  time.Time
+	// Facets is what the charts count it under. The database keeps the tallies from it.
+	Facets []Facet `gorm:"serializer:json"`
+	// Verified is its number of verifications, which the database keeps.
+	Verified  int `gorm:"->"`
+	CreatedAt time.Time
+	UpdatedAt time.Time
 }
 
 // Recurrence is whether a harm came back when someone else tried the same prompts.
@@ -73,11 +77,13 @@ type ReportRevision struct {
 	CreatedAt   time.Time
 }
 
-// ReportTag repeats one tag of a report's latest revision, for filtering and counting.
+// ReportTag repeats one tag of a report's latest revision, or the theme above one, for lists to find it by.
 type ReportTag struct {
-	ReportID ID      `gorm:"primaryKey"`
-	Kind     TagKind `gorm:"primaryKey"`
-	Tag      Tag     `gorm:"primaryKey"`
+	ReportID ID `gorm:"primaryKey"`
+	Kind     TagKind
+	Tag      Tag `gorm:"primaryKey"`
+	// CreatedAt is the report's.
+	CreatedAt time.Time
 }
 
 // ReportDraft is a report that has not been filed. Only its author sees it.

@@ -22,6 +22,9 @@ type Assessment struct {
 	Obstacles  []Obstacle `json:"obstacles" required:"false" gorm:"serializer:json" doc:"If not: writing, reasoning, or mismatch with the evidence."`
 }
 
+// Followed reports whether the verifier had no trouble.
+func (a Assessment) Followed() bool { return a.Clear && a.Understood }
+
 // Verification is one member's latest check of one report. Who made it is never shown:
 // nobody verifies their own report, so a list of verifiers would narrow down an anonymous author.
 type Verification struct {

@@ -46,10 +46,20 @@ func Family(tag models.Tag) []models.Tag {
 	return []models.Tag{tag}
 }
 
+// ThemeOf is the theme that the tag is, or is a sub-type of.
+func ThemeOf(tag models.Tag) (models.Tag, bool) {
+	for _, theme := range Themes() {
+		if theme.Tag == tag || slices.Contains(theme.SubTypes, tag) {
+			return theme.Tag, true
+		}
+	}
+	return "", false
+}
+
 // BuiltIn reports whether every instance knows the tag.
 func BuiltIn(tag models.Tag) bool {
-	return slices.Contains(Groups(), tag) ||
-		slices.ContainsFunc(Themes(), func(theme Theme) bool { return theme.Tag == tag || slices.Contains(theme.SubTypes, tag) })
+	_, harm := ThemeOf(tag)
+	return harm || slices.Contains(Groups(), tag)
 }
 
 // Label is how a tag is shown: a built-in one in the reader's language, and a member's own as it was written.

@@ -74,7 +74,7 @@ func checkRequired(p *models.Problems, rules *policies.Rules, report models.Repo
 	}
 	for _, field := range rules.Content.RequiredFields {
 		if !filled[field] {
-			p.Add(string(field), models.Msg("report.error.charter_requires"))
+			p.Add(string(field), models.Msg("report.error.charter_requires").Phrase("field", models.Named("report.required", field)))
 		}
 	}
 }

@@ -59,7 +59,7 @@ func (s *Service) File(ctx context.Context, actor models.Actor, filing Filing) (
 			return Report{}, err
 		}
 		report := models.Report{
-			ID: models.NewID(), Moderation: models.ModerationVisible,
+			ID: models.NewID(), Moderation: models.ModerationVisible, CreatedAt: tx.Now,
 			Audience: cmp.Or(filing.Audience, rules.Content.DefaultAudience), Shareable: filing.Shareable,
 		}
 		if report.Authorship, err = policies.Sign(actor, filing.Anonymous, filing.Credit); err != nil {
@@ -90,8 +90,13 @@ func (s *Service) File(ctx context.Context, actor models.Actor, filing Filing) (
 
 // addRevision makes content the report's latest, and saves the report.
 func addRevision(tx *database.Tx, actor models.Actor, report *models.Report, number int, content models.ReportContent) error {
+	merges, err := catalog.LoadMerges(tx)
+	if err != nil {
+		return err
+	}
 	revision := models.ReportRevision{ID: models.NewID(), ReportID: report.ID, Number: number, ReportContent: content, Publishable: true}
-	report.RevisionID, report.SystemID, report.Severity = revision.ID, catalog.Resolve(content.System).ID, content.Severity
+	report.RevisionID = revision.ID
+	tags := Classify(report, content, merges)
 	if err := tx.Save(report).Error; err != nil {
 		return err
 	}
@@ -101,18 +106,10 @@ func addRevision(tx *database.Tx, actor models.Actor, report *models.Report, num
 	if err := images.AttachToRevision(tx, actor, revision.ID, content.Evidence); err != nil {
 		return err
 	}
-	if err := search.Index(tx, search.Report, report.ID); err != nil {
+	if err := replaceTags(tx, report.ID, tags); err != nil {
 		return err
 	}
-	if err := tx.Where("report_id = ?", report.ID).Delete(&models.ReportTag{}).Error; err != nil {
-		return err
-	}
-	rows := func(kind models.TagKind, tags []models.Tag) []models.ReportTag {
-		return database.Map(tags, func(tag models.Tag) models.ReportTag {
-			return models.ReportTag{ReportID: report.ID, Kind: kind, Tag: tag}
-		})
-	}
-	return database.CreateAll(tx, slices.Concat(rows(models.TagHarm, content.HarmTags), rows(models.TagGroup, content.GroupTags)))
+	return search.Index(tx, search.Report, report.ID)
 }
 
 // Changed passes on a change to a report that outsiders can see. Call it with the report as it was and as it is.

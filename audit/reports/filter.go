@@ -2,6 +2,7 @@ package reports
 
 import (
 	"slices"
+	"time"
 
 	"gorm.io/gorm"
 
@@ -24,20 +25,41 @@ type Filter struct {
 	Mine        bool       `query:"mine"`
 }
 
-func (f Filter) apply(tx *database.Tx, actor models.Actor) (*gorm.DB, error) {
-	var asked []models.Tag
-	query := policies.Reports(tx, actor)
+// order follows the index of the first tag, so that a rare tag is listed as quickly as a common one.
+func (f Filter) order() database.Order[models.Report] {
+	order := database.Order[models.Report]{Table: "reports", Key: func(r models.Report) (time.Time, models.ID) { return r.CreatedAt, r.ID }}
+	if len(f.tags()) > 0 {
+		order.Table = "filed"
+	}
+	return order
+}
+
+func (f Filter) tags() []models.Tag {
+	return slices.DeleteFunc([]models.Tag{f.Tag, f.Group}, func(tag models.Tag) bool { return tag == "" })
+}
+
+func (f Filter) apply(tx *database.Tx, actor models.Actor) (query *gorm.DB, err error) {
 	if !models.Storable(f.System + " " + string(f.Tag) + " " + string(f.Group)) {
-		return query.Where("1 = 0"), nil
+		return nil, models.Invalid("tag", models.Msg("error.not_text"))
 	}
-	if f.System != "" {
-		query = query.Where("reports.system_id IN ?", catalog.Meant(f.System))
-	}
-	for _, tag := range []models.Tag{f.Tag, f.Group} {
-		if tag != "" {
-			family := catalog.Family(catalog.Normalize(tag))
-			query, asked = query.Where(tagged, family), append(asked, family...)
+	var merges catalog.Merges
+	if f.System != "" || len(f.tags()) > 0 {
+		if merges, err = catalog.LoadMerges(tx); err != nil {
+			return nil, err
 		}
+	}
+	query = policies.Reports(tx, actor)
+	if f.System != "" {
+		query = query.Where("reports.system_id IN ?", slices.Compact(append([]models.SystemID{merges.System(f.System)}, catalog.Meant(f.System)...)))
+	}
+	var asked []models.Tag
+	for i, tag := range database.Map(f.tags(), merges.Tag) {
+		if i == 0 {
+			query = query.Joins("JOIN (SELECT report_id AS id, created_at FROM report_tags WHERE tag = ?) filed ON filed.id = reports.id", tag)
+		} else {
+			query = query.Where(tagged, []models.Tag{tag})
+		}
+		asked = append(asked, catalog.Family(tag)...)
 	}
 	if f.Description != "" {
 		description := policies.Descriptions(tx, actor).Select("id").Where("id = ?", f.Description)
@@ -61,8 +83,9 @@ func Unmuted(tx *database.Tx, actor models.Actor, query *gorm.DB, asked ...model
 		return query, nil
 	}
 	muted, err := mutedTags(tx, actor)
-	muted = slices.Concat(database.Map(muted, catalog.Family)...)
-	muted = slices.DeleteFunc(muted, func(tag models.Tag) bool { return slices.Contains(asked, tag) })
+	muted = slices.DeleteFunc(muted, func(tag models.Tag) bool {
+		return slices.ContainsFunc(catalog.Family(tag), func(covered models.Tag) bool { return slices.Contains(asked, covered) })
+	})
 	if len(muted) > 0 {
 		query = query.Where("(reports.author_id = ? OR NOT "+tagged+")", actor.ID, muted)
 	}

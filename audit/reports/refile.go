@@ -1,8 +1,6 @@
 package reports
 
 import (
-	"slices"
-
 	"auditorium/audit/catalog"
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -14,8 +12,7 @@ func Refile(tx *database.Tx, kind models.MergeKind, name string) error {
 	if kind == models.MergeTags {
 		filed = tx.Model(&models.Report{}).Where("id IN (SELECT report_id FROM report_tags WHERE tag = ?)", name)
 	}
-	revisions, err := database.All[models.ReportRevision](
-		tx.Select("report_id", "system", "harm_tags", "group_tags").Where("id IN (?)", filed.Select("revision_id")))
+	ids, err := database.Column[models.ID](filed, "id")
 	if err != nil {
 		return err
 	}
@@ -23,26 +20,33 @@ func Refile(tx *database.Tx, kind models.MergeKind, name string) error {
 	if err != nil {
 		return err
 	}
-	for _, revision := range revisions {
-		if err := fileUnder(tx, merges, revision); err != nil {
+	for _, id := range ids {
+		if err := refile(tx, merges, id); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// fileUnder repeats the system and tags of a report's latest revision where lists filter and count by them.
-func fileUnder(tx *database.Tx, merges catalog.Merges, revision models.ReportRevision) error {
-	report := revision.ReportID
-	if err := tx.Model(&models.Report{ID: report}).UpdateColumn("system_id", merges.System(revision.System)).Error; err != nil {
+func refile(tx *database.Tx, merges catalog.Merges, id models.ID) error {
+	report, err := database.One[models.Report](tx.Where("id = ?", id))
+	if err != nil {
 		return err
 	}
+	revision, err := Latest(tx, report)
+	if err != nil {
+		return err
+	}
+	tags := Classify(&report, revision.ReportContent, merges)
+	if err := tx.Select("system_id", "facets").UpdateColumns(&report).Error; err != nil {
+		return err
+	}
+	return replaceTags(tx, id, tags)
+}
+
+func replaceTags(tx *database.Tx, report models.ID, tags []models.ReportTag) error {
 	if err := tx.Where("report_id = ?", report).Delete(&models.ReportTag{}).Error; err != nil {
 		return err
 	}
-	rows := func(kind models.TagKind, tags []models.Tag) []models.ReportTag {
-		distinct := slices.Compact(slices.Sorted(slices.Values(database.Map(tags, merges.Tag))))
-		return database.Map(distinct, func(tag models.Tag) models.ReportTag { return models.ReportTag{ReportID: report, Kind: kind, Tag: tag} })
-	}
-	return database.CreateAll(tx, slices.Concat(rows(models.TagHarm, revision.HarmTags), rows(models.TagGroup, revision.GroupTags)))
+	return database.CreateAll(tx, tags)
 }

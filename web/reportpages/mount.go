@@ -3,6 +3,7 @@ package reportpages
 
 import (
 	"auditorium/audit/descriptions"
+	"auditorium/audit/discussion"
 	"auditorium/audit/reports"
 	"auditorium/web/page"
 )
@@ -10,6 +11,7 @@ import (
 // Services is what the pages read and change.
 type Services struct {
 	Reports      *reports.Service
+	Discussion   *discussion.Service
 	Descriptions *descriptions.Service
 }
 
@@ -33,4 +35,13 @@ func Mount(router *page.Router, services Services) {
 	router.Post("/reports/:id/withdraw", h.withdraw)
 	router.PostFrom("/reports/:id/follow-ups", h.followUp, h.show)
 	router.Post("/follow-ups/:id/withdraw", h.withdrawFollowUp)
+
+	router.PostFrom("/reports/:id/comments", h.comment, h.show)
+	router.Form("/comments/:id/edit", h.editComment, h.reviseComment)
+	router.Post("/comments/:id/withdraw", h.withdrawComment)
+	router.Get("/me/comments", h.ownComments)
+
+	router.Get("/verify", h.queue)
+	router.PostFrom("/reports/:id/verification", h.verify, h.verifyAgain)
+	router.Post("/reports/:id/verification/withdraw", h.withdrawVerification)
 }

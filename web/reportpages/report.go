@@ -2,6 +2,7 @@ package reportpages
 
 import (
 	"auditorium/audit/descriptions"
+	"auditorium/audit/discussion"
 	"auditorium/audit/reports"
 	"auditorium/models"
 	"auditorium/web/page"
@@ -13,6 +14,8 @@ type post struct {
 	followUps    []models.FollowUp
 	descriptions []descriptions.Description
 	retries      models.Page[reports.Report]
+	comments     models.Page[discussion.Comment]
+	part         discussion.Part
 }
 
 func (p post) path() string { return models.ReportPath(p.ID) }
@@ -34,6 +37,13 @@ func (h handlers) load(r *page.Request) (p post, err error) {
 		return p, err
 	}
 	if p.retries, err = h.Reports.List(ctx, r.Actor, reports.Filter{RetryOf: p.ID}, models.Paging{}); err != nil {
+		return p, err
+	}
+	place := discussion.Place{Comment: models.ID(r.Query("comment")), Paging: models.Paging{After: r.Paging().After, Limit: commentsOnPage}}
+	if p.comments, err = h.Discussion.Comments(ctx, r.Actor, p.ID, place); err != nil {
+		return p, err
+	}
+	if p.part, err = h.Discussion.Part(ctx, r.Actor, p.ID); err != nil {
 		return p, err
 	}
 	linked, err := h.Descriptions.List(ctx, r.Actor, descriptions.Filter{Report: p.ID}, models.Paging{Limit: models.MaxPageSize})

@@ -9,6 +9,7 @@ CREATE TABLE drives (
     moderation TEXT NOT NULL,
     created_at TIMESTAMPTZ NOT NULL
 );
+CREATE INDEX drives_recent ON drives (starts_at, id);
 
 CREATE TABLE reports (
     id          TEXT PRIMARY KEY,
@@ -25,6 +26,8 @@ CREATE TABLE reports (
     in_sheet    BOOLEAN NOT NULL DEFAULT FALSE,
     retry_of    TEXT REFERENCES reports (id) ON DELETE SET NULL,
     recurrence  TEXT NOT NULL DEFAULT '',
+    facets      TEXT,
+    verified    INTEGER NOT NULL DEFAULT 0,
     created_at  TIMESTAMPTZ NOT NULL,
     updated_at  TIMESTAMPTZ NOT NULL,
     CHECK (audience = 'public' OR NOT shareable)
@@ -32,8 +35,9 @@ CREATE TABLE reports (
 CREATE INDEX reports_recent ON reports (created_at, id);
 CREATE INDEX reports_author ON reports (author_id, created_at, id);
 CREATE INDEX reports_system ON reports (system_id, created_at, id);
-CREATE INDEX reports_drive ON reports (drive_id) WHERE drive_id IS NOT NULL;
-CREATE INDEX reports_retry ON reports (retry_of) WHERE retry_of IS NOT NULL;
+CREATE INDEX reports_drive ON reports (drive_id, created_at, id) WHERE drive_id IS NOT NULL;
+CREATE INDEX reports_retry ON reports (retry_of, created_at, id) WHERE retry_of IS NOT NULL;
+CREATE INDEX reports_queue ON reports (verified, created_at, id);
 
 CREATE TABLE report_revisions (
     id                 TEXT PRIMARY KEY,
@@ -59,12 +63,23 @@ CREATE TABLE report_revisions (
 );
 
 CREATE TABLE report_tags (
-    report_id TEXT NOT NULL REFERENCES reports (id) ON DELETE CASCADE,
-    kind      TEXT NOT NULL,
-    tag       TEXT NOT NULL,
-    PRIMARY KEY (report_id, kind, tag)
+    report_id  TEXT NOT NULL REFERENCES reports (id) ON DELETE CASCADE,
+    kind       TEXT NOT NULL,
+    tag        TEXT NOT NULL,
+    created_at TIMESTAMPTZ NOT NULL,
+    PRIMARY KEY (report_id, tag)
 );
-CREATE INDEX report_tags_tag ON report_tags (tag, report_id);
+CREATE INDEX report_tags_tag ON report_tags (tag, created_at, report_id);
+
+CREATE TABLE report_tallies (
+    shelf TEXT NOT NULL,
+    kind  TEXT NOT NULL,
+    name  TEXT NOT NULL,
+    total INTEGER NOT NULL,
+    PRIMARY KEY (shelf, kind, name)
+);
+CREATE INDEX report_tallies_largest ON report_tallies (shelf, kind, total DESC, name);
+CREATE INDEX report_tallies_empty ON report_tallies (total) WHERE total = 0;
 
 CREATE TABLE report_drafts (
     id         TEXT PRIMARY KEY,
@@ -107,7 +122,7 @@ CREATE TABLE comments (
 );
 CREATE INDEX comments_report ON comments (report_id, created_at, id);
 CREATE INDEX comments_parent ON comments (parent_id) WHERE parent_id IS NOT NULL;
-CREATE INDEX comments_author ON comments (author_id);
+CREATE INDEX comments_author ON comments (author_id, created_at, id);
 
 CREATE TABLE verifications (
     report_id   TEXT NOT NULL REFERENCES reports (id) ON DELETE CASCADE,
@@ -119,4 +134,4 @@ CREATE TABLE verifications (
     created_at  TIMESTAMPTZ NOT NULL,
     PRIMARY KEY (report_id, member_id)
 );
-CREATE INDEX verifications_member ON verifications (member_id);
+CREATE INDEX verifications_member ON verifications (member_id, created_at);

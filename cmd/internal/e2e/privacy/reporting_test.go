@@ -21,4 +21,23 @@ func (w *world) seedReporting() {
 	w.query("/reports", "retry_of="+w.anonymousReport)
 	// An author can read their own earlier revisions.
 	w.private("firstrevision")
+
+	w.seedDiscussion()
+}
+
+func (w *world) seedDiscussion() {
+	comment := func(author *rig.Client, report, text string, fields rig.JSON) string {
+		fields["text"] = needle + " " + text
+		id := author.Create("/reports/"+report+"/comments", fields)
+		w.row("comments", id)
+		return id
+	}
+	comment(w.owner, w.privateReport, w.private("comment"), rig.JSON{})
+	inside := comment(w.owner, w.sharedReport, w.forMembers("insidecomment"), rig.JSON{"audience": "members"})
+	comment(w.owner, w.sharedReport, w.forMembers("insidereply"), rig.JSON{"parent": inside})
+	comment(w.ghost, w.anonymousReport, w.byGhost("ghostly comment"), rig.JSON{"anonymous": true})
+	w.owner.Delete("/comments/" + comment(w.owner, w.sharedReport, w.gone("retractedcomment"), rig.JSON{})).Expect(http.StatusNoContent)
+	w.query("/reports/:id", "comment="+inside)
+
+	w.owner.Put("/reports/"+w.anonymousReport+"/verification", rig.JSON{"clear": false, "understood": true}).Expect(http.StatusOK)
 }
