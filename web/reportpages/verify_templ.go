@@ -460,7 +460,7 @@ func tryIt(report reports.Report) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if ui.Current(ctx).Actor.IsMember() && hasPrompts(report.ReportContent) {
-			templ_7745c5c3_Err = ui.LinkButton(ui.Secondary, "/workbench?retry_of="+string(report.ID), "verify.try").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.LinkButton(ui.Secondary, "/workbench?report="+string(report.ID), "verify.try").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
