@@ -110,15 +110,12 @@ func (s *Service) Queue(ctx context.Context, actor models.Actor, paging models.P
 		Table: "complaints", OldestFirst: true, Key: func(c models.Complaint) (time.Time, models.ID) { return c.CreatedAt, c.ID },
 	}
 	return database.List(Waiting(tx), order, paging, func(rows []models.Complaint) ([]Complaint, error) {
+		contents, err := s.review(tx, database.Map(rows, func(c models.Complaint) models.TargetRef { return c.TargetRef }))
 		views := make([]Complaint, len(rows))
 		for i, row := range rows {
-			content, err := s.review(tx, row.TargetRef)
-			if err != nil {
-				return nil, err
-			}
-			views[i] = viewComplaint(row, content)
+			views[i] = viewComplaint(row, contents[i])
 		}
-		return views, nil
+		return views, err
 	})
 }
 

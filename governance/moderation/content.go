@@ -67,38 +67,51 @@ func find(tx *database.Tx, actor models.Actor, target models.TargetRef) (record,
 			return record{}, models.NotFound()
 		}
 	}
-	return load(tx, target)
-}
-
-// load reads a target whatever moderators have done to it, as long as its author still shares it with members.
-func load(tx *database.Tx, target models.TargetRef) (record, error) {
-	source := sources()[target.TargetKind]
-	query := tx.Table(source.table+" AS t").Select(source.columns).Where("t.id = ?", target.TargetID)
-	if source.join != "" {
-		query = query.Joins(source.join)
-	}
-	if source.shared != "" {
-		query = query.Where(source.shared)
-	}
-	found, err := database.One[record](query)
-	if found.Moderation == models.ModerationPurged {
-		return record{}, models.NotFound()
-	}
-	found.TargetRef = target
-	if found.Document != "" {
-		words := struct{ Title, Text *string }{&found.Title, &found.Text}
-		err = json.Unmarshal([]byte(found.Document), &words)
-	}
-	return found, err
-}
-
-// review is a target as moderators and jurors see it.
-func (s *Service) review(tx *database.Tx, target models.TargetRef) (Content, error) {
 	found, err := load(tx, target)
-	if err != nil {
-		return gone(target), models.IfNotFound(err, nil)
+	if err == nil && len(found) == 0 {
+		err = models.NotFound()
 	}
-	return s.viewContent(found), nil
+	return found[target], err
+}
+
+// load reads targets whatever moderators have done to them, as long as their authors still share them with members.
+// It takes one query for each kind.
+func load(tx *database.Tx, targets ...models.TargetRef) (map[models.TargetRef]record, error) {
+	ids := map[models.TargetKind][]models.ID{}
+	for _, target := range targets {
+		ids[target.TargetKind] = append(ids[target.TargetKind], target.TargetID)
+	}
+	found := map[models.TargetRef]record{}
+	for kind := range ids {
+		rows, err := database.All[record](sources()[kind].read(tx, ids[kind]))
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range rows {
+			if row.Moderation == models.ModerationPurged {
+				continue
+			}
+			if row.Document != "" {
+				if err := json.Unmarshal([]byte(row.Document), &struct{ Title, Text *string }{&row.Title, &row.Text}); err != nil {
+					return nil, err
+				}
+			}
+			row.TargetKind = kind
+			found[row.TargetRef] = row
+		}
+	}
+	return found, nil
+}
+
+// review is targets as moderators and jurors see them, in the same order.
+func (s *Service) review(tx *database.Tx, targets []models.TargetRef) ([]Content, error) {
+	found, err := load(tx, targets...)
+	return database.Map(targets, func(target models.TargetRef) Content {
+		if row, present := found[target]; present {
+			return s.viewContent(row)
+		}
+		return gone(target)
+	}), err
 }
 
 func gone(target models.TargetRef) Content {

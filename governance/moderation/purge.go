@@ -50,6 +50,9 @@ func (s *Service) purge(tx *database.Tx, by models.ID, act *models.ModerationAct
 	if err := s.destroy(tx, act.TargetRef); err != nil {
 		return err
 	}
+	if err := s.Jobs.Enqueue(tx, models.ScrubRemnants{}); err != nil {
+		return err
+	}
 	if err := notify.Send(tx, models.NoticePurged, models.ActPath(act.ID), act.MemberID); err != nil {
 		return err
 	}

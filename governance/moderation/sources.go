@@ -24,6 +24,17 @@ type source struct {
 	purge  []string
 }
 
+func (s source) read(tx *database.Tx, ids []models.ID) *gorm.DB {
+	query := tx.Table(s.table+" AS t").Select("t.id AS target_id, "+s.columns).Where("t.id IN ?", ids)
+	if s.join != "" {
+		query = query.Joins(s.join)
+	}
+	if s.shared != "" {
+		query = query.Where(s.shared)
+	}
+	return query
+}
+
 const (
 	signed    = "t.author_id, t.anonymous, t.moderation, "
 	paragraph = " || '\n\n' || "
@@ -66,7 +77,7 @@ func sources() map[models.TargetKind]source {
 			purge: []string{"UPDATE variants SET wording = '' WHERE id = ?", "UPDATE stances SET wording = '' WHERE variant_id = ?"},
 		},
 		models.TargetDissent: {
-			table: "dissents", visible: forMembers("dissents"), path: models.DissentPath, shared: "NOT t.withdrawn",
+			table: "dissents", visible: dissents, path: models.DissentPath, shared: "NOT t.withdrawn",
 			columns: signed + "t.text, t.description_id AS parent_id",
 			purge:   []string{"UPDATE dissents SET text = '' WHERE id = ?"},
 		},
@@ -89,6 +100,20 @@ func sources() map[models.TargetKind]source {
 			table: "outside_replies", visible: underFindings("outside_replies", "NOT held"), path: onFinding("#replies"), authorless: true,
 			columns: "t.moderation, t.warning AS title, t.html, t.finding_id AS parent_id", shared: "NOT t.deleted",
 			purge: []string{"UPDATE outside_replies SET html = '', warning = '' WHERE id = ?"},
+		},
+		models.TargetResponse: {
+			table: "responses", visible: underFindings("responses", "NOT held AND NOT withdrawn"), path: onFinding("#responses"),
+			columns: signed + "t.version AS title, t.text, t.finding_id AS parent_id", shared: "NOT t.withdrawn",
+			purge: []string{"UPDATE responses SET text = '', version = '' WHERE id = ?"},
+		},
+		models.TargetFollowup: {
+			table: "followups", path: onFinding("#responses"),
+			visible: func(tx *database.Tx, actor models.Actor) *gorm.DB {
+				return policies.ForMembers(underFindings("followups", "TRUE")(tx, actor), actor)
+			},
+			// None is ever shown with a byline, so a sanction must treat each as anonymous.
+			columns: "t.author_id, TRUE AS anonymous, t.moderation, t.text, t.finding_id AS parent_id",
+			purge:   []string{"UPDATE followups SET text = '' WHERE id = ?"},
 		},
 		models.TargetMember: {
 			table: "members", path: own(models.MemberPath), columns: "t.id AS author_id, t.handle AS title, 'visible' AS moderation",
@@ -116,6 +141,10 @@ func forMembers(table string) func(*database.Tx, models.Actor) *gorm.DB {
 	return func(tx *database.Tx, actor models.Actor) *gorm.DB {
 		return policies.ForMembers(tx.Table(table).Where("moderation = ?", models.ModerationVisible), actor)
 	}
+}
+
+func dissents(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return forMembers("dissents")(tx, actor).Where("description_id IN (?)", policies.DescriptionPlaces(tx, actor).Select("id"))
 }
 
 func underFindings(table, shown string) func(*database.Tx, models.Actor) *gorm.DB {

@@ -74,16 +74,7 @@ func (s *Service) list(
 	order := database.Order[models.ModerationAct]{
 		Table: "moderation_acts", Key: func(a models.ModerationAct) (time.Time, models.ID) { return a.CreatedAt, a.ID },
 	}
-	return database.List(scope(tx, actor), order, paging, func(rows []models.ModerationAct) ([]Act, error) {
-		views := make([]Act, len(rows))
-		for i, row := range rows {
-			var err error
-			if views[i], err = s.view(tx, actor, row); err != nil {
-				return nil, err
-			}
-		}
-		return views, nil
-	})
+	return database.List(scope(tx, actor), order, paging, func(rows []models.ModerationAct) ([]Act, error) { return s.views(tx, actor, rows) })
 }
 
 func findInForce(tx *database.Tx, actor models.Actor, id models.ID) (models.ModerationAct, error) {
@@ -95,38 +86,49 @@ func findInForce(tx *database.Tx, actor models.Actor, id models.ID) (models.Mode
 }
 
 func (s *Service) view(tx *database.Tx, actor models.Actor, act models.ModerationAct) (Act, error) {
-	handles, err := policies.Handles(tx, []models.ID{act.ModeratorID})
-	if err != nil {
-		return Act{}, err
-	}
-	v := Act{
-		ID: act.ID, URL: s.Site.URL(models.ActPath(act.ID)), Kind: act.Kind, State: act.State, Reason: act.Reason, CreatedAt: act.CreatedAt,
-		Mine: act.MemberID == actor.ID, CanLift: mayLift(actor, act), CanPurge: actor.IsModerator() && mayPurge(actor.ID, act),
-	}
-	if actor.IsMember() {
-		v.Moderator = handles[act.ModeratorID]
-	}
-	if v.Appeal, err = viewAppeal(tx, actor, act.ID); err != nil {
-		return Act{}, err
-	}
-	v.CanAppeal = v.Appeal == nil && mayAppeal(actor, act)
-	if v.Content, err = s.review(tx, act.TargetRef); err != nil {
-		return Act{}, err
-	}
-	judges := actor.IsModerator() || v.Appeal != nil && v.Appeal.Juror
-	if !judges && !policies.Readable(v.Content.State, models.Authorship{AuthorID: act.MemberID}, actor) {
-		v.Content = gone(act.TargetRef)
-	}
-	return v, nil
+	return database.Only(s.views(tx, actor, []models.ModerationAct{act}))
 }
 
-func viewAppeal(tx *database.Tx, actor models.Actor, act models.ID) (*Appeal, error) {
-	appeal, err := database.One[models.Appeal](tx.Where("act_id = ?", act))
+func (s *Service) views(tx *database.Tx, actor models.Actor, acts []models.ModerationAct) ([]Act, error) {
+	handles, err := policies.Handles(tx, database.Map(acts, func(a models.ModerationAct) models.ID { return a.ModeratorID }))
 	if err != nil {
-		return nil, models.IfNotFound(err, nil)
+		return nil, err
 	}
-	seat, err := database.One[models.Juror](jury(tx, act).Where("member_id = ?", actor.ID))
-	return &Appeal{
-		State: appeal.State, Statement: appeal.Statement, ClosesAt: appeal.ClosesAt, Juror: err == nil, Verdict: seat.Verdict,
-	}, models.IfNotFound(err, nil)
+	appeals, err := viewAppeals(tx, actor, database.Map(acts, func(a models.ModerationAct) models.ID { return a.ID }))
+	if err != nil {
+		return nil, err
+	}
+	contents, err := s.review(tx, database.Map(acts, func(a models.ModerationAct) models.TargetRef { return a.TargetRef }))
+	views := make([]Act, len(acts))
+	for i, act := range acts {
+		v := Act{
+			ID: act.ID, URL: s.Site.URL(models.ActPath(act.ID)), Kind: act.Kind, State: act.State, Reason: act.Reason, CreatedAt: act.CreatedAt,
+			Content: contents[i], Appeal: appeals[act.ID], Mine: act.MemberID == actor.ID,
+			CanAppeal: appeals[act.ID] == nil && mayAppeal(actor, act),
+			CanLift:   mayLift(actor, act), CanPurge: actor.IsModerator() && mayPurge(actor.ID, act),
+		}
+		if actor.IsMember() {
+			v.Moderator = handles[act.ModeratorID]
+		}
+		judges := actor.IsModerator() || v.Appeal != nil && v.Appeal.Juror
+		if !judges && !policies.Readable(v.Content.State, models.Authorship{AuthorID: act.MemberID}, actor) {
+			v.Content = gone(act.TargetRef)
+		}
+		views[i] = v
+	}
+	return views, err
+}
+
+func viewAppeals(tx *database.Tx, actor models.Actor, acts []models.ID) (map[models.ID]*Appeal, error) {
+	appeals, err := database.All[models.Appeal](tx.Where("act_id IN ?", acts))
+	if err != nil {
+		return nil, err
+	}
+	seats, err := database.Keyed(tx.Where("member_id = ?", actor.ID), func(j models.Juror) models.ID { return j.ActID })
+	views := map[models.ID]*Appeal{}
+	for _, appeal := range appeals {
+		seat, seated := seats[appeal.ActID]
+		views[appeal.ActID] = &Appeal{State: appeal.State, Statement: appeal.Statement, ClosesAt: appeal.ClosesAt, Juror: seated, Verdict: seat.Verdict}
+	}
+	return views, err
 }

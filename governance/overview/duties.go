@@ -3,6 +3,7 @@ package overview
 import (
 	"auditorium/governance/moderation"
 	"auditorium/internal/database"
+	"auditorium/internal/health"
 	"auditorium/models"
 	"auditorium/policies"
 	"auditorium/policies/charter"
@@ -10,10 +11,11 @@ import (
 
 // Duties is a moderator's part of home.
 type Duties struct {
-	Chores       []Chore `json:"chores"`
-	Applications []Vote  `json:"applications"`
-	OpenVotes    int     `json:"open_votes"`
-	Checklist    []Step  `json:"checklist" doc:"Empty once it is all done, or put away."`
+	Chores       []Chore        `json:"chores"`
+	Applications []Vote         `json:"applications"`
+	OpenVotes    int            `json:"open_votes"`
+	Health       []health.Check `json:"health" doc:"The checks that need no network. GET /status has them all."`
+	Checklist    []Step         `json:"checklist" doc:"Empty once it is all done, or put away."`
 }
 
 func (s *Service) duties(tx *database.Tx, actor models.Actor, account models.Member, rules charter.Charter) (*Duties, error) {
@@ -21,7 +23,7 @@ func (s *Service) duties(tx *database.Tx, actor models.Actor, account models.Mem
 		Where("held AND NOT deleted AND outside_replies.moderation = ?", models.ModerationVisible).
 		Where("finding_id IN (?)", policies.Findings(tx).Select("findings.id"))
 	followRequests := policies.Unblocked(tx.Model(&models.Follower{}), "followers.actor").Where("state = ?", models.FollowPending)
-	var duties Duties
+	duties := Duties{Health: s.Health.Glance(tx.Context())}
 	var err error
 	duties.Chores, err = s.chores(tx,
 		backlog{"complaints", "/moderation", moderation.Waiting(tx)},

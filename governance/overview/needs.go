@@ -109,14 +109,12 @@ func (s *Service) votes(tx *database.Tx, actor models.Actor, query *gorm.DB) ([]
 }
 
 func (s *Service) toVerify(tx *database.Tx, actor models.Actor) (*Headline, error) {
-	shared, err := sharedReports(tx, actor)
-	if err != nil {
+	queue, err := s.Discussion.Queue(tx.Context(), actor, models.Paging{Limit: 1})
+	if len(queue.Items) == 0 {
 		return nil, err
 	}
-	next, err := s.reportHeadlines(shared.Where("(reports.author_id IS NULL OR reports.author_id <> ?)", actor.ID).
-		Where("NOT EXISTS (SELECT 1 FROM verifications WHERE report_id = reports.id AND member_id = ?)", actor.ID).Limit(1))
-	if len(next) == 0 {
-		return nil, err
-	}
-	return &next[0], err
+	next := queue.Items[0]
+	return &Headline{
+		ID: next.ID, URL: next.URL, Path: models.ReportPath(next.ID), Title: next.Title, Audience: next.Audience, CreatedAt: next.CreatedAt,
+	}, err
 }

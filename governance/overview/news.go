@@ -32,17 +32,20 @@ type Headline struct {
 }
 
 func (s *Service) news(tx *database.Tx, actor models.Actor) (news News, err error) {
-	shared, err := sharedReports(tx, actor)
+	// Even the actor's own private reports are left out, as home is the page most often open in front of others.
+	shared, err := reports.Unmuted(tx, actor, policies.Reports(tx, actor).Where("reports.audience <> ?", models.AudiencePrivate))
 	if err != nil {
 		return News{}, err
 	}
-	if news.Reports, err = s.reportHeadlines(shared.Limit(shown)); err != nil {
+	news.Reports, err = s.headlines(models.ReportPath, shared.Joins("JOIN report_revisions r ON r.id = reports.revision_id").
+		Select("reports.id, reports.audience, reports.created_at, r.title").Order("reports.created_at DESC, reports.id DESC"))
+	if err != nil {
 		return News{}, err
 	}
 	news.Descriptions, err = s.headlines(models.DescriptionPath, policies.Descriptions(tx, actor).
 		Joins("JOIN description_versions v ON v.id = descriptions.version_id").
 		Select("descriptions.id, descriptions.created_at, v.title, v.standing").
-		Order("descriptions.created_at DESC, descriptions.id DESC").Limit(shown))
+		Order("descriptions.created_at DESC, descriptions.id DESC"))
 	if err != nil {
 		return News{}, err
 	}
@@ -55,19 +58,9 @@ func (s *Service) news(tx *database.Tx, actor models.Actor) (news News, err erro
 	return news, err
 }
 
-// sharedReports leaves out even the actor's own private reports, as home is the page most often open in front of others.
-func sharedReports(tx *database.Tx, actor models.Actor) (*gorm.DB, error) {
-	return reports.Unmuted(tx, actor, policies.Reports(tx, actor).Where("reports.audience <> ?", models.AudiencePrivate))
-}
-
-func (s *Service) reportHeadlines(query *gorm.DB) ([]Headline, error) {
-	return s.headlines(models.ReportPath, query.Joins("JOIN report_revisions r ON r.id = reports.revision_id").
-		Select("reports.id, reports.audience, reports.created_at, r.title").Order("reports.created_at DESC, reports.id DESC"))
-}
-
 func (s *Service) headlines(path func(models.ID) string, query *gorm.DB) ([]Headline, error) {
 	var rows []Headline
-	err := query.Scan(&rows).Error
+	err := query.Limit(shown).Scan(&rows).Error
 	for i, row := range rows {
 		rows[i].Path, rows[i].URL = path(row.ID), s.Site.URL(path(row.ID))
 	}

@@ -4,9 +4,11 @@ package overview
 import (
 	"context"
 
+	"auditorium/audit/discussion"
 	"auditorium/governance/findings"
 	"auditorium/governance/proposals"
 	"auditorium/internal/database"
+	"auditorium/internal/health"
 	"auditorium/internal/notify"
 	"auditorium/models"
 	"auditorium/policies"
@@ -24,11 +26,12 @@ type Service struct {
 	Proposals     *proposals.Service
 	Findings      *findings.Service
 	Notifications *notify.Service
+	Discussion    *discussion.Service
+	Health        *health.Service
 }
 
 // Home is what waits for one person, and what is new to them. Visitors and guests get only what is public.
 type Home struct {
-	// Desk is set on an AI team's own instance, where nobody reports.
 	Desk     bool    `json:"desk,omitempty" doc:"The instance is an AI team's desk."`
 	Applying bool    `json:"applying,omitempty" doc:"The community has yet to decide on the caller's application."`
 	Welcome  bool    `json:"welcome,omitempty" doc:"The caller has not yet put the welcome away."`

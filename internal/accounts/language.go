@@ -33,6 +33,12 @@ func (s *Service) ChooseLanguage(ctx context.Context, actor models.Actor, choice
 	})
 }
 
+// InLanguageOf is the context of tx with a member's chosen language, for writing to them outside any request of theirs.
+func InLanguageOf(tx *database.Tx, member models.ID) (context.Context, error) {
+	chosen, err := database.Column[string](tx.Model(&models.Member{}).Where("id = ?", member), "language")
+	return i18n.WithPrinter(tx.Context(), i18n.Match(chosen...)), err
+}
+
 // CheckLanguage refuses a tag that the catalogue does not have. The empty one follows the browser.
 func CheckLanguage(tag string) error {
 	var problems models.Problems

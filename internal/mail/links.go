@@ -78,6 +78,9 @@ func (s *Service) SendLink(ctx context.Context, job models.MailLink) error {
 	if err != nil {
 		return models.IfNotFound(err, nil)
 	}
+	if ctx, err = accounts.InLanguageOf(s.DB.Read(ctx), job.Member); err != nil {
+		return err
+	}
 	path := map[models.LinkPurpose]string{models.LinkConfirm: ConfirmPath, models.LinkReset: ResetPath}[box.LinkPurpose]
 	return s.deliver(ctx, message{
 		to: box.Address, subject: i18n.E(ctx, "mail.subject", box.LinkPurpose),

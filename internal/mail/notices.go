@@ -9,6 +9,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"auditorium/internal/accounts"
 	"auditorium/internal/database"
 	"auditorium/internal/i18n"
 	"auditorium/models"
@@ -59,6 +60,9 @@ func (s *Service) SendNotices(ctx context.Context, job models.MailNotices) error
 	kinds, err := database.Column[models.NoticeKind](tx.Model(&models.Notification{}).Order("created_at").Limit(maxNotices).
 		Where("member_id = ? AND NOT seen AND created_at > ? AND created_at <= ?", job.Member, job.After, job.Through), "kind")
 	if err != nil || len(kinds) == 0 {
+		return err
+	}
+	if ctx, err = accounts.InLanguageOf(tx, job.Member); err != nil {
 		return err
 	}
 	var body strings.Builder

@@ -12,14 +12,15 @@ type handlers struct {
 	accounts      *accounts.Service
 	members       *members.Service
 	notifications *notify.Service
+	sendsMail     bool
 }
 
-// Mount adds the pages.
-func Mount(router *page.Router, accounts *accounts.Service, members *members.Service, notifications *notify.Service) {
-	h := handlers{accounts: accounts, members: members, notifications: notifications}
+// Mount adds the pages. They offer to reset a password by mail only where the instance sends any.
+func Mount(router *page.Router, accounts *accounts.Service, members *members.Service, notifications *notify.Service, sendsMail bool) {
+	h := handlers{accounts: accounts, members: members, notifications: notifications, sendsMail: sendsMail}
 	router.Form("/sign-in", h.signInForm, h.signIn)
 	router.Form("/sign-in/:secret", linkForm, h.redeemLink)
-	router.Form("/recover", recoveryForm, h.recoverAccount)
+	router.Form("/recover", h.recoveryForm, h.recoverAccount)
 	router.PostFrom("/passkey-sign-in/challenge", h.beginPasskeySignIn, h.signInForm)
 	router.PostFrom("/passkey-sign-in", h.signInByPasskey, h.signInForm)
 	router.Post("/sign-out", h.signOut)

@@ -11,7 +11,7 @@ func (h handlers) signInForm(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	return r.Render(signInPage(about.Admission, h.accounts.PasskeysWork()))
+	return r.Render(signInPage(about.Admission, h.accounts.PasskeysWork(), h.sendsMail))
 }
 
 func (h handlers) signIn(r *page.Request) error {
@@ -46,7 +46,7 @@ func (h handlers) redeemLink(r *page.Request) error {
 	return r.Done("/me", "account.link.done", "handle", r.Actor.Handle)
 }
 
-func recoveryForm(r *page.Request) error { return r.Render(recoveryPage()) }
+func (h handlers) recoveryForm(r *page.Request) error { return r.Render(recoveryPage(h.sendsMail)) }
 
 func (h handlers) recoverAccount(r *page.Request) error {
 	recovery := accounts.Recovery{Handle: r.Form("handle"), Code: r.Form("code"), Password: r.Form("password")}

@@ -18,6 +18,7 @@ func Mount(router *page.Router, service *health.Service) {
 	})
 }
 
-func tone(verdict health.Verdict) ui.Tone {
+// Tone is how to show a verdict.
+func Tone(verdict health.Verdict) ui.Tone {
 	return map[health.Verdict]ui.Tone{health.OK: ui.Good, health.Warning: ui.Caution, health.Failed: ui.Problem}[verdict]
 }

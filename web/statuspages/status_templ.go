@@ -98,7 +98,7 @@ func statusPage(checks []health.Check) templ.Component {
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
-							templ_7745c5c3_Err = ui.Badge(tone(check.Verdict), models.Named("health.verdict", check.Verdict)).Render(ctx, templ_7745c5c3_Buffer)
+							templ_7745c5c3_Err = ui.Badge(Tone(check.Verdict), models.Named("health.verdict", check.Verdict)).Render(ctx, templ_7745c5c3_Buffer)
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}

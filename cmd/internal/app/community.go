@@ -35,11 +35,12 @@ func (a *App) mountCommunity(d doors) {
 	d.api.Passkeys(a.Accounts)
 	d.api.Members(a.Members)
 	d.api.Notifications(a.Notifications)
-	accountpages.Mount(d.pages, a.Accounts, a.Members, a.Notifications)
+	accountpages.Mount(d.pages, a.Accounts, a.Members, a.Notifications, a.Mailer.Sender != nil)
 	memberpages.Mount(d.pages, a.Members)
 
 	home := &overview.Service{
 		DB: a.DB, Site: a.Site, Policy: a.Policy, Proposals: a.Proposals, Findings: a.Findings, Notifications: a.Notifications,
+		Discussion: a.Discussion, Health: a.Health,
 	}
 	d.api.Home(home)
 	homepages.Mount(d.pages, home, a.Members)

@@ -1,0 +1,2 @@
+// Package community tests joining, signing in, home and languages on whole instances.
+package community

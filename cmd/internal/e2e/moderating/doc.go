@@ -1,0 +1,2 @@
+// Package moderating tests complaints, moderators' acts and appeals on whole instances.
+package moderating
