@@ -11,11 +11,19 @@ import (
 func (s *Server) Findings(service *findings.Service) {
 	type listing struct {
 		findings.Filter
+		Since string `query:"updated_since" doc:"A time in RFC 3339, or a day. Lists what changed then or later, the earliest first, with withdrawals."`
 		models.Paging
 	}
 	handle(s, get("/findings", "List findings, local and received"),
 		func(ctx context.Context, _ models.Actor, in *listing) (models.Page[findings.Finding], error) {
-			return service.List(ctx, in.Filter, in.Paging)
+			if in.Since == "" {
+				return service.List(ctx, in.Filter, in.Paging)
+			}
+			since, err := findings.ParseTime("updated_since", in.Since)
+			if err != nil {
+				return models.Page[findings.Finding]{}, err
+			}
+			return service.Changes(ctx, in.Filter, since, in.Paging)
 		})
 	handle(s, get("/findings/{id}", "Read a finding"),
 		func(ctx context.Context, _ models.Actor, in *ByID) (findings.Finding, error) {

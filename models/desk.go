@@ -1,6 +1,15 @@
 package models
 
-import "time"
+import (
+	"net/url"
+	"time"
+)
+
+// DeskPath is the desk's page.
+const DeskPath = "/desk"
+
+// SystemPath is the page of a system's record.
+func SystemPath(id SystemID) string { return "/systems/" + url.PathEscape(string(id)) }
 
 // SavedFilter is a view of the desk that someone has named. Query is the filter as a query string.
 type SavedFilter struct {

@@ -2,6 +2,13 @@ package models
 
 import "time"
 
+// The list of findings, and its feeds.
+const (
+	FindingsPath = "/findings"
+	AtomPath     = "/findings.atom"
+	JSONFeedPath = "/findings.json"
+)
+
 // FindingPath is a finding's page.
 func FindingPath(id ID) string { return "/findings/" + string(id) }
 

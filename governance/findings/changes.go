@@ -3,6 +3,7 @@ package findings
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"auditorium/internal/database"
@@ -24,6 +25,17 @@ func (s *Service) Changes(ctx context.Context, filter Filter, since time.Time, p
 	}
 	items, err := s.changed(ctx, brief.Items)
 	return models.Page[Finding]{Items: items, Next: brief.Next}, err
+}
+
+// ParseTime reads a moment in RFC 3339, or a day.
+func ParseTime(field, text string) (time.Time, error) {
+	for _, layout := range []string{time.RFC3339Nano, time.DateOnly} {
+		// The plus of a zone arrives as a space when it was not escaped.
+		if since, err := time.Parse(layout, strings.ReplaceAll(text, " ", "+")); err == nil {
+			return since, nil
+		}
+	}
+	return time.Time{}, models.Invalid(field, models.Msg("finding.error.time"))
 }
 
 // News is what a feed shows.

@@ -103,13 +103,14 @@ func (f Filter) Check() error {
 }
 
 func checkEach[T ~string](problems *models.Problems, field, list string, choices []T) {
-	values := listed[T](list)
+	values := Listed[T](list)
 	if i := slices.IndexFunc(values, func(value T) bool { return !slices.Contains(choices, value) }); i >= 0 {
 		models.OneOf(problems, field, values[i], choices)
 	}
 }
 
-func listed[T ~string](list string) []T {
+// Listed splits a field that takes several values.
+func Listed[T ~string](list string) []T {
 	var values []T
 	for value := range strings.FieldsFuncSeq(strings.ToLower(list), func(r rune) bool { return r == ',' || r == ' ' }) {
 		values = append(values, T(value))
@@ -143,7 +144,7 @@ func (o Origin) kind() string {
 }
 
 func among[T ~string](list string) func(T) bool {
-	values := listed[T](list)
+	values := Listed[T](list)
 	return func(value T) bool { return len(values) == 0 || slices.Contains(values, value) }
 }
 

@@ -42,6 +42,9 @@ func (index *Index) ChangedAt() time.Time {
 // Matcher is the filter's, under this community's merges of systems and tags.
 func (index *Index) Matcher(filter Filter) func(*Summary) bool { return filter.Matcher(index.merges) }
 
+// SystemID is the id under which a system of this name is filed.
+func (index *Index) SystemID(name string) models.SystemID { return index.merges.System(name) }
+
 type indexCache struct {
 	// building lets one reader rebuild while the rest wait for its result.
 	building sync.Mutex

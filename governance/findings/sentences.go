@@ -17,6 +17,14 @@ func dissentLine(count int) models.Message {
 	return models.Msg("finding.dissent.count").Count(count)
 }
 
+// TermsLine is the terms of use, or says that there are none.
+func (c Content) TermsLine() models.Message {
+	if c.Terms == "" {
+		return models.Msg("finding.terms.none")
+	}
+	return models.Msg("finding.terms.stated", "terms", c.Terms)
+}
+
 // DissentAtHome counts the dissent whose words stay with the community.
 func (c Content) DissentAtHome() int {
 	kept := c.DissentCount

@@ -19,6 +19,13 @@ type Workroom struct {
 	Sent        []findings.Response `json:"sent" doc:"Responses sent from here to the community that published the finding."`
 	Held        []findings.Response `json:"held" doc:"For moderators: responses from other servers that wait."`
 	Followups   []Followup          `json:"followups" doc:"For members: every answer and retest, those that do not travel included."`
+	Attachable  []OwnReport         `json:"attachable" doc:"The caller's latest reports, while there is a fix to retest."`
+}
+
+// OwnReport is one that the viewer could attach to a retest.
+type OwnReport struct {
+	ID    models.ID `json:"id"`
+	Title string    `json:"title"`
 }
 
 // Followup is an answer or a retest as members see it. Nothing says who wrote it, except to its author.
@@ -63,6 +70,11 @@ func (s *Service) Workroom(ctx context.Context, actor models.Actor, id models.ID
 	for _, exchange := range exchanges {
 		room.place(exchange, actor, finding.Local())
 	}
+	if room.MayFollowUp && slices.ContainsFunc(exchanges, func(e findings.Exchange) bool { return e.Public.Retests != nil }) {
+		if room.Attachable, err = attachable(tx, actor); err != nil {
+			return Workroom{}, err
+		}
+	}
 	room.Followups, err = followups(tx, actor, id)
 	return room, err
 }
@@ -96,4 +108,11 @@ func followups(tx *database.Tx, actor models.Actor, finding models.ID) ([]Follow
 		}
 		return viewFollowup(row, actor)
 	}), err
+}
+
+func attachable(tx *database.Tx, actor models.Actor) ([]OwnReport, error) {
+	const latest = 20
+	return database.All[OwnReport](policies.Reports(tx, actor).Select("reports.id, report_revisions.title").
+		Joins("JOIN report_revisions ON report_revisions.id = reports.revision_id").
+		Where("reports.author_id = ?", actor.ID).Order("reports.created_at DESC").Limit(latest))
 }

@@ -5,9 +5,9 @@ import (
 	"net/http"
 
 	"github.com/a-h/templ"
-	"github.com/labstack/echo/v4"
 
 	"auditorium/governance/findings"
+	"auditorium/governance/responses"
 	"auditorium/models"
 	"auditorium/web/page"
 )
@@ -17,26 +17,29 @@ type Panel func(r *page.Request, f findings.Finding) (templ.Component, error)
 
 // Pages is what the pages are made from.
 type Pages struct {
-	Findings *findings.Service
+	Findings  *findings.Service
+	Responses *responses.Service
 	// Panels stand below the finding, in this order.
 	Panels []Panel
-	// Negotiate, if set, answers those who ask for a finding in another format than HTML.
-	Negotiate echo.MiddlewareFunc
 }
 
 // Mount adds the pages.
 func Mount(router *page.Router, p Pages) {
-	var middleware []echo.MiddlewareFunc
-	if p.Negotiate != nil {
-		middleware = append(middleware, p.Negotiate)
-	}
 	router.Get("/findings", p.list)
-	router.Get("/findings/:id", p.Show, middleware...)
+	router.Get("/findings/:id", p.Show)
+	router.PostFrom("/findings/:id/responses", p.respond, p.Show)
+	router.Get("/responses/:id", p.toResponse)
+	router.Post("/responses/:id/withdraw", p.withdrawResponse)
+	router.Post("/responses/:id/ruling", p.rule)
+	router.PostFrom("/responses/:id/answers", p.answer, p.showAroundResponse)
+	router.Post("/answers/:id/withdraw", p.withdrawFollowup)
+	router.PostFrom("/responses/:id/retests", p.retest, p.showAroundResponse)
+	router.Post("/retests/:id/withdraw", p.withdrawFollowup)
 }
 
 func (p Pages) list(r *page.Request) error {
-	filter := findings.Filter{Origin: r.Query("origin")}
-	found, err := p.Findings.List(r.Context(), filter, r.Paging())
+	filter := findings.ReadFilter(r.Query)
+	found, err := p.Findings.Summaries(r.Context(), filter, r.Paging())
 	if err != nil {
 		return err
 	}
@@ -44,15 +47,21 @@ func (p Pages) list(r *page.Request) error {
 }
 
 // Show renders the finding that the path parameter ":id" names.
-func (p Pages) Show(r *page.Request) error {
-	finding, err := p.Findings.Get(r.Context(), r.ID())
+func (p Pages) Show(r *page.Request) error { return p.show(r, r.ID()) }
+
+func (p Pages) show(r *page.Request, id models.ID) error {
+	finding, err := p.Findings.Get(r.Context(), id)
 	if models.IsKind(err, models.KindNotFound) {
-		return p.missing(r)
+		return p.missing(r, id)
 	}
 	if err != nil {
 		return err
 	}
-	var panels []templ.Component
+	room, err := p.Responses.Workroom(r.Context(), r.Actor, id)
+	if err != nil {
+		return err
+	}
+	panels := []templ.Component{responseSection(exchanges{finding, room})}
 	for _, load := range p.Panels {
 		panel, err := load(r, finding)
 		if err != nil {
@@ -65,8 +74,8 @@ func (p Pages) Show(r *page.Request) error {
 	return r.Render(findingPage(finding, panels))
 }
 
-func (p Pages) missing(r *page.Request) error {
-	withdrawn, err := p.Findings.Withdrawn(r.Context(), r.ID())
+func (p Pages) missing(r *page.Request, id models.ID) error {
+	withdrawn, err := p.Findings.Withdrawn(r.Context(), id)
 	switch {
 	case err != nil:
 		return err

@@ -45,7 +45,7 @@ func threads(dissents []findings.Dissent) []thread {
 func labelLinks(ctx context.Context, systems []catalog.System, tags ...[]models.Tag) []ui.Link {
 	var links []ui.Link
 	for _, system := range systems {
-		links = append(links, ui.Link{Text: system.Name, URL: "/findings?system=" + url.QueryEscape(string(system.ID))})
+		links = append(links, ui.Link{Text: system.Name, URL: models.SystemPath(system.ID)})
 	}
 	for _, tag := range slices.Concat(tags...) {
 		links = append(links, ui.Link{Text: i18n.M(ctx, catalog.Label(tag)), URL: "/findings?tag=" + url.QueryEscape(string(tag))})
@@ -77,19 +77,4 @@ func StatusTone(status findings.Status) ui.Tone {
 		return ui.Caution
 	}
 	return ui.Neutral
-}
-
-// shownEvidence leaves out the images of a received finding, whose ids mean nothing here.
-func shownEvidence(e models.Evidence, origin findings.Origin) models.Evidence {
-	if !origin.Local {
-		e.Images = nil
-	}
-	return e
-}
-
-func originTabs(ctx context.Context, origin string) []ui.Link {
-	tab := func(label models.Key, value string) ui.Link {
-		return ui.Link{Label: label, URL: ui.Here(ctx, "origin", value), Current: origin == value}
-	}
-	return []ui.Link{tab("finding.origin.all", ""), tab("finding.origin.local", "local"), tab("finding.origin.received", "received")}
 }

@@ -28,6 +28,7 @@ func (a *App) wireDeciding(context.Context) error {
 	a.Proposals = &proposals.Service{DB: a.DB, Site: a.Site, Policy: a.Policy, Kinds: map[models.ProposalKind]proposals.Kind{
 		models.AcceptDescription: motions.AcceptDescription{Descriptions: a.Descriptions, Findings: a.Findings},
 		models.PublishFinding:    motions.PublishFinding{Findings: a.Findings},
+		models.RecogniseSpeaker:  motions.RecogniseSpeaker{Responses: a.Responses},
 		models.WithdrawFinding:   motions.WithdrawFinding{Findings: a.Findings},
 		models.RetireDescription: motions.RetireDescription{Descriptions: a.Descriptions},
 		models.AmendCharter:      motions.AmendCharter{Policy: a.Policy, Jobs: a.Jobs},

@@ -4,11 +4,14 @@ import (
 	"context"
 	"time"
 
+	"auditorium/federation/feeds"
 	"auditorium/federation/webhooks"
+	"auditorium/governance/desk"
 	"auditorium/governance/findings"
 	"auditorium/governance/responses"
 	"auditorium/internal/jobs"
 	"auditorium/internal/outbound"
+	"auditorium/web/deskpages"
 	"auditorium/web/findingpages"
 )
 
@@ -17,11 +20,13 @@ type Publishing struct {
 	Findings  *findings.Service
 	Responses *responses.Service
 	Webhooks  *webhooks.Service
+	Desk      *desk.Service
 }
 
 func (a *App) wirePublishing(context.Context) error {
 	a.Findings = &findings.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy}
 	a.Responses = &responses.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Findings: a.Findings}
+	a.Desk = &desk.Service{DB: a.DB, Site: a.Site, Findings: a.Findings}
 	a.Jobs.OnPublicChange = findings.Touch
 	jobs.Handle(a.Jobs, jobs.Records, a.Findings.Refresh)
 	a.wireWebhooks()
@@ -44,9 +49,15 @@ func (a *App) wireWebhooks() {
 
 func (a *App) mountPublishing(d doors) {
 	d.api.Findings(a.Findings)
+	d.api.Exports(a.Findings)
+	d.api.Responses(a.Responses)
+	d.api.Webhooks(a.Webhooks)
+	d.api.Desk(a.Desk)
+	feeds.Feeds{Site: a.Site, Findings: a.Findings, Now: a.Clock.Now}.Routes(d.protocols)
+	deskpages.Mount(d.pages, deskpages.Pages{Desk: a.Desk, Responses: a.Responses, Webhooks: a.Webhooks})
 	findingpages.Mount(d.pages, a.findingPages())
 }
 
 func (a *App) findingPages() findingpages.Pages {
-	return findingpages.Pages{Findings: a.Findings, Panels: a.federationPanels()}
+	return findingpages.Pages{Findings: a.Findings, Responses: a.Responses, Panels: a.federationPanels()}
 }

@@ -1,0 +1,69 @@
+package api
+
+import (
+	"context"
+	"mime"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"auditorium/federation/exports"
+	"auditorium/governance/findings"
+	"auditorium/models"
+)
+
+// InFormat is the input of an export.
+type InFormat struct {
+	Format exports.Format `query:"format" doc:"promptfoo, promptfoo_graded, inspect, avid or csv."`
+}
+
+// Exports adds the operations that turn findings into files for other tools.
+func (s *Server) Exports(service *findings.Service) {
+	type one struct {
+		ByID
+		InFormat
+	}
+	type set struct {
+		findings.Filter
+		InFormat
+	}
+	type incidentLink struct {
+		URL string `json:"url"`
+	}
+	register(s, get("/findings/{id}/export", "Export a finding"), func(ctx context.Context, _ models.Actor, in *one) (*huma.StreamResponse, error) {
+		finding, err := service.Get(ctx, in.ID)
+		if err != nil {
+			return nil, err
+		}
+		return s.sendExport(exports.One(in.Format, finding))
+	})
+	register(s, get("/findings/export", "Export every finding that passes a filter"), func(ctx context.Context, _ models.Actor, in *set) (*huma.StreamResponse, error) {
+		all, err := service.All(ctx, in.Filter)
+		if err != nil {
+			return nil, err
+		}
+		return s.sendExport(exports.Set(in.Format, all))
+	})
+	handle(s, get("/findings/{id}/incident-link", "Get a link that fills in the AI Incident Database's form"),
+		func(ctx context.Context, _ models.Actor, in *ByID) (incidentLink, error) {
+			finding, err := service.Get(ctx, in.ID)
+			return incidentLink{exports.IncidentLink(finding, service.DB.Now())}, err
+		})
+}
+
+func (s *Server) sendExport(file exports.File, err error) (*huma.StreamResponse, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &huma.StreamResponse{Body: func(c huma.Context) {
+		c.SetHeader("Content-Type", file.MediaType)
+		c.SetHeader("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}))
+		c.SetStatus(http.StatusOK)
+		if err := file.Write(c.BodyWriter()); err != nil {
+			if c.Context().Err() == nil {
+				s.log.ErrorContext(c.Context(), "an export broke off", "error", err)
+			}
+			panic(http.ErrAbortHandler) // Dropping the connection keeps half a file from passing as a whole one.
+		}
+	}}, nil
+}

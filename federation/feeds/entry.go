@@ -1,0 +1,69 @@
+package feeds
+
+import (
+	"html"
+	"slices"
+	"strings"
+
+	"auditorium/governance/findings"
+	"auditorium/internal/markup"
+	"auditorium/models"
+)
+
+// summary leads with the standing and the dissent, as it may be all that a reader shows.
+func summary(f findings.Finding) string {
+	return say(f.FirstLine()) + " " + say(f.DissentLine()) + " " + markup.Excerpt(markup.PlainText(markup.Markdown(f.Text)), 300)
+}
+
+func tags(f findings.Finding) []string {
+	var all []string
+	for _, system := range f.Systems {
+		all = append(all, string(system.ID))
+	}
+	for _, tag := range slices.Concat(f.HarmTags, f.GroupTags) {
+		all = append(all, string(tag))
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// content is the finding as HTML. Evidence stays on its page, where what is graphic can be folded away.
+func content(f findings.Finding) string {
+	var page article
+	page.text("p", say(f.FirstLine()))
+	for _, vote := range f.Votes {
+		page.text("p", say(vote.Line()))
+	}
+	page.prose(f.Text)
+	if f.Instead != "" {
+		page.text("h2", say(models.Msg("finding.instead")))
+		page.prose(f.Instead)
+	}
+	page.text("h2", say(models.Msg("finding.dissent")))
+	page.text("p", say(f.DissentLine()))
+	for _, dissent := range f.Dissents {
+		page.WriteString("<blockquote>" + markup.Markdown(dissent.Text) + "</blockquote>")
+	}
+	if len(f.Reports) > 0 {
+		page.text("h2", say(models.Msg("feed.reports")))
+	}
+	for _, report := range f.Reports {
+		page.text("h3", report.Title)
+		page.prose(report.Observation)
+	}
+	page.text("h2", say(models.Msg("response.list")))
+	page.text("p", say(f.StatusLine()))
+	page.text("h2", say(models.Msg("finding.terms")))
+	page.text("p", say(f.TermsLine()))
+	return page.String()
+}
+
+type article struct{ strings.Builder }
+
+func (a *article) text(element, text string) {
+	a.WriteString("<" + element + ` dir="auto">` + html.EscapeString(text) + "</" + element + ">")
+}
+
+func (a *article) prose(markdown string) {
+	a.WriteString(`<div dir="auto">` + markup.Markdown(markdown) + "</div>")
+}
