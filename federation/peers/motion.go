@@ -1,6 +1,7 @@
 package peers
 
 import (
+	"auditorium/governance/proposals"
 	"auditorium/internal/database"
 	"auditorium/models"
 )
@@ -17,8 +18,8 @@ func (Motion) Validate(_ *database.Tx, _ models.Actor, motion models.Motion, pro
 }
 
 // Describe implements proposals.Kind.
-func (Motion) Describe(_ *database.Tx, _ models.Actor, proposal models.Proposal) (models.Message, error) {
-	return models.Msg(models.Named("peer.motion", proposal.Matter.Policy).Key, "domain", proposal.Matter.Domain), nil
+func (Motion) Describe(proposal models.Proposal, _ proposals.Names) models.Message {
+	return models.Msg(models.Named("peer.motion", proposal.Matter.Policy).Key, "domain", proposal.Matter.Domain)
 }
 
 // Enact implements proposals.Kind. The proposer's reason stays with the vote, since it is their own words.

@@ -36,11 +36,11 @@ func (AcceptDescription) Validate(tx *database.Tx, actor models.Actor, motion mo
 }
 
 // Describe implements proposals.Kind.
-func (AcceptDescription) Describe(tx *database.Tx, viewer models.Actor, proposal models.Proposal) (models.Message, error) {
+func (AcceptDescription) Describe(proposal models.Proposal, names proposals.Names) models.Message {
 	if proposal.Matter.Publish {
-		return aboutVersion(tx, viewer, "motion.accept_and_publish", proposal.Matter.Version)
+		return models.Msg("motion.accept_and_publish").Phrase("title", names.Title(proposal))
 	}
-	return aboutVersion(tx, viewer, "motion.accept", proposal.Matter.Version)
+	return models.Msg("motion.accept").Phrase("title", names.Title(proposal))
 }
 
 // Enact accepts the frozen version, unless a later one was accepted first.

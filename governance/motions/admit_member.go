@@ -19,12 +19,11 @@ func (AdmitMember) Validate(tx *database.Tx, _ models.Actor, motion models.Motio
 }
 
 // Describe implements proposals.Kind.
-func (AdmitMember) Describe(tx *database.Tx, _ models.Actor, proposal models.Proposal) (models.Message, error) {
-	handles, err := policies.Handles(tx, []models.ID{proposal.SubjectID})
-	if handle := handles[proposal.SubjectID]; handle != "" {
-		return models.Msg("admission.question", "handle", handle), err
+func (AdmitMember) Describe(proposal models.Proposal, names proposals.Names) models.Message {
+	if handle := names.Subject(proposal); handle != "" {
+		return models.Msg("admission.question", "handle", handle)
 	}
-	return models.Msg("admission.question.gone"), err
+	return models.Msg("admission.question.gone")
 }
 
 // Enact implements proposals.Kind.

@@ -43,16 +43,16 @@ func (k AmendCharter) Validate(tx *database.Tx, _ models.Actor, motion models.Mo
 }
 
 // Describe implements proposals.Kind.
-func (AmendCharter) Describe(_ *database.Tx, _ models.Actor, proposal models.Proposal) (models.Message, error) {
+func (AmendCharter) Describe(proposal models.Proposal, _ proposals.Names) models.Message {
 	var patch map[charter.Section]json.RawMessage
-	err := json.Unmarshal(proposal.Matter.Charter, &patch)
+	_ = json.Unmarshal(proposal.Matter.Charter, &patch) // Validate has read it.
 	var topics []models.Message
 	for _, section := range charter.Sections() {
 		if _, touched := patch[section]; touched {
 			topics = append(topics, models.Named("charter.topic", section))
 		}
 	}
-	return models.Msg("motion.amend").Phrase("topics", topics...), err
+	return models.Msg("motion.amend").Phrase("topics", topics...)
 }
 
 // Enact applies the patch only to the version that voters had before them.

@@ -45,8 +45,8 @@ func (k ElectModerators) Validate(tx *database.Tx, actor models.Actor, motion mo
 func renewal(terms charter.Moderation) time.Duration { return min(terms.Term/4, 30*charter.Day).Std() }
 
 // Describe implements proposals.Kind.
-func (ElectModerators) Describe(_ *database.Tx, _ models.Actor, proposal models.Proposal) (models.Message, error) {
-	return models.Msg("motion.elect").Count(proposal.Election.Seats), nil
+func (ElectModerators) Describe(proposal models.Proposal, _ proposals.Names) models.Message {
+	return models.Msg("motion.elect").Count(proposal.Election.Seats)
 }
 
 // Enact seats those of the winners who are still members.

@@ -6,7 +6,6 @@ import (
 	"auditorium/internal/database"
 	"auditorium/internal/notify"
 	"auditorium/models"
-	"auditorium/policies"
 )
 
 // nameMember makes one of the eligible people the proposal's subject, and tells them so.
@@ -20,10 +19,9 @@ func nameMember(tx *database.Tx, eligible *gorm.DB, motion models.Motion, propos
 }
 
 // aboutMember fills a question's {member}.
-func aboutMember(tx *database.Tx, question models.Key, id models.ID) (models.Message, error) {
-	handles, err := policies.Handles(tx, []models.ID{id})
-	if handles[id] == "" {
-		return models.Msg(question).Phrase("member", models.Msg("ledger.someone_gone")), err
+func aboutMember(question models.Key, handle string) models.Message {
+	if handle == "" {
+		return models.Msg(question).Phrase("member", models.Msg("ledger.someone_gone"))
 	}
-	return models.Msg(question, "member", handles[id]), err
+	return models.Msg(question, "member", handle)
 }

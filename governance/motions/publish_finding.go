@@ -29,8 +29,8 @@ func (PublishFinding) Validate(tx *database.Tx, actor models.Actor, motion model
 }
 
 // Describe implements proposals.Kind.
-func (PublishFinding) Describe(tx *database.Tx, viewer models.Actor, proposal models.Proposal) (models.Message, error) {
-	return aboutVersion(tx, viewer, "motion.publish", proposal.Matter.Version)
+func (PublishFinding) Describe(proposal models.Proposal, names proposals.Names) models.Message {
+	return models.Msg("motion.publish").Phrase("title", names.Title(proposal))
 }
 
 // Enact publishes the frozen version, if it still has its standing.

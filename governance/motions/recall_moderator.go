@@ -17,8 +17,8 @@ func (RecallModerator) Validate(tx *database.Tx, _ models.Actor, motion models.M
 }
 
 // Describe implements proposals.Kind.
-func (RecallModerator) Describe(tx *database.Tx, _ models.Actor, proposal models.Proposal) (models.Message, error) {
-	return aboutMember(tx, "motion.recall", proposal.SubjectID)
+func (RecallModerator) Describe(proposal models.Proposal, names proposals.Names) models.Message {
+	return aboutMember("motion.recall", names.Subject(proposal))
 }
 
 // Enact is stale if the term has already ended.

@@ -19,8 +19,8 @@ func (RemoveMember) Validate(tx *database.Tx, _ models.Actor, motion models.Moti
 }
 
 // Describe implements proposals.Kind.
-func (RemoveMember) Describe(tx *database.Tx, _ models.Actor, proposal models.Proposal) (models.Message, error) {
-	return aboutMember(tx, "motion.remove", proposal.SubjectID)
+func (RemoveMember) Describe(proposal models.Proposal, names proposals.Names) models.Message {
+	return aboutMember("motion.remove", names.Subject(proposal))
 }
 
 // Waits holds the removal while the member's appeal against an act from before the close is being heard. An appeal

@@ -25,8 +25,8 @@ func (RetireDescription) Validate(tx *database.Tx, actor models.Actor, motion mo
 }
 
 // Describe implements proposals.Kind.
-func (RetireDescription) Describe(tx *database.Tx, viewer models.Actor, proposal models.Proposal) (models.Message, error) {
-	return aboutVersion(tx, viewer, "motion.retire", proposal.Matter.Version)
+func (RetireDescription) Describe(proposal models.Proposal, names proposals.Names) models.Message {
+	return models.Msg("motion.retire").Phrase("title", names.Title(proposal))
 }
 
 // Enact retires the description, unless a later version was accepted meanwhile.

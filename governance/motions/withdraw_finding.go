@@ -18,8 +18,8 @@ func (WithdrawFinding) Validate(tx *database.Tx, _ models.Actor, motion models.M
 }
 
 // Describe implements proposals.Kind.
-func (WithdrawFinding) Describe(tx *database.Tx, viewer models.Actor, proposal models.Proposal) (models.Message, error) {
-	return aboutVersion(tx, viewer, "motion.withdraw", proposal.Matter.Version)
+func (WithdrawFinding) Describe(proposal models.Proposal, names proposals.Names) models.Message {
+	return models.Msg("motion.withdraw").Phrase("title", names.Title(proposal))
 }
 
 // Enact leaves a minority's finding standing, as only its backers can end it. The vote's result joins its label.

@@ -43,6 +43,9 @@ func (s *Service) close(tx *database.Tx, proposal models.Proposal) error {
 	if err := dissolve(tx, proposal); err != nil {
 		return err
 	}
+	if err := s.relabel(tx, proposal); err != nil {
+		return err
+	}
 	err = ledger.Append(tx, models.EntryProposalClosed, "", proposal.ID, closingDetails(proposal.Election, result, ballots))
 	if err != nil || proposal.EffectiveAt == nil || proposal.EffectiveAt.After(tx.Now) {
 		return err
@@ -59,6 +62,9 @@ func (s *Service) enact(tx *database.Tx, proposal *models.Proposal) error {
 	switch err := s.Kinds[proposal.Kind].Enact(tx, *proposal); {
 	case errors.Is(err, ErrStale):
 		entry, proposal.State = models.EntryProposalStale, models.ProposalStale
+		if err := s.relabel(tx, *proposal); err != nil {
+			return err
+		}
 	case err != nil:
 		return err
 	default:
@@ -69,6 +75,15 @@ func (s *Service) enact(tx *database.Tx, proposal *models.Proposal) error {
 		return err
 	}
 	return ledger.Append(tx, entry, "", proposal.ID, nil)
+}
+
+// relabel has a finding announced again when a vote on its version is decided, as it carries those results, won or lost.
+func (s *Service) relabel(tx *database.Tx, proposal models.Proposal) error {
+	finding, err := database.One[models.Finding](policies.Findings(tx).Where("findings.version_id = ?", proposal.Matter.Version))
+	if err != nil {
+		return models.IfNotFound(err, nil)
+	}
+	return s.Jobs.PublicChanged(tx, models.PublicChange{Description: finding.DescriptionID})
 }
 
 // dissolve saves a proposal that has ended, and destroys every link between its ballots and its members.

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"auditorium/internal/database"
+	"auditorium/internal/jobs"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -15,7 +16,7 @@ type Kind interface {
 	// Validate checks a motion and freezes what it is about in the proposal's SubjectID and Matter.
 	Validate(tx *database.Tx, actor models.Actor, motion models.Motion, proposal *models.Proposal) error
 	// Describe puts the question to a viewer in one line.
-	Describe(tx *database.Tx, viewer models.Actor, proposal models.Proposal) (models.Message, error)
+	Describe(proposal models.Proposal, names Names) models.Message
 	// Enact carries out a passed proposal. It returns ErrStale, before any change, if that no longer makes sense.
 	Enact(tx *database.Tx, proposal models.Proposal) error
 }
@@ -31,6 +32,7 @@ var ErrStale = errors.New("the proposal is stale")
 // Service opens, counts and closes votes.
 type Service struct {
 	DB     *database.DB
+	Jobs   *jobs.Queue
 	Site   models.Site
 	Policy *policies.Policy
 	// Kinds is filled while the instance is wired, and never changes after.

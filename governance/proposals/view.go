@@ -85,7 +85,7 @@ func Find(tx *database.Tx, actor models.Actor, id models.ID) (models.Proposal, e
 }
 
 func (s *Service) views(tx *database.Tx, actor models.Actor, rows []models.Proposal) ([]Proposal, error) {
-	handles, err := policies.Handles(tx, database.Map(rows, func(p models.Proposal) models.ID { return p.ProposerID }))
+	names, err := lookUp(tx, actor, rows)
 	if err != nil {
 		return nil, err
 	}
@@ -95,14 +95,10 @@ func (s *Service) views(tx *database.Tx, actor models.Actor, rows []models.Propo
 	}
 	views := make([]Proposal, len(rows))
 	for i, row := range rows {
-		question, err := s.Kinds[row.Kind].Describe(tx, actor, row)
-		if err != nil {
-			return nil, err
-		}
 		seat, seated := own[row.ID]
 		view := Proposal{
 			ID: row.ID, URL: s.Site.URL(models.ProposalPath(row.ID)), Kind: row.Kind, State: row.State,
-			Question: i18n.M(tx.Context(), question), Proposer: handles[row.ProposerID], Mine: row.ProposerID == actor.ID,
+			Question: i18n.M(tx.Context(), s.Kinds[row.Kind].Describe(row, names)), Proposer: names.handles[row.ProposerID], Mine: row.ProposerID == actor.ID,
 			Subject: row.SubjectID, Publish: row.Matter.Publish, Charter: row.Matter.Charter, CharterVersion: row.Matter.CharterVersion,
 			DecidedBy: row.DecidedBy, Rule: row.Rule, Quorum: row.Quorum, Electorate: row.Electorate, CanVote: seated,
 			OpenedAt: row.CreatedAt, ClosesAt: row.ClosesAt, Extended: row.Extended,

@@ -25,7 +25,7 @@ type Deciding struct {
 
 func (a *App) wireDeciding(context.Context) error {
 	a.Charters = &charters.Service{DB: a.DB, Policy: a.Policy}
-	a.Proposals = &proposals.Service{DB: a.DB, Site: a.Site, Policy: a.Policy, Kinds: map[models.ProposalKind]proposals.Kind{
+	a.Proposals = &proposals.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Kinds: map[models.ProposalKind]proposals.Kind{
 		models.AcceptDescription: motions.AcceptDescription{Descriptions: a.Descriptions, Findings: a.Findings},
 		models.PublishFinding:    motions.PublishFinding{Findings: a.Findings},
 		models.RecogniseSpeaker:  motions.RecogniseSpeaker{Responses: a.Responses},
