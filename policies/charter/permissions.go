@@ -80,6 +80,8 @@ func (p Permission) Sentence(action Action) models.Message {
 	}
 	sentence := models.Msg("permission.given")
 	switch {
+	case len(roles) == 0 && len(conditions) > 0: // Said, so that no amendment changes them unseen.
+		sentence = models.Msg("permission.given_to_nobody_if").Phrase("conditions", conditions...)
 	case len(roles) == 0:
 		sentence = models.Msg("permission.given_to_nobody")
 	case len(conditions) > 0:
