@@ -6,6 +6,7 @@ import (
 	"gorm.io/gorm"
 
 	"auditorium/governance/moderation"
+	"auditorium/governance/proposals"
 	"auditorium/internal/database"
 	"auditorium/internal/i18n"
 	"auditorium/internal/notify"
@@ -97,15 +98,10 @@ func (s *Service) votes(tx *database.Tx, actor models.Actor, query *gorm.DB) ([]
 	if err != nil {
 		return nil, err
 	}
-	votes := make([]Vote, len(rows))
-	for i, row := range rows {
-		question, err := s.Proposals.Kinds[row.Kind].Describe(tx, actor, row)
-		if err != nil {
-			return nil, err
-		}
-		votes[i] = Vote{ID: row.ID, URL: s.Site.URL(models.ProposalPath(row.ID)), Question: i18n.M(tx.Context(), question), ClosesAt: row.ClosesAt}
-	}
-	return votes, nil
+	views, err := s.Proposals.Views(tx, actor, rows)
+	return database.Map(views, func(p proposals.Proposal) Vote {
+		return Vote{ID: p.ID, URL: p.URL, Question: p.Question, ClosesAt: p.ClosesAt}
+	}), err
 }
 
 func (s *Service) toVerify(tx *database.Tx, actor models.Actor) (*Headline, error) {

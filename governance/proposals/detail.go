@@ -37,7 +37,7 @@ type OwnReport struct {
 }
 
 func (s *Service) view(tx *database.Tx, actor models.Actor, proposal models.Proposal) (Proposal, error) {
-	view, err := database.Only(s.views(tx, actor, []models.Proposal{proposal}))
+	view, err := database.Only(s.Views(tx, actor, []models.Proposal{proposal}))
 	if err != nil {
 		return view, err
 	}

@@ -76,7 +76,7 @@ func (s *Service) List(ctx context.Context, actor models.Actor, filter Filter, p
 		query = query.Where("id IN (SELECT proposal_id FROM voters WHERE member_id = ? AND choice = '')", actor.ID)
 	}
 	order := database.Order[models.Proposal]{Table: "proposals", Key: func(p models.Proposal) (time.Time, models.ID) { return p.CreatedAt, p.ID }}
-	return database.List(query, order, paging, func(rows []models.Proposal) ([]Proposal, error) { return s.views(tx, actor, rows) })
+	return database.List(query, order, paging, func(rows []models.Proposal) ([]Proposal, error) { return s.Views(tx, actor, rows) })
 }
 
 // Find is the record of a proposal that the actor may see.
@@ -84,8 +84,9 @@ func Find(tx *database.Tx, actor models.Actor, id models.ID) (models.Proposal, e
 	return database.One[models.Proposal](policies.Proposals(tx, actor).Where("proposals.id = ?", id))
 }
 
-func (s *Service) views(tx *database.Tx, actor models.Actor, rows []models.Proposal) ([]Proposal, error) {
-	names, err := lookUp(tx, actor, rows)
+// Views shows records that came through policies.Proposals, in a number of queries that does not depend on how many there are.
+func (s *Service) Views(tx *database.Tx, actor models.Actor, rows []models.Proposal) ([]Proposal, error) {
+	names, err := s.lookUp(tx, actor, rows)
 	if err != nil {
 		return nil, err
 	}
