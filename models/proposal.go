@@ -109,6 +109,8 @@ type Matter struct {
 	CharterVersion int             `json:"charter_version,omitempty"`
 	Domain         string          `json:"domain,omitempty"`
 	Policy         PeerPolicy      `json:"policy,omitempty"`
+	Response       ID              `json:"response,omitempty"`
+	RemoteHandle   string          `json:"remote_handle,omitempty"`
 	Developer      string          `json:"developer,omitempty"`
 }
 

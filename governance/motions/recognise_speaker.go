@@ -7,7 +7,6 @@ import (
 	"auditorium/governance/responses"
 	"auditorium/internal/database"
 	"auditorium/models"
-	"auditorium/policies"
 )
 
 // RecogniseSpeaker decides for which developer, if any, the sender of a response is shown as speaking.
@@ -20,7 +19,11 @@ func (RecogniseSpeaker) Validate(tx *database.Tx, _ models.Actor, motion models.
 		return models.IfNotFound(err, models.Invalid("response", models.Msg("speaker.error.no_response")))
 	}
 	var problems models.Problems
-	proposal.SubjectID, proposal.Matter.Developer = motion.Response, problems.Optional("developer", motion.Developer, models.MaxTitle)
+	// Someone with an account here is named by its id, so that erasing it leaves no handle behind.
+	proposal.SubjectID = cmp.Or(sender.MemberID, motion.Response)
+	proposal.Matter = models.Matter{
+		Response: motion.Response, RemoteHandle: sender.RemoteHandle, Developer: problems.Optional("developer", motion.Developer, models.MaxTitle),
+	}
 	switch {
 	case proposal.Matter.Developer != sender.Developer:
 	case sender.Developer == "":
@@ -32,22 +35,20 @@ func (RecogniseSpeaker) Validate(tx *database.Tx, _ models.Actor, motion models.
 }
 
 // Describe implements proposals.Kind.
-func (RecogniseSpeaker) Describe(tx *database.Tx, _ models.Actor, proposal models.Proposal) (models.Message, error) {
+func (RecogniseSpeaker) Describe(proposal models.Proposal, names proposals.Names) models.Message {
 	question := models.Msg("speaker.question.recognise", "developer", proposal.Matter.Developer)
 	if proposal.Matter.Developer == "" {
 		question = models.Msg("speaker.question.revoke")
 	}
-	sender, err := responses.Sender(tx, proposal.SubjectID)
-	if err != nil {
-		return question.Phrase("sender", models.Msg("speaker.gone")), models.IfNotFound(err, nil)
+	if handle := cmp.Or(proposal.Matter.RemoteHandle, names.Subject(proposal)); handle != "" {
+		return question.Phrase("sender", models.Msg("speaker.name", "name", handle))
 	}
-	handles, err := policies.Handles(tx, []models.ID{sender.MemberID})
-	return question.Phrase("sender", models.Msg("speaker.name", "name", cmp.Or(sender.RemoteHandle, handles[sender.MemberID]))), err
+	return question.Phrase("sender", models.Msg("speaker.gone"))
 }
 
 // Enact implements proposals.Kind.
 func (k RecogniseSpeaker) Enact(tx *database.Tx, proposal models.Proposal) error {
-	sender, err := responses.Sender(tx, proposal.SubjectID)
+	sender, err := responses.Sender(tx, proposal.Matter.Response)
 	if err != nil {
 		return models.IfNotFound(err, proposals.ErrStale)
 	}

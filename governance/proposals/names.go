@@ -1,8 +1,6 @@
 package proposals
 
 import (
-	"maps"
-
 	"auditorium/internal/database"
 	"auditorium/models"
 	"auditorium/policies"
@@ -14,24 +12,13 @@ type Names struct {
 	versions map[models.ID]models.DescriptionVersion
 }
 
-func (s *Service) lookUp(tx *database.Tx, viewer models.Actor, rows []models.Proposal) (n Names, err error) {
+func lookUp(tx *database.Tx, viewer models.Actor, rows []models.Proposal) (n Names, err error) {
 	var people, versions []models.ID
-	subjects := map[models.ProposalKind][]models.ID{}
 	for _, row := range rows {
-		subjects[row.Kind] = append(subjects[row.Kind], row.SubjectID)
 		people, versions = append(people, row.ProposerID, row.SubjectID), append(versions, row.Matter.Version)
 	}
 	if n.handles, err = policies.Handles(tx, people); err != nil {
 		return n, err
-	}
-	for kind, ids := range subjects {
-		if namer, ok := s.Kinds[kind].(Namer); ok {
-			named, err := namer.Name(tx, ids)
-			if err != nil {
-				return n, err
-			}
-			maps.Copy(n.handles, named)
-		}
 	}
 	visible := tx.Select("id", "title").Where("id IN ?", versions).
 		Where("EXISTS (?)", policies.Descriptions(tx, viewer).Select("1").Where("descriptions.id = description_versions.description_id"))
@@ -47,5 +34,5 @@ func (n Names) Title(proposal models.Proposal) models.Message {
 	return models.Msg("motion.title.gone")
 }
 
-// Subject is the handle of whomever a proposal is about. It is empty once they have erased their account.
+// Subject is the handle of the member whom a proposal is about. It is empty once they have erased their account.
 func (n Names) Subject(proposal models.Proposal) string { return n.handles[proposal.SubjectID] }

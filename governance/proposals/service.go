@@ -26,11 +26,6 @@ type Waiter interface {
 	Waits(tx *database.Tx, proposal models.Proposal) (bool, error)
 }
 
-// Namer is a Kind whose subjects are people, but are not known by a member's id. It names those of a whole list at once.
-type Namer interface {
-	Name(tx *database.Tx, subjects []models.ID) (map[models.ID]string, error)
-}
-
 // ErrStale means that what a proposal was about has changed since it opened.
 var ErrStale = errors.New("the proposal is stale")
 

@@ -86,7 +86,7 @@ func Find(tx *database.Tx, actor models.Actor, id models.ID) (models.Proposal, e
 
 // Views shows records that came through policies.Proposals, in a number of queries that does not depend on how many there are.
 func (s *Service) Views(tx *database.Tx, actor models.Actor, rows []models.Proposal) ([]Proposal, error) {
-	names, err := s.lookUp(tx, actor, rows)
+	names, err := lookUp(tx, actor, rows)
 	if err != nil {
 		return nil, err
 	}
