@@ -139,6 +139,10 @@ func (s *Service) shred(ctx context.Context, id models.ID) error {
 			return err
 		}
 	}
+	// During a long read the log cannot be emptied, and is left to the instance's own sweep of it.
+	if err := s.DB.EmptyLog(ctx); !errors.Is(err, database.ErrLogInUse) {
+		return err
+	}
 	return nil
 }
 

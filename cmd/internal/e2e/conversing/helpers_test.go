@@ -70,7 +70,7 @@ func texts(c chat.Conversation) []string {
 
 // tablesWith leaves out SQLite's files, where deleted text stays until the log is cleared.
 func tablesWith(in *rig.Instance, text string) []string {
-	return slices.DeleteFunc(in.Traces(text), func(place string) bool { return strings.HasPrefix(place, "file ") })
+	return slices.DeleteFunc(in.Traces(text), func(place string) bool { return strings.Contains(place, " in file ") })
 }
 
 // gptChat is a conversation as ChatGPT exports it. Turns alternate, and one that starts with "file-" is an image.

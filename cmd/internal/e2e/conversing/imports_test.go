@@ -1,6 +1,10 @@
 package conversing
 
 import (
+	"archive/zip"
+	"bytes"
+	"encoding/base64"
+	"io"
 	"net/http"
 	"testing"
 	"time"
@@ -46,7 +50,7 @@ func TestOnlyWhatIsChosenOutlivesTheExport(t *testing.T) {
 		ada.Post(path+"/choice", choice).Expect(http.StatusOK)
 		in.Settle()
 		assert.Equal(t, 1, rig.As[imports.Import](ada.Get(path)).Kept)
-		assert.Empty(t, tablesWith(in, "zqother"))
+		assert.Empty(t, in.Traces("zqother"))
 		assert.Empty(t, tablesWith(in, "export/conversations.json"), "the zip is gone")
 
 		in.Advance(72 * time.Hour)
@@ -75,7 +79,7 @@ func TestAWaitingExportIsDestroyedWithinTheHour(t *testing.T) {
 		path, _ := upload(in, ada, "", export(gptChat(name, name, "Yes")))
 		require.NotEmpty(t, tablesWith(in, name))
 		end(path)
-		assert.Empty(t, tablesWith(in, name), name)
+		assert.Empty(t, in.Traces(name), name)
 		ada.Get(path).Expect(http.StatusNotFound)
 	}
 }
@@ -95,4 +99,45 @@ func TestImportingNothingIsNeverASuccess(t *testing.T) {
 		assert.Equal(t, models.ImportFailed, staged.State, cause)
 		ada.Page(path).Expect(http.StatusOK, cause)
 	}
+}
+
+func TestBackupsLeaveOutAWaitingExportAndErasureLeavesNothing(t *testing.T) {
+	in, _ := startWithModel(t, database.SQLite)
+	bo := in.Member("bo")
+	flag(bo, paste(bo, "zqpasted").Turns[0], rig.JSON{"reason": "zqreason", "avoid": "zqavoid", "steer": true})
+	bo.Patch("/me/guidance", rig.JSON{"enabled": true}).Expect(http.StatusOK)
+	startChat(bo, "zqchatted")
+	file := export(gptChat("zqstaged", "zqstaged"))
+	upload(in, bo, "", file)
+
+	var archive bytes.Buffer
+	_, err := in.Backup(t.Context(), &archive, func(int, int) {})
+	require.NoError(t, err)
+	backedUp := unzipped(t, archive.Bytes())
+	assert.Contains(t, backedUp, "zqpasted")
+	assert.NotContains(t, backedUp, "zqstaged")
+	assert.NotContains(t, backedUp, base64.StdEncoding.EncodeToString(file))
+
+	words := []string{"zqpasted", "zqreason", "zqavoid", "zqchatted"}
+	exported := unzipped(t, []byte(bo.Get("/me/export").Expect(http.StatusOK).Text))
+	bo.Delete("/me?confirm=bo").Expect(http.StatusNoContent)
+	in.Settle()
+	for _, word := range words {
+		assert.Contains(t, exported, word)
+		assert.Empty(t, in.Traces(word), word)
+	}
+	assert.Empty(t, in.Traces("zqstaged"))
+}
+
+func unzipped(t *testing.T, archive []byte) string {
+	reader, err := zip.NewReader(bytes.NewReader(archive), int64(len(archive)))
+	require.NoError(t, err)
+	var all bytes.Buffer
+	for _, file := range reader.File {
+		content, err := file.Open()
+		require.NoError(t, err)
+		_, err = io.Copy(&all, content)
+		require.NoError(t, err)
+	}
+	return all.String()
 }
