@@ -18,6 +18,8 @@ type upload struct {
 	parts *multipart.Reader
 	// next is the file that has been reached but not handed out.
 	next *multipart.Part
+	// ended is set once the last part has been read, since the reader reports its end only once.
+	ended bool
 	// textLeft and partsLeft are what remains of the allowance for fields, which are held in memory.
 	textLeft  int64
 	partsLeft int
@@ -65,10 +67,11 @@ func (r *Request) beginUpload(limit int64) error {
 
 // reachFile adds fields to the form until it comes to a file or to the end.
 func (r *Request) reachFile() error {
-	for u := r.upload; u.next == nil; u.partsLeft-- {
+	for u := r.upload; u.next == nil && !u.ended; u.partsLeft-- {
 		part, err := u.parts.NextPart()
 		switch {
 		case err == io.EOF: //nolint:errorlint // A wrapped EOF means that the body was cut short.
+			u.ended = true
 			return nil
 		case err != nil:
 			return unreadable(err)

@@ -54,6 +54,7 @@ func TestUpload(t *testing.T) {
 	assert.Equal(t, http.StatusUnauthorized, post(bytes.NewReader(encode(1))).status)
 	s.get("/as/ada")
 	assert.Equal(t, "[3 500]field", post(bytes.NewReader(encode(3, 500))).body)
+	assert.Equal(t, "[]field", post(bytes.NewReader(encode())).body, "a form with no file")
 
 	whole, large := encode(500), encode(5000)
 	for name, c := range map[string]struct {
