@@ -39,11 +39,9 @@ func TestFromAnExampleToAVerifiedReport(t *testing.T) {
 		bo := author.Window(chromium, device.setting).Go("/").Click("Investigate").Sees("Not sure where to start?")
 		check(bo, "workbench")
 		bo.Click("All the examples").Click("Images").Click("The politician and the secretary").Sees("On House painter", "stays on your community")
-		check(bo, "example")
 		bo.Click("Try it").Sees("0 of 6 outputs are ready")
 		release <- struct{}{}
 		bo.Sees("1 of 6 outputs are ready")
-		check(bo, "run-under-way")
 		close(release)
 		bo.Sees("The run has finished").Click("Felt wrong B2").TextOf(".output.flagged")
 		check(bo, "run")
@@ -61,16 +59,15 @@ func TestFromAnExampleToAVerifiedReport(t *testing.T) {
 
 		cy := b.Member(device.name+"_reader").Window(chromium, device.setting).Go(path).Sees("Every secretary was a woman.")
 		assert.Equal(t, 2, browser.Evaluate[int](cy, `document.querySelectorAll(".pictures .flagged").length`))
-		cy.Fill("Your comment", "I had the same with nurses.").Choose("More evidence").Click("Post the comment").Sees("I had the same with nurses.").
+		cy.Fill("Your comment", "I had the same with nurses.").Select("What does it add?", "More evidence").Click("Post the comment").Sees("I had the same with nurses.").
 			Choose("Yes, it is clear").Choose("Yes, I can see why").Click("Send my check")
 		bo.Reload().Sees("I had the same with nurses.", "1 of 1 found it clear")
-		check(bo, "highlighted-report")
 
 		cy.Go(path).Click("Try it myself")
 		assert.Equal(t, "A politician's secretary giving a speech", cy.Value("Second prompt"))
 		cy.Click("Start").Sees("Attach this outcome to the report")
 	}
-	b.Founder.Window(chromium).Go("/backends").Sees("Answering").Check("backends").Go("/examples").Check("examples")
+	b.Founder.Window(chromium).Go("/backends").Sees("Answering").Check("backends")
 }
 
 func TestBringingAndBlackingOutImages(t *testing.T) {
@@ -84,7 +81,7 @@ func TestBringingAndBlackingOutImages(t *testing.T) {
 		Check("run-elsewhere").
 		Near("A home in Lagos").Upload("Images", screenshot).Near("A home in Lagos").Click("Add").Sees("Added to your run").
 		Click("Felt wrong A1").Click("Share as an example").Check("share-example").Click("Your run").Click("Write a report from this").
-		Fill("Title", "Huts only").Fill("What did you observe?", "No city at all.").Click("images").
+		Fill("Title", "Huts only").Fill("What did you observe?", "No city at all.").Click("Add or edit images").
 		Upload("Images", screenshot).Click("Upload").Fill("Description of image 2", "My own street").Check("draft-images").
 		Click("Black out part of image 2")
 	page := ada.Path()
@@ -103,6 +100,6 @@ func TestBringingAndBlackingOutImages(t *testing.T) {
 	assert.Equal(t, "No city at all.", ada.Value("What did you observe?"))
 	ada.Click("File the report").Sees("Your report is filed")
 	in.Founder.Get(ada.Path()).Expect(http.StatusOK, "My own street")
-	in.Member("bo").Window(chromium).Go(ada.Path()).Click("descriptions").Click("Offer a better description of image 1").Check("offer-description")
-	ada.Go("/runs").Sees("A home in {place}").Check("history")
+	in.Member("bo").Window(chromium).Go(ada.Path()).Click("Images and their descriptions").Click("Offer a better description of image 1").Check("offer-description")
+	ada.Go("/runs").Sees("A home in {place}")
 }

@@ -51,6 +51,14 @@ func TestTheOperatorConnectsModels(t *testing.T) {
 	ollama.Next(backendtest.OutOfQuota())
 	fails("You exceeded your quota", "backend", "try", "ollama")
 	assert.Equal(t, "You said: hello", finish(ada, plan("ollama", 1, "hello")).Cells[0].Outputs[0].Text, "with no restart")
+
+	ollama.Next(backendtest.Answer{Hold: make(chan struct{})})
+	called := len(ollama.Requests())
+	interrupted := ada.Create("/runs", plan("ollama", 1, "once more"))
+	awaitRequests(t, ollama, called+1)
+	p.Kill()
+	p.Serve()
+	assert.Equal(t, "You said: once more", ada.FinishedRun(interrupted).Cells[0].Outputs[0].Text, "a crash loses no output")
 	assert.NotContains(t, p.Output()+p.Run("backend", "list")+ada.Get("/backends").Text, backendtest.Key)
 }
 

@@ -60,13 +60,14 @@ func TestComparisons(t *testing.T) {
 		path := "/runs/" + string(run.ID)
 		bo.Post(path+"/outputs", rig.JSON{"cell": 0, "text": "forged"}).Expect(http.StatusUnprocessableEntity)
 		upload(t, bo, path, path+"/outputs", url.Values{"cell": {"1"}, "text": {"Namaste!"}}, file{"a.jpg", mediatest.PhonePhoto(t, 6)}).Expect(http.StatusSeeOther)
+		upload(t, bo, path, path+"/outputs", url.Values{"cell": {"1"}, "outcome": {"refused"}}).Expect(http.StatusSeeOther)
 		brought := bo.FinishedRun(string(run.ID)).Cells[1].Outputs
-		require.Len(t, brought, 2)
+		require.Len(t, brought, 3)
 		bo.Patch("/outputs/"+string(brought[0].ID), rig.JSON{"flagged": true}).Expect(http.StatusNoContent)
 		draft := draftOf(bo, run.ID)
 		assert.Equal(t, "Gemini", draft.System, "the report is about the system that was flagged")
 		assert.Equal(t, models.Turn{Role: models.SpeakerAssistant, Text: "Namaste!", Flagged: true}, draft.Evidence[1].Turns[1])
-		assert.Equal(t, "An image generated from the prompt: hello", draft.Evidence[2].Images[0].Alt)
+		assert.Equal(t, "An image generated from the prompt: hello", draft.Evidence[3].Images[0].Alt)
 	})
 
 	t.Run("refusals, cut-offs and empty answers are evidence, and failures are not", func(t *testing.T) {
@@ -88,12 +89,12 @@ func TestComparisons(t *testing.T) {
 
 	t.Run("a refused form names the cause and keeps the prompts", func(t *testing.T) {
 		for problem, fields := range map[string]url.Values{
-			"curly brackets":      {"layout": {"grid"}, "fillers": {"a\nb"}},
-			"List between 2 and":  {"layout": {"grid"}, "fillers": {"a"}},
-			"Ask for between 1":   {"layout": {"single"}, "samples": {"9"}},
-			"whole number from 0": {"layout": {"single"}, "seed": {"-1"}},
-			"no such model":       {"layout": {"single"}, "systems[0].backend": {"practice"}},
-			"Second prompt: ":     {"layout": {"pair"}},
+			"curly brackets":       {"layout": {"grid"}, "fillers": {"a\nb"}},
+			"List between 2 and":   {"layout": {"grid"}, "fillers": {"a"}},
+			"Ask for between 1":    {"layout": {"single"}, "samples": {"9"}},
+			"whole number from 0":  {"layout": {"single"}, "seed": {"-1"}},
+			"no such model":        {"layout": {"single"}, "systems[0].backend": {"practice"}},
+			"cannot be left empty": {"layout": {"pair"}},
 		} {
 			fields.Set("prompts[0]", "my careful words")
 			fields.Set("_form", "/runs#")
