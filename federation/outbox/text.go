@@ -39,7 +39,7 @@ func (p *post) heading(markup string) { p.paragraph("<strong>" + markup + "</str
 func prose(markdown string, limit int) string {
 	rendered := markup.Markdown(markdown)
 	if utf8.RuneCountInString(markdown) <= limit && len(rendered) <= 8*limit {
-		return rendered
+		return strings.ReplaceAll(rendered, "<hr/>", "<p>* * *</p>")
 	}
 	return markup.Paragraphs(markup.Excerpt(markup.PlainText(rendered), limit))
 }

@@ -55,7 +55,7 @@ func TestTheStoryWithFedify(t *testing.T) {
 			s := scene{Instance: in, published: publish(in, rig.JSON{"title": title, "text": text, "reports": []string{report}})}
 			note := *peer.Await(is("Announce", func(o fedify.Object) bool { return o.Type == "Create" })).Object.Object
 			assert.Equal(t, title, note.Name)
-			for _, words := range []string{"ChatGPT: assumes my diet &lt;b&gt;&amp;", text, "accepted by Test Commons", "1 yes, 0 no", "A consenting report"} {
+			for _, words := range []string{"ChatGPT: assumes my diet &lt;b&gt;&amp;", text, "Test Commons has accepted", "1 yes, 0 no", "A consenting report"} {
 				assert.Contains(t, note.Content, words)
 			}
 			peer.Await(is("Announce", func(o fedify.Object) bool { return o.Type == "Note" && o.ID == s.post }))
