@@ -10,7 +10,6 @@ import (
 	"auditorium/federation/peers"
 	"auditorium/federation/vocab"
 	"auditorium/governance/findings"
-	"auditorium/internal/database"
 	"auditorium/models"
 )
 
@@ -35,11 +34,10 @@ type moment struct {
 // render composes a post once for the thousands of servers that are sent it, or fetch it, at the same time.
 func (s *Service) render(ctx context.Context, id models.ID) (rendered, error) {
 	tx := s.DB.Read(ctx)
-	version, err := database.Only(database.Column[int64](tx.Model(&models.Instance{}), "public_version"))
-	if err != nil {
+	now := moment{post: id, second: tx.Now.Unix()}
+	if err := tx.Raw("SELECT public_version FROM instance").Row().Scan(&now.version); err != nil {
 		return rendered{}, err
 	}
-	now := moment{id, version, tx.Now.Unix()}
 	if r, found := s.recent.Get(now); found {
 		return r, nil
 	}

@@ -53,6 +53,7 @@ func TestRowsThatBlockNothingAreAccountedFor(t *testing.T) {
 
 func TestABlocklistThatCannotBeRead(t *testing.T) {
 	for file, cause := range map[string]string{
+		"domain,severity,comment\na.example,suspend,\"Spam\nb.example,suspend,\n": "Line 2 opens a quotation",
 		"": "no domains", "name,age\nSam,3\n": "no domains", "PK\x03\x04\x00": "save it as CSV",
 		"domain,severity\na.example,banish\n":             "Line 2 has the severity “banish”",
 		strings.Repeat("a.example\n", MaxBlocklistRows+1): "rows", strings.Repeat(" ", MaxBlocklistBytes+1): "4 MB",

@@ -2,12 +2,12 @@
 package peers
 
 import (
+	"database/sql"
 	"errors"
 	"fmt"
 	"net/netip"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/idna"
@@ -20,35 +20,32 @@ import (
 // ErrNotAdmitted means that the community's rules keep a server out.
 var ErrNotAdmitted = errors.New("this community does not federate with that server")
 
-// Admit returns ErrNotAdmitted unless the instance may deal with the server of each IRI. A block beats an allowance.
-func (s *Service) Admit(tx *database.Tx, iris ...string) error {
-	rules, err := s.Policy.Current(tx)
+// Admit returns ErrNotAdmitted unless the instance may deal with the IRI's server. A block beats an allowance.
+//
+// It runs for every request in either direction, and so asks the database only once.
+func (s *Service) Admit(tx *database.Tx, iri string) error {
+	domain := Domain(iri)
+	var version int
+	var strictest sql.Null[models.PeerPolicy] // "block" sorts after "allow".
+	err := tx.Raw("SELECT charter_version, (SELECT max(policy) FROM peer_rules WHERE domain IN ?) FROM instance", lineage(domain)).
+		Row().Scan(&version, &strictest)
 	if err != nil {
 		return err
 	}
-	mode := rules.Federation.Mode
-	for _, iri := range iris {
-		domain := Domain(iri)
-		listed, err := policiesFor(tx, domain)
-		if err != nil {
-			return err
-		}
-		if domain == "" || mode == charter.FederationOff || slices.Contains(listed, models.PeerBlocked) ||
-			mode == charter.FederationAllowlist && !slices.Contains(listed, models.PeerAllowed) {
-			return fmt.Errorf("%w: %s", ErrNotAdmitted, domain)
-		}
+	rules, err := s.Policy.Version(tx, version)
+	if err != nil {
+		return err
+	}
+	if mode := rules.Federation.Mode; domain == "" || mode == charter.FederationOff || strictest.V == models.PeerBlocked ||
+		mode == charter.FederationAllowlist && strictest.V != models.PeerAllowed {
+		return fmt.Errorf("%w: %s", ErrNotAdmitted, domain)
 	}
 	return nil
 }
 
-func policiesFor(tx *database.Tx, domain string) ([]models.PeerPolicy, error) {
-	return database.Column[models.PeerPolicy](tx.Model(&models.PeerRule{}).Where("domain IN ?", lineage(domain)), "policy")
-}
-
 // Blocked reports whether a block covers the domain.
 func Blocked(tx *database.Tx, domain string) (bool, error) {
-	listed, err := policiesFor(tx, domain)
-	return slices.Contains(listed, models.PeerBlocked), err
+	return database.Exists(tx.Model(&models.PeerRule{}).Where("domain IN ? AND policy = ?", lineage(domain), models.PeerBlocked))
 }
 
 // Domain is the host of an IRI in the one form that rules are matched in: lower case and ASCII, with no port

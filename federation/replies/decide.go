@@ -35,6 +35,9 @@ func (s *Service) decide(tx *database.Tx, actor models.Actor, reply models.Outsi
 	moderation, entry := models.ModerationHidden, models.EntryReplyHidden
 	if state == StateShown {
 		moderation, entry = models.ModerationVisible, models.EntryReplyShown
+		if err := requireNoAct(tx, reply); err != nil {
+			return err
+		}
 		if err := s.reword(tx, reply); err != nil {
 			return err
 		}
@@ -46,4 +49,13 @@ func (s *Service) decide(tx *database.Tx, actor models.Actor, reply models.Outsi
 		return err
 	}
 	return jobs.OutdateCaches(tx)
+}
+
+// requireNoAct keeps a reply from being shown while an act that hides it is recorded as in force.
+func requireNoAct(tx *database.Tx, reply models.OutsideReply) error {
+	hidden, err := database.Exists(tx.Model(&models.ModerationAct{}).Where("target_id = ? AND state = ?", reply.ID, models.ActInForce))
+	if hidden {
+		return models.Conflict(models.Msg("outside.error.act"))
+	}
+	return err
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"sync"
 )
 
 // Extension is the namespace of Auditorium's own terms. It is a name and not an address: nothing is fetched from it.
@@ -16,10 +17,17 @@ func Encode(object Object) ([]byte, error) {
 		return nil, err
 	}
 	if root, ok := written.(node); ok {
-		root["@context"] = []any{Namespace, "https://w3id.org/security/v1", terms()}
+		if root["@context"], err = encodedContext(); err != nil {
+			return nil, err
+		}
 	}
 	return marshal(written)
 }
+
+// encodedContext is made once, as it is most of a small activity.
+var encodedContext = sync.OnceValues(func() (json.RawMessage, error) {
+	return marshal([]any{Namespace, "https://w3id.org/security/v1", terms()})
+})
 
 // marshal leaves angle brackets alone, since escaped HTML would take several times the room.
 func marshal(value any) ([]byte, error) {

@@ -1,6 +1,7 @@
 package federating
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -113,4 +114,11 @@ func TestABlocklistComesInAndGoesOut(t *testing.T) {
 	require.Equal(t, "#domain,#severity,#reject_media,#reject_reports,#public_comment,#obfuscate\nspam.example,suspend,true,true,'=1+1,false\n", exported)
 	assert.Equal(t, 1, rig.As[peers.Imported](upload(in.Founder, exported)).AlreadyBlocked)
 	expectOnLedger(t, in, models.EntryBlocklistImported)
+
+	longest := strings.Builder{}
+	for n := range peers.MaxBlocklistRows {
+		fmt.Fprintf(&longest, "%d.friend.example\n", n)
+	}
+	assert.Equal(t, peers.MaxBlocklistRows, rig.As[peers.Imported](upload(in.Founder, longest.String())).Blocked)
+	assert.ErrorIs(t, in.Fediverse.Peers.Admit(in.DB.Read(t.Context()), "https://a.7.friend.example/"), peers.ErrNotAdmitted, "a block beats an allowance")
 }
