@@ -54,7 +54,7 @@ func TestAModeratorComplainsToAnotherServer(t *testing.T) {
 		s.Founder.Post(forward, rig.JSON{"reason": " "}).Expect(http.StatusUnprocessableEntity, "reason")
 		s.Founder.Post(forward, rig.JSON{"reason": "Note: harassment"}).Expect(http.StatusNoContent)
 	}
-	s.Advance(time.Hour)
+	s.Settle()
 
 	flags := s.stranger.Received()
 	require.Equal(t, []string{"Flag", "Flag"}, shapes(flags))
