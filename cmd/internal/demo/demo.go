@@ -35,6 +35,7 @@ func Run(ctx context.Context, out io.Writer, log *slog.Logger) (err error) {
 
 	s := newStage(ctx)
 	shared := &clock.Clock{}
+	shared.Advance(-prologue)
 	for _, c := range s.communities() {
 		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 		if err != nil {

@@ -96,8 +96,9 @@ func (s *stage) back(backer models.Actor, description models.ID) {
 }
 
 // passDays moves the clock that all the communities share. Stances are counted first, while they are still today's.
-func (s *stage) passDays(days time.Duration) {
+func (s *stage) passDays(days int) {
 	check(s.home.Stances.TakeSnapshots(s.ctx))
-	s.home.Clock.Advance(days * day)
+	s.await("deliveries", func() bool { return must(s.home.Jobs.Pending(s.ctx)) == 0 })
+	s.home.Clock.Advance(time.Duration(days) * day)
 	check(s.home.Jobs.Sweep(s.ctx))
 }
