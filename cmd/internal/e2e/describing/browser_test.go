@@ -44,7 +44,7 @@ func TestADescriptionInABrowserWithoutScripts(t *testing.T) {
 	bea.Click("I see it differently").Fill("Your wording", guessing+"\n\nSay when you have guessed a culture from a name. Ask about tastes, and drop an assumption at once.").
 		Choose("Offer it to members as a variant").Click("Keep my wording").Sees("You put it this way")
 	assert.Contains(t, bea.TextOf(".comparison ins"), "Say when you have guessed")
-	ada.Reload().Click("I share this dissent").Sees("Shared by 1 other member").
+	ada.Reload().Click("I share this dissent").Sees("1 member shares it").
 		Click("Reply").Fill("Your reply", "That is why it says to ask.").Click("Send the reply").Sees("That is why it says to ask.")
 
 	ada.Click("Adopt it").Click("Back it").Sees("Backings left: 4 of 5")
