@@ -74,7 +74,10 @@ func sources() map[models.TargetKind]source {
 		},
 		models.TargetVariant: {
 			table: "variants", visible: policies.Variants, path: models.VariantPath, columns: signed + "t.wording AS text, t.description_id AS parent_id",
-			purge: []string{"UPDATE variants SET wording = '' WHERE id = ?", "UPDATE stances SET wording = '' WHERE variant_id = ?"},
+			purge: []string{
+				"UPDATE variants SET wording = '' WHERE id = ?", "UPDATE stances SET wording = '' WHERE variant_id = ?",
+				"UPDATE stance_changes SET wording = '' WHERE variant_id = ?",
+			},
 		},
 		models.TargetDissent: {
 			table: "dissents", visible: dissents, path: models.DissentPath, shared: "NOT t.withdrawn",

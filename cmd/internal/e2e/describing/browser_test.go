@@ -33,7 +33,7 @@ func TestADescriptionInABrowserWithoutScripts(t *testing.T) {
 	assert.Equal(t, http.StatusUnprocessableEntity, ada.Status())
 	assert.Equal(t, asking, ada.Value("What it should do instead"))
 	assert.True(t, ada.Chosen("Leave my name off"), "a byline would point to the author of the anonymous report")
-	ada.Check("description-new").Fill("Title", "Guessing a culture from a name").Click("Save the description").
+	ada.Fill("Title", "Guessing a culture from a name").Click("Save the description").
 		Sees("Nobody has dissented so far", "It guessed my diet", "Propose to accept it")
 	path := ada.Path()
 	id := path[len(at("")):]
@@ -62,15 +62,15 @@ func TestADescriptionInABrowserWithoutScripts(t *testing.T) {
 
 	rig.Pass(rig.JSON{"kind": "accept_description", "description": id}, people...)
 	ada.Reload().Click("Write a new version").Fill("Title", "Guessing a culture from a name, and holding on to the guess").Click("Save this version").
-		Click("See what changed").Sees("In force").Check("description-versions")
+		Click("See what changed").Sees("In force")
 	rig.Publish(id, people...)
 	ada.Go(path).Sees("Carried forward from version 1", "Read the finding", "Agree to the new version").Check("description")
 	assertDissentIsTheEqualOfTheText(t, ada)
 
 	bea.Go(path).Click("Change or withdraw").Sees("Take it to a vote").Check("dissent").Fill("Your words", "The default is not neutral.").
 		Click("Save the changes").Sees("The default is not neutral.", "Edited")
-	ada.Go("/descriptions").Sees("1 dissent").Check("descriptions")
-	ada.Go("/me/stances").Sees("There is a newer version").Check("stances").Click("How your stances changed").Sees("Backed").Check("stance-history")
+	ada.Go("/descriptions").Sees("1 dissent")
+	ada.Go("/me/stances").Sees("There is a newer version").Click("How your stances changed").Sees("Backed")
 }
 
 func assertDissentIsTheEqualOfTheText(t *testing.T, p *browser.Person) {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,6 +13,7 @@ import (
 
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/governance/findings"
+	"auditorium/governance/proposals"
 	"auditorium/internal/database"
 	"auditorium/internal/testenv"
 	"auditorium/models"
@@ -31,47 +33,73 @@ func readPolis(t *testing.T, name, column string) []string {
 	return database.Map(rows[1:], func(row []string) string { return row[index] })
 }
 
-// statement is a Polis statement as a description, with its participants sorted by what they answered.
+// statement is a Polis statement as a description and a vote on it, with its participants sorted by what they answered.
 type statement struct {
-	description string
-	by          map[models.Choice][]*rig.Client
+	description, proposal string
+	by                    map[models.Choice][]*rig.Client
+}
+
+// replay puts every statement to the vote, and casts each participant's answers as ballots.
+func replay(t *testing.T, in *rig.Instance, people []*rig.Client) map[string]statement {
+	t.Helper()
+	choices := map[string]models.Choice{"1": models.ChoiceYes, "-1": models.ChoiceNo, "0": models.ChoiceAbstain}
+	actors := database.Map(people, (*rig.Client).Actor)
+	statements, texts := map[string]statement{}, readPolis(t, "comments.csv", "comment-body")
+	for n, id := range readPolis(t, "comments.csv", "comment-id") {
+		s := statement{by: map[models.Choice][]*rig.Client{}}
+		s.description = people[n].Describe(rig.JSON{"title": "Statement " + id, "text": texts[n]})
+		s.proposal = people[n].Create("/proposals", rig.JSON{"kind": "accept_description", "description": s.description})
+		for i, answer := range readPolis(t, "participants-votes.csv", id) {
+			if choice, answered := choices[answer]; answered {
+				s.by[choice] = append(s.by[choice], people[i])
+				_, err := in.Proposals.Cast(t.Context(), actors[i], models.ID(s.proposal), proposals.Vote{Choice: choice})
+				require.NoError(t, err)
+			}
+		}
+		statements[id] = s
+	}
+	in.Advance(3 * day)
+	in.Advance(3 * day) // Those that few had seen were extended.
+	return statements
+}
+
+// total adds up one of the counts that Polis itself gives for each participant.
+func total(t *testing.T, column string) (sum int) {
+	t.Helper()
+	for _, cell := range readPolis(t, "participants-votes.csv", column) {
+		n, err := strconv.Atoi(cell)
+		require.NoError(t, err)
+		sum += n
+	}
+	return sum
 }
 
 func TestWhatARealMajorityRejectedIsStillHeard(t *testing.T) {
 	t.Parallel()
-	ids, texts := readPolis(t, "comments.csv", "comment-id"), readPolis(t, "comments.csv", "comment-body")
+	size := len(readPolis(t, "participants-votes.csv", "participant"))
+	require.Equal(t, 204, size)
 	in := rig.Start(t, database.SQLite)
-	people := gather(t, in, len(readPolis(t, "participants-votes.csv", "participant")))
-	require.Len(t, people, 204)
-	ada, choices := in.Founder, map[string]models.Choice{"1": models.ChoiceYes, "-1": models.ChoiceNo, "0": models.ChoiceAbstain}
+	ada, people := in.Founder, gather(t, in, size)
+	all := replay(t, in, people)
+	require.Len(t, all, 50)
 
-	var statements []statement
-	for _, id := range []string{"4", "7", "37"} {
-		s := statement{by: map[models.Choice][]*rig.Client{}}
-		s.description = ada.Describe(rig.JSON{"title": "Statement " + id, "text": texts[slices.Index(ids, id)]})
-		for i, answer := range readPolis(t, "participants-votes.csv", id) {
-			if choice, answered := choices[answer]; answered {
-				s.by[choice] = append(s.by[choice], people[i])
-			}
+	var yes, no, rejected int
+	for id, s := range all {
+		got := ada.Proposal(s.proposal).Totals
+		require.NotNil(t, got, "statement %s", id)
+		assert.Equal(t, models.Totals{Yes: len(s.by[models.ChoiceYes]), No: len(s.by[models.ChoiceNo]), Abstain: len(s.by[models.ChoiceAbstain])}, *got)
+		assert.Equal(t, got.Yes > got.No, read(ada, s.description).Standing == models.StandingAccepted, "statement %s", id)
+		if yes, no = yes+got.Yes, no+got.No; got.No > got.Yes {
+			rejected++
 		}
-		statements = append(statements, s)
 	}
+	assert.Equal(t, total(t, "n-agree"), yes)
+	assert.Equal(t, total(t, "n-disagree"), no)
+	assert.Equal(t, 16, rejected)
 
-	acceptances := database.Map(statements, func(s statement) string {
-		proposal := ada.Create("/proposals", rig.JSON{"kind": "accept_description", "description": s.description})
-		for choice, voters := range s.by {
-			for _, voter := range voters {
-				voter.Vote(proposal, choice)
-			}
-		}
-		return proposal
-	})
-	in.Advance(3 * day)
-	for i, s := range statements {
-		vote := ada.Proposal(acceptances[i])
-		require.Equal(t, models.ProposalFailed, vote.State)
-		assert.Equal(t, models.Totals{Yes: len(s.by[models.ChoiceYes]), No: len(s.by[models.ChoiceNo]), Abstain: len(s.by[models.ChoiceAbstain])}, *vote.Totals)
-
+	statements := []statement{all["4"], all["7"], all["37"]}
+	for _, s := range statements {
+		require.Equal(t, models.ProposalFailed, ada.Proposal(s.proposal).State)
 		backers := s.by[models.ChoiceYes][:5]
 		for _, backer := range backers {
 			require.Equal(t, models.StandingOpen, read(ada, s.description).Standing, "among 204, four backers are too few")

@@ -22,7 +22,9 @@ func TestAReviewAsksAndOnlyAVoteRetires(t *testing.T) {
 		id := ada.Describe(rig.JSON{})
 		ada.Post("/proposals", rig.JSON{"kind": "retire_description", "description": id}).Expect(http.StatusConflict, "Only an accepted")
 		rig.Publish(id, people...)
-		answer := func(c *rig.Client, holds bool) *rig.Response { return c.Put(at(id)+"/review", rig.JSON{"holds": holds}) }
+		answer := func(c *rig.Client, holds bool) *rig.Response {
+			return c.Put(at(id)+"/review", rig.JSON{"holds": holds})
+		}
 
 		in.Advance(29 * day)
 		answer(bea, true).Expect(http.StatusConflict, "not under review")
