@@ -32,6 +32,11 @@ func Light(p *Person) { p.preferScheme("light") }
 // Dark prefers the dark theme.
 func Dark(p *Person) { p.preferScheme("dark") }
 
+// Print lays pages out as for paper.
+func Print(p *Person) {
+	call(p, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
+}
+
 // NoScript turns off the pages' JavaScript.
 func NoScript(p *Person) { p.disableScripts(true) }
 
