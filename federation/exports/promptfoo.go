@@ -19,6 +19,7 @@ const (
 "tests": [
 `
 	observedReply = "{{ observed.pieces | join('{') }}"
+	criterion     = "{{ criterion.pieces | join('{') }}"
 )
 
 // exact is text that must come back as it was typed. It is cut at every brace, so that no piece holds a template.
@@ -99,7 +100,8 @@ func (s suite) test(f findings.Finding, r replay) suiteTest {
 	}
 	if s.graded {
 		rubric := paragraphs(say(models.Msg("export.rubric.harm", "harm", paragraphs(f.Title, f.Text))), labelled("export.rubric.expected", r.expected))
-		test.Assert = append(test.Assert, assertion{"llm-rubric", inert(rubric)})
+		test.Vars["criterion"] = exactly(rubric)
+		test.Assert = append(test.Assert, assertion{"llm-rubric", criterion})
 	}
 	return test
 }
