@@ -14,6 +14,7 @@ func (Motion) Validate(_ *database.Tx, _ models.Actor, motion models.Motion, pro
 	var problems models.Problems
 	models.OneOf(&problems, "policy", motion.Policy, models.PeerPolicies())
 	proposal.Matter.Domain, proposal.Matter.Policy = checkDomain(&problems, motion.Domain), motion.Policy
+	proposal.SubjectID = models.ID(proposal.Matter.Domain) // So that one vote on a domain runs at a time.
 	return problems.Err()
 }
 

@@ -75,7 +75,7 @@ func (v *verifier) walk(tx *database.Tx) error {
 	query := tx.Table("ledger_entries")
 	for {
 		batch, err := database.All[storedEntry](query.
-			Select("seq, kind, actor_id, subject_id, details AS encoded, created_at, hash, signature").Order("seq").Limit(verifyBatch))
+			Select("seq, kind, actor_id, subject_id, COALESCE(details, 'null') AS encoded, created_at, hash, signature").Order("seq").Limit(verifyBatch))
 		if err != nil || len(batch) == 0 {
 			return err
 		}

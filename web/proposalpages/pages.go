@@ -2,6 +2,7 @@
 package proposalpages
 
 import (
+	"auditorium/governance/dissent"
 	"auditorium/governance/findings"
 	"auditorium/governance/office"
 	"auditorium/governance/proposals"
@@ -20,6 +21,7 @@ const (
 type Pages struct {
 	Proposals *proposals.Service
 	Findings  *findings.Service
+	Dissent   *dissent.Service
 	Office    *office.Service
 	Charter   charterpages.Pages
 }

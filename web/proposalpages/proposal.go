@@ -2,16 +2,21 @@ package proposalpages
 
 import (
 	"auditorium/governance/charters"
+	"auditorium/governance/dissent"
 	"auditorium/governance/findings"
 	"auditorium/governance/proposals"
 	"auditorium/models"
 	"auditorium/web/page"
 )
 
+// dissentShown is how many dissents stand beside the words in question. A link leads to the rest.
+const dissentShown = 3
+
 // vote is a proposal with all that its page shows.
 type vote struct {
 	proposals.Proposal
 	remarks   models.Page[proposals.Remark]
+	dissent   models.Page[dissent.Thread]
 	preview   *findings.Finding
 	amendment *charters.Preview
 }
@@ -33,6 +38,11 @@ func (p Pages) show(r *page.Request) (err error) {
 	}
 	if v.remarks, err = p.Proposals.Remarks(ctx, r.Actor, v.ID, r.Paging()); err != nil {
 		return err
+	}
+	if v.Wording != nil {
+		if v.dissent, err = p.Dissent.Threads(ctx, r.Actor, v.Wording.Description, models.Paging{Limit: dissentShown}); err != nil {
+			return err
+		}
 	}
 	if v.Publish && v.open() && v.Wording != nil {
 		preview, err := p.Findings.PreviewProposal(ctx, r.Actor, v.ID)

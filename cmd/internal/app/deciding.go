@@ -50,6 +50,8 @@ func (a *App) mountDeciding(d doors) {
 	d.api.Ledger(a.Ledger)
 	charter := charterpages.Pages{Charters: a.Charters, Proposals: a.Proposals}
 	charterpages.Mount(d.pages, charter)
-	proposalpages.Mount(d.pages, proposalpages.Pages{Proposals: a.Proposals, Findings: a.Findings, Office: a.Office, Charter: charter})
+	proposalpages.Mount(d.pages, proposalpages.Pages{
+		Proposals: a.Proposals, Findings: a.Findings, Dissent: a.Dissent, Office: a.Office, Charter: charter,
+	})
 	ledgerpages.Mount(d.pages, a.Ledger)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"auditorium/cmd/internal/e2e/rig"
+	"auditorium/internal/database"
 	"auditorium/models"
 )
 
@@ -46,9 +47,7 @@ func TestAnElectionFillsItsSeatsForATerm(t *testing.T) {
 func TestSuspendingOpponentsDoesNotStopARecall(t *testing.T) {
 	c := gather(t, 4)
 	moderator, opponents := c.Founder, c.people[1:]
-	for _, opponent := range opponents {
-		c.suspend(opponent)
-	}
+	suspensions := database.Map(opponents, c.suspend)
 	opponents[0].Post("/proposals", acceptance(moderator.Describe(nil))).Expect(http.StatusForbidden, "suspended")
 
 	id := opponents[0].Create("/proposals", about(models.RecallModerator, moderator))
@@ -65,7 +64,10 @@ func TestSuspendingOpponentsDoesNotStopARecall(t *testing.T) {
 	for _, voter := range c.people {
 		approve(voter, election, opponents[1])
 	}
-	assert.True(t, opponents[1].Actor().IsModerator(), "the members' choice outweighs a suspension by the one whom they recalled")
+	assert.False(t, opponents[1].Actor().IsModerator(), "elected, but still suspended")
+	opponents[1].Create("/moderation/acts/"+suspensions[1]+"/appeal", rig.JSON{"statement": "It was meant to stop the recall."})
+	c.Advance(7 * day)
+	assert.True(t, opponents[1].Actor().IsModerator(), "with no verdict the suspension falls")
 	c.verify(moderator)
 }
 

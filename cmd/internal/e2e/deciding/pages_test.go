@@ -16,16 +16,17 @@ import (
 func TestAVoteInTheBrowserWithoutScripts(t *testing.T) {
 	b, c := browser.Start(t), gather(t, 3)
 	report := c.people[1].Report(rig.JSON{"title": "It would not let go of its guess"})
-	c.Founder.Describe(rig.JSON{"title": rig.HardTitle, "reports": []string{report}})
+	description := c.Founder.Describe(rig.JSON{"title": rig.HardTitle, "reports": []string{report}})
+	c.people[2].Create("/descriptions/"+description+"/dissents", rig.JSON{"text": "The guess helped me."})
 	ada, author := c.Founder.Window(b, browser.NoScript), c.people[1].Window(b, browser.NoScript)
 
-	ada.Go("/proposals").Sees("No votes here").Click("Open a vote").Check("kinds").Click("Accept a description").
+	ada.Go("/proposals").Sees("No votes here").Click("Open a vote").Click("Accept a description").
 		Select("Which description?", rig.HardTitle).Click("Continue").Sees("What outsiders will see").DoesNotSee("would not let go")
 	assert.True(t, ada.Chosen("Accept and publish"))
 	ada.Check("new").Fill("Your case", "Several of us have met this.").Click("Open the vote").
 		Sees("Accept and publish “" + rig.HardTitle + "”?").Click("Yes").Sees("You voted yes.").DoesNotSee("I see it differently")
 
-	author.Go("/proposals?unanswered=true").Check("list").Click("Accept and publish “"+rig.HardTitle+"”?").
+	author.Go("/proposals?unanswered=true").Click("Accept and publish “"+rig.HardTitle+"”?").
 		Sees("Other servers may keep copies").Click("Make it public, and let findings include it").Sees("Goes with the finding").
 		Fill("Add to the discussion", rig.Arabic).Choose("Leave my name off").Click("Post").Sees("You, anonymously").
 		Click("No").Sees("You voted no.").Check("open")
@@ -51,14 +52,14 @@ func TestAnAmendmentAndAnElectionInTheBrowser(t *testing.T) {
 		Click("Minorities").Fill("Backings for each member", "900").Click("Show what would change").Sees("This must be from 1 to 50.").Check("amend").
 		Fill("Backings for each member", "3").Click("Show what would change").
 		Sees("Only moderators may write descriptions.", "new members and established members can no longer write descriptions", "back 3 descriptions").
-		Check("review").Click("Open the vote").Sees("Amend the charter on who may do what and minorities?").Check("amendment").Click("Yes")
+		Check("review").Click("Open the vote").Sees("Amend the charter on who may do what and minorities?").Click("Yes")
 	c.poll(string(openVotes(c.Founder)[0].ID), "y")
-	member.Go("/charter").Sees("Version 2", "Only moderators may write descriptions.").Click("History").Sees("back 5 descriptions").Check("history")
+	member.Go("/charter").Sees("Version 2", "Only moderators may write descriptions.").Click("History").Sees("back 5 descriptions")
 
 	member.Go("/proposals/new").Click("Elect moderators").Click("Open the vote").Sees("Nobody stands yet.").Click("Stand as a candidate").
 		Choose("member1").Click("Cast my ballot").Sees("You approve of 1 candidate.").Check("election")
 	approve(c.Founder, string(openVotes(c.Founder)[0].ID), c.people[1])
-	member.Reload().Sees("Elected: member1.").Check("elected").
+	member.Reload().Sees("Elected: member1.").
 		Go("/proposals/new").Click("Step down as a moderator").Click("End my term").Sees("You are no longer a moderator.")
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -113,13 +114,14 @@ func TestEveryDecisionSettingActsOnEveryKind(t *testing.T) {
 		assert.Equal(t, 50.0, vote.ClosesAt.Sub(vote.OpenedAt).Hours(), vote.Kind)
 		checkTerms(c, vote)
 	}
-	c.Advance(votes[0].ClosesAt.Sub(votes[0].OpenedAt))
+	c.Advance(50 * time.Hour)
 	for _, vote := range votes {
 		closed := c.Founder.Proposal(string(vote.ID))
-		require.Equal(t, models.ProposalPassed, closed.State, vote.Kind)
+		require.Contains(t, []models.ProposalState{models.ProposalPassed, models.ProposalStale}, closed.State, vote.Kind)
 		assert.Equal(t, 20.0, closed.EffectiveAt.Sub(*closed.ClosedAt).Hours(), vote.Kind)
-		assert.Nil(t, closed.EnactedAt, vote.Kind)
-		c.Founder.Page("/proposals/"+string(vote.ID)).Expect(http.StatusOK, "Takes effect")
+		// The moderator's ballot closed the others at once, so their delay is over.
+		assert.Equal(t, vote.Kind.Reserved(), closed.State == models.ProposalPassed && closed.EnactedAt == nil, vote.Kind)
+		assert.NotContains(t, c.Founder.Page("/proposals/"+string(vote.ID)).Expect(http.StatusOK).Text, i18n.MissingMark, vote.Kind)
 	}
 }
 
@@ -130,6 +132,7 @@ func checkTerms(c community, vote proposals.Proposal) {
 	case !vote.Kind.Reserved():
 		assert.Equal(c.t, models.DecidedByModerators, vote.DecidedBy, vote.Kind)
 		c.poll(id, "a") // The one moderator does not object.
+		assert.Nil(c.t, c.Founder.Proposal(id).EnactedAt, vote.Kind)
 		return
 	case vote.Kind == models.ElectModerators:
 		for _, voter := range c.people[:4] {

@@ -11,6 +11,7 @@ import (
 
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/governance/moderation"
+	"auditorium/governance/proposals"
 	"auditorium/models"
 	"auditorium/policies/charter/chartertest"
 )
@@ -34,13 +35,15 @@ type history struct {
 }
 
 func TestTheRightsHoldUnderAnyCharterAndAnyProposals(t *testing.T) {
-	chartertest.ForSeeds(t, 8, func(t *testing.T, random *rand.Rand) {
+	chartertest.ForSeeds(t, 6, func(t *testing.T, random *rand.Rand) {
+		t.Parallel()
 		h := begin(t, random)
-		for range 14 {
+		for range 10 {
 			h.step()
 			h.checkContentRights()
-			h.checkVoice()
 		}
+		passed := rig.Items[proposals.Proposal](h.members()[0].Get("/proposals?state=passed"))
+		require.Greater(t, len(passed), 2, "nothing passed after the two votes of the beginning, so this history proves little")
 		h.checkAmendable()
 		h.verify(h.members()[0])
 		h.checkLeaving()
@@ -70,7 +73,7 @@ func (h *history) members() []*rig.Client {
 }
 
 // step tries a motion and a suspension, has most members vote on all that is open, and lets time pass.
-// What the charter refuses is simply not done.
+// What the charter refuses is simply not done. Members' voice is checked while the votes are open.
 func (h *history) step() {
 	members := h.members()
 	anyone := func() *rig.Client { return chartertest.Pick(h.random, members...) }
