@@ -24,7 +24,7 @@ func (s *stage) playFederating() {
 	home, neighbour := s.home, s.neighbour
 	var theirs models.ID
 	s.await("the finding to reach the neighbour", func() bool {
-		for _, summary := range must(neighbour.Findings.Matching(s.ctx, findings.Filter{Origin: findings.OriginReceived})) {
+		for _, summary := range must(neighbour.Findings.Summaries(s.ctx, findings.Filter{Origin: findings.OriginReceived}, models.Paging{})).Items {
 			if summary.Origin.URL == home.Site.URL(models.FindingPath(s.finding)) {
 				theirs = summary.ID
 			}
