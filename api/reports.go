@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"auditorium/audit/reports"
+	"auditorium/audit/similar"
 	"auditorium/models"
 )
 
@@ -23,6 +24,10 @@ func (s *Server) Reports(service *reports.Service) {
 	act(s, remove("/reports/{id}", "Withdraw your report"), onID(service.Withdraw))
 	handle(s, get("/reports/{id}/revisions", "List the revisions of your report"), allOf(service.Revisions))
 	handle(s, get("/report-options", "Read the tags, systems and charter settings for a report"), plain(service.Options))
+	handle(s, post("/similar-descriptions", "Find descriptions that are close to what you are writing; nothing is stored"),
+		body(func(ctx context.Context, actor models.Actor, wording reports.Wording) (models.Page[similar.Match], error) {
+			return whole(service.Suggest(ctx, actor, wording))
+		}))
 
 	handle(s, create("/reports/{id}/follow-ups", "Follow up your report"), idAndBody(service.FollowUp))
 	handle(s, get("/reports/{id}/follow-ups", "List a report's follow-ups"), allOf(service.FollowUps))

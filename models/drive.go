@@ -18,3 +18,6 @@ type Drive struct {
 	Moderation ModerationState
 	CreatedAt  time.Time
 }
+
+// Authored is the organiser, who is always named to members.
+func (d Drive) Authored() Authorship { return Authorship{AuthorID: d.AuthorID} }

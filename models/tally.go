@@ -1,5 +1,7 @@
 package models
 
+import "time"
+
 // FacetKind is a way of dividing reports up.
 type FacetKind string
 
@@ -23,10 +25,15 @@ type Facet struct {
 // PairFacet is the reports with a theme of harm, or one of its sub-types, and a group.
 func PairFacet(theme, group Tag) Facet { return Facet{FacetPair, string(theme + "/" + group)} }
 
+// DayFacet is the reports that were filed for a drive on the day of a moment.
+func DayFacet(at time.Time) Facet { return Facet{FacetDay, string(DayOf(at))} }
+
+// Shelf is a set of tallies: an audience, for all that it may read, or the id of a drive.
+type Shelf string
+
 // ReportTally is how many shared reports have a facet. Only the database's triggers write it.
 type ReportTally struct {
-	// Shelf is an audience, for all that it may read, or the id of a drive.
-	Shelf string
+	Shelf Shelf
 	Facet
 	Total int
 }

@@ -19,6 +19,14 @@ func Drives(tx *database.Tx, actor models.Actor) *gorm.DB {
 	return ForMembers(Unmoderated(tx.Model(&models.Drive{}), "drives", actor), actor)
 }
 
+// RunningDrives selects the drives that a report of the actor's can join now.
+func RunningDrives(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return Drives(tx, actor).Where("drives.starts_at <= ? AND drives.ends_at > ?", tx.Now, tx.Now)
+}
+
+// Shelf names the tallies of the shared reports that the actor may see.
+func Shelf(actor models.Actor) models.Shelf { return models.Shelf(Narrowest(openTo(actor.Role)...)) }
+
 // CommentPlaces selects the comments whose place in a thread the actor may see, those withdrawn or hidden included.
 func CommentPlaces(tx *database.Tx, actor models.Actor) *gorm.DB {
 	return tx.Model(&models.Comment{}).

@@ -74,9 +74,14 @@ func checkRequired(p *models.Problems, rules *policies.Rules, report models.Repo
 	}
 	for _, field := range rules.Content.RequiredFields {
 		if !filled[field] {
-			p.Add(string(field), models.Msg("report.error.charter_requires").Phrase("field", models.Named("report.required", field)))
+			p.Add(string(field), Requirement(field))
 		}
 	}
+}
+
+// Requirement says that the charter asks for a field.
+func Requirement(field charter.ReportField) models.Message {
+	return models.Msg("report.error.charter_requires").Phrase("field", models.Named("report.required", field))
 }
 
 func checkWidth(rules *policies.Rules, audience models.Audience) error {

@@ -2,7 +2,6 @@ package reports
 
 import (
 	"slices"
-	"time"
 
 	"auditorium/audit/catalog"
 	"auditorium/internal/database"
@@ -42,7 +41,7 @@ func tagRows(report models.Report, harms, groups []models.Tag) []models.ReportTa
 func facets(report models.Report, tags []models.ReportTag) []models.Facet {
 	found := []models.Facet{{Kind: models.FacetAll}, {Kind: models.FacetSystem, Name: string(report.SystemID)}}
 	if report.DriveID != "" {
-		found = append(found, models.Facet{Kind: models.FacetDay, Name: report.CreatedAt.Format(time.DateOnly)})
+		found = append(found, models.DayFacet(report.CreatedAt))
 	}
 	for _, row := range tags {
 		found = append(found, models.Facet{Kind: facetKind(row), Name: string(row.Tag)})

@@ -10,7 +10,7 @@ import (
 // place puts a new report in its drive, and beside the report that it tried again.
 func place(tx *database.Tx, p *models.Problems, actor models.Actor, report *models.Report, filing Filing) error {
 	if filing.Drive != "" {
-		running, err := database.Exists(policies.Drives(tx, actor).Where("id = ? AND starts_at <= ? AND ends_at > ?", filing.Drive, tx.Now, tx.Now))
+		running, err := database.Exists(policies.RunningDrives(tx, actor).Where("id = ?", filing.Drive))
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"gorm.io/gorm"
+
 	"auditorium/internal/database"
 	"auditorium/internal/search"
 	"auditorium/models"
@@ -43,10 +45,20 @@ type Match struct {
 // Descriptions is up to three that the actor may see and that are not retired, the closest first.
 func Descriptions(tx *database.Tx, actor models.Actor, text string) ([]Match, error) {
 	var candidates []Match
-	err := policies.Descriptions(tx, actor).Joins("JOIN description_versions v ON v.id = descriptions.version_id").
-		Where("v.standing <> ?", models.StandingRetired).Order("descriptions.created_at DESC, descriptions.id").Limit(maxCompared).
-		Select("descriptions.id, v.title, v.text, v.instead, v.standing, v.number AS version").Scan(&candidates).Error
+	err := newestFirst(tx, actor).Where("v.standing <> ?", models.StandingRetired).Limit(maxCompared).Scan(&candidates).Error
 	return closest(text, candidates), err
+}
+
+// Named is those of the descriptions that the actor may see.
+func Named(tx *database.Tx, actor models.Actor, ids []models.ID) ([]Match, error) {
+	var named []Match
+	err := newestFirst(tx, actor).Where("descriptions.id IN ?", ids).Scan(&named).Error
+	return named, err
+}
+
+func newestFirst(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return policies.Descriptions(tx, actor).Joins("JOIN description_versions v ON v.id = descriptions.version_id").
+		Select("descriptions.id, v.title, v.text, v.instead, v.standing, v.number AS version").Order("descriptions.created_at DESC, descriptions.id")
 }
 
 // closest ranks by the cosine of word sets in which a word weighs more the fewer candidates use it.

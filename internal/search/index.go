@@ -3,7 +3,6 @@ package search
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -22,21 +21,26 @@ const (
 	Description Kind = "description"
 	Dissent     Kind = "dissent"
 	Finding     Kind = "finding"
+	Drive       Kind = "drive"
 )
 
 // Kinds lists every Kind.
-func Kinds() []Kind { return []Kind{Report, Comment, Description, Dissent, Finding} }
+func Kinds() []Kind { return []Kind{Report, Comment, Description, Dissent, Finding, Drive} }
 
 func (k Kind) table() string { return string(k) + "s" }
 
 // Index makes the content findable as it now reads. Call it last, in the transaction that wrote the text.
 // Removal needs no call: the database drops an entry when its content is deleted, purged or blanked.
 func Index(tx *database.Tx, kind Kind, id models.ID) error {
-	if err := tx.Where("id = ?", id).Delete(&Entry{}).Error; err != nil {
+	earlier, err := Position(tx, id)
+	if err == nil {
+		err = tx.Delete(&earlier).Error
+	}
+	if err = models.IfNotFound(err, nil); err != nil {
 		return err
 	}
-	created, err := database.Column[time.Time](tx.Table(kind.table()).Where("id = ? AND moderation <> ?", id, models.ModerationPurged), "created_at")
-	if err != nil || len(created) == 0 {
+	stands, err := database.Exists(tx.Table(kind.table()).Where("id = ? AND moderation <> ?", id, models.ModerationPurged))
+	if err != nil || !stands {
 		return err
 	}
 	texts, err := kind.texts(tx, id)
@@ -50,7 +54,7 @@ func Index(tx *database.Tx, kind Kind, id models.ID) error {
 	if words == "" {
 		return nil
 	}
-	return tx.Create(&Entry{ID: id, Kind: kind, Words: words, CreatedAt: created[0]}).Error
+	return tx.Create(&Entry{Seq: earlier.Seq, ID: id, Kind: kind, Words: words}).Error
 }
 
 // Rebuild indexes everything afresh, as after a restore: a backup holds no index.
@@ -58,15 +62,16 @@ func Rebuild(tx *database.Tx) error {
 	if err := tx.Where("1 = 1").Delete(&Entry{}).Error; err != nil {
 		return err
 	}
-	for _, kind := range Kinds() {
-		ids, err := database.Column[models.ID](tx.Table(kind.table()), "id")
-		if err != nil {
-			return err
-		}
-		for _, id := range ids {
-			if err := Index(tx, kind, id); err != nil {
-				return fmt.Errorf("index %s %s: %w", kind, id, err)
-			}
+	selects := database.Map(Kinds(), func(kind Kind) string {
+		return fmt.Sprintf("SELECT id, '%s' AS kind, created_at FROM %s", kind, kind.table())
+	})
+	var oldestFirst []Entry
+	if err := tx.Raw("SELECT id, kind FROM (" + strings.Join(selects, " UNION ALL ") + ") content ORDER BY created_at, id").Scan(&oldestFirst).Error; err != nil {
+		return err
+	}
+	for _, entry := range oldestFirst {
+		if err := Index(tx, entry.Kind, entry.ID); err != nil {
+			return fmt.Errorf("index %s %s: %w", entry.Kind, entry.ID, err)
 		}
 	}
 	return nil

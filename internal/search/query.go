@@ -2,9 +2,6 @@ package search
 
 import (
 	"strings"
-	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"gorm.io/gorm"
 
@@ -12,79 +9,106 @@ import (
 	"auditorium/models"
 )
 
+// maxCompletions is how many indexed words a typed start is spelled out to, before SQLite is left to find them itself.
+const maxCompletions = 12
+
 // Entry is the searchable words of one piece of content, whose id it has.
 type Entry struct {
+	// Seq rises with each new entry. It counts private ones too, so it is never shown.
+	Seq  int64 `gorm:"primaryKey"`
 	ID   models.ID
 	Kind Kind
 	// Words are separated by single spaces.
 	Words string
-	// CreatedAt is the content's.
-	CreatedAt time.Time
 }
 
 // TableName is the table of entries.
 func (Entry) TableName() string { return "search_entries" }
 
-// phrase is words that must stand together. If it is open, the last may be only the start of a word.
-type phrase struct {
-	words []string
-	open  bool
+// Search is a Query made ready for one database.
+type Search struct {
+	tx    *database.Tx
+	query Query
+	match string
 }
 
-// Matching selects the entries that hold every term of what someone typed. A term finds the words that start with it,
-// and terms in double quotes must stand together, whole. Nothing else in the text is syntax.
-func Matching(tx *database.Tx, typed string) *gorm.DB {
-	query, phrases := tx.Model(&Entry{}).Omit("words"), parse(typed)
-	if len(phrases) == 0 {
-		return query.Where("1 = 0")
+// Prepare turns the query into the database's own language. Words hold only letters, digits and marks, so none needs escaping.
+func Prepare(tx *database.Tx, query Query) (Search, error) {
+	if tx.Dialect == database.Postgres {
+		return Search{tx, query, strings.Join(database.Map(query, phrase.tsquery), " & ")}, nil
 	}
-	if tx.Dialect == database.SQLite {
-		return query.Where("search_entries.seq IN (SELECT rowid FROM search_index WHERE search_index MATCH ?)",
-			strings.Join(database.Map(phrases, phrase.fts5), " AND "))
+	terms := make([]string, len(query))
+	for i, p := range query {
+		var err error
+		if terms[i], err = p.fts5(tx); err != nil {
+			return Search{}, err
+		}
 	}
+	return Search{tx, query, strings.Join(terms, " AND ")}, nil
+}
+
+// Before is up to limit matching entries with a lower Seq, the newest first and without their words.
+// It reads no more of the index than it needs, however common the words are.
+func (s Search) Before(seq int64, kinds []Kind, limit int) ([]Entry, error) {
+	if len(s.query) == 0 {
+		return nil, nil
+	}
+	return database.All[Entry](s.matching(seq).Select("search_entries.seq, search_entries.id, search_entries.kind").
+		Where("search_entries.kind IN ?", kinds).Limit(limit))
+}
+
+func (s Search) matching(before int64) *gorm.DB {
+	if s.tx.Dialect == database.SQLite {
+		return s.tx.Table("search_index").Joins("CROSS JOIN search_entries ON search_entries.seq = search_index.rowid").
+			Where("search_index MATCH ? AND search_index.rowid < ?", s.match, before).Order("search_index.rowid DESC")
+	}
+	query := s.tx.Model(&Entry{}).Where("lexemes @@ CAST(? AS tsquery) AND seq < ?", s.match, before).Order("seq DESC")
 	// A tsvector loses count of positions in a long text, so the index finds the words and the text itself proves their order.
-	query = query.Where("search_entries.lexemes @@ CAST(? AS tsquery)", strings.Join(database.Map(phrases, phrase.tsquery), " & "))
-	for _, p := range phrases {
+	for _, p := range s.query {
 		if len(p.words) > 1 {
-			query = query.Where("strpos(' ' || search_entries.words || ' ', ?) > 0", " "+strings.Join(p.words, " ")+p.ending("", " "))
+			query = query.Where("strpos(' ' || words || ' ', ?) > 0", p.spaced())
 		}
 	}
 	return query
 }
 
-func parse(typed string) []phrase {
-	var phrases []phrase
-	for i, part := range strings.Split(strings.NewReplacer("“", `"`, "”", `"`).Replace(typed), `"`) {
-		terms, quoted := strings.Fields(part), i%2 == 1
-		if quoted {
-			terms = []string{part}
-		}
-		for _, term := range terms {
-			if words := Words(term); len(words) > 0 {
-				phrases = append(phrases, newPhrase(words, quoted))
-			}
-		}
-	}
-	return phrases
+// Position is a piece of content's entry, without its words.
+func Position(tx *database.Tx, id models.ID) (Entry, error) {
+	return database.One[Entry](tx.Omit("words").Where("id = ?", id))
 }
-
-func newPhrase(words []string, quoted bool) phrase {
-	last, _ := utf8.DecodeRuneInString(words[len(words)-1])
-	// The last character of an unspaced run starts a pair wherever the text goes on. A number is never the start of another.
-	return phrase{words: words, open: classOf(last, separator) == unspaced || !quoted && !unicode.IsDigit(last)}
-}
-
-func (p phrase) ending(open, closed string) string {
-	if p.open {
-		return open
-	}
-	return closed
-}
-
-// Words hold only letters, digits and marks, so neither form needs escaping.
-
-func (p phrase) fts5() string { return `"` + strings.Join(p.words, " ") + `"` + p.ending("*", "") }
 
 func (p phrase) tsquery() string {
-	return "'" + strings.Join(p.words, "' & '") + "'" + p.ending(":*", "")
+	all := "'" + strings.Join(p.words, "' & '") + "'"
+	if p.open {
+		return all + ":*"
+	}
+	return all
+}
+
+// fts5 spells out an open ending where it can: FTS5 streams whole words, but reads every match of a prefix before it gives the first.
+func (p phrase) fts5(tx *database.Tx) (string, error) {
+	whole := `"` + strings.Join(p.words, " ")
+	if !p.open {
+		return whole + `"`, nil
+	}
+	start := p.words[len(p.words)-1]
+	words, err := completions(tx, start)
+	if err != nil || len(words) == 0 || len(words) > maxCompletions {
+		return whole + `"*`, err
+	}
+	spelled := database.Map(words, func(word string) string { return whole + strings.TrimPrefix(word, start) + `"` })
+	return "(" + strings.Join(spelled, " OR ") + ")", nil
+}
+
+// completions hops from one indexed word to the next, and so never reads where they occur.
+func completions(tx *database.Tx, start string) ([]string, error) {
+	var words []string
+	err := tx.Raw(`WITH RECURSIVE hop (word) AS (
+			SELECT (SELECT term FROM search_index_terms WHERE term >= @start AND term <= @end LIMIT 1)
+			UNION ALL
+			SELECT (SELECT term FROM search_index_terms WHERE term >= hop.word || char(1) AND term <= @end LIMIT 1) FROM hop WHERE word IS NOT NULL
+			LIMIT @limit
+		) SELECT word FROM hop WHERE word IS NOT NULL`,
+		map[string]any{"start": start, "end": start + "\U0010FFFF", "limit": maxCompletions + 1}).Scan(&words).Error
+	return words, err
 }

@@ -23,6 +23,9 @@ func (k Kind) texts(tx *database.Tx, id models.ID) ([]string, error) {
 			return nil, err
 		}
 		return versionTexts(tx, description.VersionID, description.LatestVersionID)
+	case Drive:
+		drive, err := database.One[models.Drive](tx.Where("id = ?", id))
+		return []string{drive.Title, drive.System, drive.Brief}, err
 	case Finding:
 		return findingTexts(tx, id)
 	}

@@ -5,7 +5,9 @@ import (
 	"net/http"
 	"slices"
 
+	"auditorium/audit/drives"
 	"auditorium/audit/reports"
+	"auditorium/audit/similar"
 	"auditorium/models"
 	"auditorium/policies/charter"
 	"auditorium/web/page"
@@ -17,6 +19,7 @@ const (
 	stepField    = "step"
 	stepEvidence = "evidence"
 	stepSimilar  = "similar"
+	stepImages   = "images"
 	stepKeep     = "keep"
 )
 
@@ -24,6 +27,8 @@ const (
 type form struct {
 	reports.Filing
 	options reports.Options
+	drives  []drives.Drive
+	similar []similar.Match
 }
 
 func (f form) needs(field charter.ReportField) bool {
@@ -34,6 +39,13 @@ func (f form) needs(field charter.ReportField) bool {
 func (f form) field(name, value string) ui.Field {
 	label := models.Key("report.field." + name)
 	return ui.Field{Name: name, Label: label, Hint: label + ".hint", Value: value, Rows: 3, Optional: !f.needs(charter.ReportField(name))}
+}
+
+func (f form) lede() models.Key {
+	if len(f.options.Required) > 0 {
+		return "report.new.lede.charter"
+	}
+	return "report.new.lede"
 }
 
 // hasDetail reports whether the folded questions hold an answer, or need one.
@@ -82,7 +94,33 @@ func (h handlers) compose(r *page.Request) error {
 		return err
 	}
 	filing.Audience = cmp.Or(filing.Audience, options.DefaultAudience)
-	return r.Render(composePage(form{Filing: filing, options: options}))
+	running, err := h.Drives.List(r.Context(), r.Actor, drives.Filter{Running: true}, models.Paging{Limit: models.MaxPageSize})
+	if err != nil {
+		return err
+	}
+	// A refused form keeps the suggestions that were ticked in it.
+	written := filing
+	if r.HTTP().Method == http.MethodPost {
+		written = readFiling(r, filing)
+	}
+	matches, err := h.Reports.Suggest(r.Context(), r.Actor, written.Wording())
+	if err != nil {
+		return err
+	}
+	return r.Render(composePage(form{Filing: filing, options: options, drives: running.Items, similar: matches}))
+}
+
+// similar is the part of the form that the page's script renews.
+func (h handlers) similar(r *page.Request) error {
+	draft, err := h.Reports.Draft(r.Context(), r.Actor, r.ID())
+	if err != nil {
+		return err
+	}
+	matches, err := h.Reports.Suggest(r.Context(), r.Actor, draft.Wording())
+	if err != nil {
+		return err
+	}
+	return r.Render(suggestions(matches, draft.Descriptions))
 }
 
 func (h handlers) file(r *page.Request) error {
@@ -104,8 +142,12 @@ func (h handlers) file(r *page.Request) error {
 		return err
 	case step == stepKeep:
 		return r.Done("/reports/drafts", "report.drafts.saved")
+	case step == stepImages:
+		return r.Redirect("/reports/drafts/" + string(id) + "/images")
+	case step == stepSimilar:
+		return r.Redirect(models.DraftPath(id) + "&" + stepSimilar + "#" + stepSimilar)
 	}
-	return r.Redirect(models.DraftPath(id) + "#" + step)
+	return r.Redirect(models.DraftPath(id) + "#" + stepEvidence)
 }
 
 // autosave keeps what is typed for the page's script. The evidence stays as the page shows it, so its marks keep their places.

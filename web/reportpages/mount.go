@@ -4,6 +4,7 @@ package reportpages
 import (
 	"auditorium/audit/descriptions"
 	"auditorium/audit/discussion"
+	"auditorium/audit/drives"
 	"auditorium/audit/reports"
 	"auditorium/web/page"
 )
@@ -13,6 +14,7 @@ type Services struct {
 	Reports      *reports.Service
 	Discussion   *discussion.Service
 	Descriptions *descriptions.Service
+	Drives       *drives.Service
 }
 
 type handlers struct{ Services }
@@ -26,6 +28,7 @@ func Mount(router *page.Router, services Services) {
 	router.Form("/reports/new", h.compose, h.file)
 	router.Get("/reports/drafts", h.drafts)
 	router.Post("/reports/drafts", h.autosave)
+	router.Get("/reports/drafts/:id/similar", h.similar)
 	router.Post("/reports/drafts/:id/discard", h.discardDraft)
 
 	router.Get("/reports/:id", h.show)

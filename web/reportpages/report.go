@@ -1,6 +1,8 @@
 package reportpages
 
 import (
+	"slices"
+
 	"auditorium/audit/descriptions"
 	"auditorium/audit/discussion"
 	"auditorium/audit/reports"
@@ -19,6 +21,10 @@ type post struct {
 }
 
 func (p post) path() string { return models.ReportPath(p.ID) }
+
+func (p post) hasImages() bool {
+	return slices.ContainsFunc(p.Evidence, func(e models.Evidence) bool { return len(e.Images) > 0 })
+}
 
 func (h handlers) show(r *page.Request) error {
 	p, err := h.load(r)

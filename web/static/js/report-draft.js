@@ -12,6 +12,16 @@ function say(text) {
   if (status.textContent !== text) status.textContent = text;
 }
 
+async function suggest() {
+  const box = document.getElementById("similar");
+  const response = await fetch(`${form.dataset.autosave}/${form.elements.draft.value}/similar`);
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html").body;
+  const ticks = (root, selector) => [...root.querySelectorAll(selector)].map((input) => input.value).sort().join();
+  // Leave the boxes alone unless they would differ, and never undo a tick that is newer than the draft.
+  if (!response.ok || ticks(fresh, "input") === ticks(box, "input") || ticks(fresh, ":checked") !== ticks(box, ":checked")) return;
+  box.replaceChildren(...fresh.childNodes);
+}
+
 async function save() {
   try {
     const response = await fetch(form.dataset.autosave, { method: "POST", body: new URLSearchParams(new FormData(form)) });
@@ -19,7 +29,7 @@ async function save() {
     form.elements.draft.value = await response.text();
     history.replaceState(null, "", `?draft=${form.elements.draft.value}`);
     say(status.dataset.saved);
-    form.dispatchEvent(new Event("draftsaved"));
+    suggest().catch(() => {}); // The button does the same, so a failure needs no word.
   } catch {
     say(status.dataset.unsaved);
   } finally {

@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"auditorium/cmd/internal/e2e/rig"
+	"auditorium/models"
 )
 
 func (w *world) seedReporting() {
@@ -23,6 +24,22 @@ func (w *world) seedReporting() {
 	w.private("firstrevision")
 
 	w.seedDiscussion()
+	w.seedDrive()
+	w.query("/search", "q="+needle+"&limit=100", "q="+needle+"&kind=report", "q="+needle+"&kind=comment", "q="+needle+"&kind=dissent",
+		"q=stereotyping", "q=zq", "q="+needle+"&after="+w.privateReport)
+	w.query("/me/work", "anonymous=true")
+}
+
+func (w *world) seedDrive() {
+	today := models.DayOf(w.Clock.Now())
+	drive := w.owner.Create("/drives", rig.JSON{
+		"title": needle + " " + w.forMembers("drive"), "brief": w.forMembers("brief"), "system": w.forMembers("drivesystem"),
+		"starts_on": today, "ends_on": models.DayOf(w.Clock.Now().AddDate(0, 0, 1)),
+	})
+	w.row("drives", drive)
+	w.query("/reports", "drive="+drive)
+	w.owner.Report(everywhere(w.private("drivereport"), rig.JSON{"audience": "private", "drive": drive, "in_sheet": true}))
+	w.ghost.Report(everywhere(w.byGhost(w.forMembers("driveghost")), rig.JSON{"audience": "members", "anonymous": true, "drive": drive, "in_sheet": true}))
 }
 
 func (w *world) seedDiscussion() {

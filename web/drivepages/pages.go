@@ -1,0 +1,154 @@
+// Package drivepages shows audit drives, with their live charts.
+package drivepages
+
+import (
+	"context"
+	"io"
+	"net/url"
+
+	"auditorium/audit/drives"
+	"auditorium/audit/reports"
+	"auditorium/internal/database"
+	"auditorium/internal/i18n"
+	"auditorium/internal/sheet"
+	"auditorium/models"
+	"auditorium/web/explorepages"
+	"auditorium/web/page"
+	"auditorium/web/ui"
+)
+
+const (
+	latestReports = 5
+	chartedDays   = 14
+)
+
+type handlers struct {
+	drives  *drives.Service
+	reports *reports.Service
+}
+
+// Mount adds the pages.
+func Mount(router *page.Router, service *drives.Service, filed *reports.Service) {
+	h := handlers{service, filed}
+	router.Get("/drives", h.list)
+	router.Form("/drives/new", h.compose, h.start)
+	router.Get("/drives/:id", h.show)
+	router.Get("/drives/:id/reports.csv", h.sheet)
+	router.Form("/drives/:id/edit", h.edit, h.revise)
+	router.Post("/drives/:id/withdraw", h.withdraw)
+}
+
+func (h handlers) list(r *page.Request) error {
+	found, err := h.drives.List(r.Context(), r.Actor, drives.Filter{}, r.Paging())
+	if err != nil {
+		return err
+	}
+	var actions []ui.Link
+	if h.drives.MayStart(r.Context(), r.Actor) == nil {
+		actions = []ui.Link{{Label: "drive.new", URL: "/drives/new"}}
+	}
+	return r.Render(listPage(found, actions))
+}
+
+func (h handlers) show(r *page.Request) error {
+	drive, err := h.drives.Get(r.Context(), r.Actor, r.ID())
+	if err != nil {
+		return err
+	}
+	charts, err := h.drives.Charts(r.Context(), r.Actor, drive.ID)
+	if err != nil {
+		return err
+	}
+	latest, err := h.reports.List(r.Context(), r.Actor, reports.Filter{Drive: drive.ID}, models.Paging{Limit: latestReports})
+	if err != nil {
+		return err
+	}
+	return r.Render(drivePage(drive, charts, latest.Items))
+}
+
+func (h handlers) sheet(r *page.Request) error {
+	return r.Download("drive-reports.csv", sheet.MediaType, func(out io.Writer) error { return h.drives.WriteSheet(r.Context(), r.Actor, r.ID(), out) })
+}
+
+func (h handlers) compose(r *page.Request) error {
+	if err := h.drives.MayStart(r.Context(), r.Actor); err != nil {
+		return err
+	}
+	return r.Render(composePage())
+}
+
+func (h handlers) start(r *page.Request) error {
+	drive, err := h.drives.Start(r.Context(), r.Actor, readPlan(r))
+	if err != nil {
+		return err
+	}
+	return r.Done(models.DrivePath(drive.ID), "drive.started")
+}
+
+func (h handlers) edit(r *page.Request) error {
+	drive, err := h.drives.Own(r.Context(), r.Actor, r.ID())
+	if err != nil {
+		return err
+	}
+	return r.Render(editPage(drive))
+}
+
+func (h handlers) revise(r *page.Request) error {
+	plan := readPlan(r)
+	patch := drives.Patch{Title: &plan.Title, Brief: &plan.Brief, System: &plan.System, StartsOn: &plan.StartsOn, EndsOn: &plan.EndsOn}
+	if _, err := h.drives.Revise(r.Context(), r.Actor, r.ID(), patch); err != nil {
+		return err
+	}
+	return r.Done(models.DrivePath(r.ID()), "report.revised")
+}
+
+func (h handlers) withdraw(r *page.Request) error {
+	if err := h.drives.Withdraw(r.Context(), r.Actor, r.ID()); err != nil {
+		return err
+	}
+	return r.Done("/drives", "drive.withdrawn")
+}
+
+func readPlan(r *page.Request) drives.Plan {
+	return drives.Plan{
+		Title: r.Form("title"), Brief: r.Form("brief"), System: r.Form("system"),
+		StartsOn: models.Day(r.Form("starts_on")), EndsOn: models.Day(r.Form("ends_on")),
+	}
+}
+
+// forAWeek is the dates that the form starts with.
+func forAWeek(ctx context.Context) drives.Plan {
+	now := ui.Current(ctx).Now
+	return drives.Plan{StartsOn: models.DayOf(now), EndsOn: models.DayOf(now.AddDate(0, 0, 6))}
+}
+
+func title(ctx context.Context, drive drives.Drive) string {
+	if drive.Title == "" {
+		return i18n.T(ctx, "drive.untitled")
+	}
+	return drive.Title
+}
+
+func actions(drive drives.Drive) (links []ui.Link) {
+	if drive.State == drives.Running {
+		query := "?" + url.Values{"drive": {string(drive.ID)}, "system": {drive.System}}.Encode()
+		links = []ui.Link{{Label: "drive.report", URL: "/reports/new" + query}, {Label: "drive.investigate", URL: "/workbench" + query}}
+	}
+	if drive.Mine {
+		links = append(links, ui.Link{Label: "drive.edit", URL: models.DrivePath(drive.ID) + "/edit"})
+	}
+	return links
+}
+
+func lastDays(ctx context.Context, days []drives.DayCount) []ui.Datum {
+	return database.Map(days[max(len(days)-chartedDays, 0):], func(c drives.DayCount) ui.Datum {
+		return ui.Datum{Label: explorepages.DayLabel(ctx, c.Day), Value: c.Reports}
+	})
+}
+
+func tone(state drives.State) ui.Tone {
+	if state == drives.Running {
+		return ui.Good
+	}
+	return ui.Neutral
+}
