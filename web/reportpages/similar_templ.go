@@ -124,7 +124,7 @@ func suggestions(matches []similar.Match, chosen []models.ID) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if ui.Current(ctx).URL.Query().Has(stepSimilar) {
+		} else if here := ui.Current(ctx).URL; here.Query().Has(stepSimilar) {
 			templ_7745c5c3_Err = ui.Hint("report.similar.none").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

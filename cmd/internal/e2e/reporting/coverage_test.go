@@ -69,8 +69,9 @@ func TestEveryCountAgreesWithTheListThatItLeadsTo(t *testing.T) {
 		c.ada.Create("/moderation/merges", rig.JSON{"kind": "system", "duplicate": "Clod", "original": "Claude", "reason": "A slip."})
 		c.bea.Report(rig.JSON{"audience": "public", "system": "Clod", "harm_tags": []string{"typecasting"}})
 		c.cai.Report(rig.JSON{"audience": "public", "system": "zqerasedqz", "harm_tags": []string{"zqerasedqz"}})
-		c.cai.Delete("/me?confirm=" + c.cai.Handle)
-		assert.NotContains(t, c.Traces("zqerasedqz"), "table report_tallies")
+		assert.Contains(t, c.tablesHolding("zqerasedqz"), "report_tallies")
+		c.cai.Delete("/me?confirm=" + c.cai.Handle).Expect(http.StatusNoContent)
+		assert.Empty(t, c.tablesHolding("zqerasedqz"))
 
 		for _, viewer := range []*rig.Client{c.ada, c.visitor} {
 			counts := rig.As[coverage.Coverage](viewer.Get("/explore"))

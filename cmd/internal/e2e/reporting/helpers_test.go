@@ -3,6 +3,7 @@ package reporting
 import (
 	"net/http"
 	"net/url"
+	"strings"
 	"testing"
 
 	"auditorium/audit/reports"
@@ -25,6 +26,15 @@ func start(t *testing.T, dialect database.Dialect, options ...rig.Option) commun
 // hide has the moderator hide something, and returns the act.
 func (c community) hide(kind, id string) string {
 	return c.ada.Create("/moderation/acts", rig.JSON{"kind": "hide", "target_kind": kind, "target": id, "reason": "It insults a member."})
+}
+
+func (c community) tablesHolding(text string) (tables []string) {
+	for _, trace := range c.Traces(text) {
+		if _, table, ok := strings.Cut(trace, " in table "); ok {
+			tables = append(tables, table)
+		}
+	}
+	return tables
 }
 
 func report(viewer *rig.Client, id string) reports.Report {

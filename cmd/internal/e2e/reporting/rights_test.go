@@ -102,11 +102,11 @@ func TestAnAuthorMayChangeTheirMind(t *testing.T) {
 	c.cai.Create(path+"/comments", rig.JSON{"text": "zqcommentqz"})
 	verify(c.cai, id)
 
-	c.ada.Create("/moderation/acts", rig.JSON{"kind": "suspend", "target_kind": "member", "target": c.bea.ID, "reason": "Insults.", "days": 7})
+	c.ada.Create("/moderation/acts", rig.JSON{"kind": "suspend", "target_kind": "member", "target": c.bea.ID, "reason": "Insults."})
 	c.bea.Patch(path, rig.JSON{"audience": "members"}).Expect(http.StatusOK)
 	c.bea.Patch(path, rig.JSON{"audience": "public"}).Expect(http.StatusForbidden)
 	c.bea.Delete(path).Expect(http.StatusNoContent)
 	for _, text := range []string{"zqfirstqz", "zqsecondqz", "zqcommentqz"} {
-		assert.Empty(t, slices.DeleteFunc(c.Traces(text), func(trace string) bool { return trace[:4] == "file" }), text)
+		assert.Empty(t, c.tablesHolding(text), text)
 	}
 }
