@@ -25,6 +25,9 @@ func (s *Service) Erase(ctx context.Context, actor models.Actor, confirm string)
 		if err := s.Descriptions.Leave(tx, actor.ID); err != nil {
 			return err
 		}
+		if err := s.Responses.Leave(tx, actor.ID); err != nil {
+			return err
+		}
 		for _, table := range models.Tables() {
 			if err := eraseRows(tx, table, actor.ID); err != nil {
 				return fmt.Errorf("erase from %s: %w", table.Name, err)

@@ -11,6 +11,7 @@ import (
 	"auditorium/audit/descriptions"
 	"auditorium/audit/images"
 	"auditorium/audit/reports"
+	"auditorium/governance/responses"
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
 	"auditorium/models"
@@ -24,6 +25,7 @@ type Service struct {
 	Policy       *policies.Policy
 	Reports      *reports.Service
 	Descriptions *descriptions.Service
+	Responses    *responses.Service
 	Images       *images.Service
 }
 

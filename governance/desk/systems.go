@@ -101,6 +101,6 @@ func (s *System) count() {
 	s.Findings, s.Answered = len(s.summaries), len(waits)
 	s.FixClaimed, s.ConfirmedFixed, s.StillHappening = statuses[findings.FixClaimed], statuses[findings.ConfirmedFixed], statuses[findings.StillHappening]
 	if slices.Sort(waits); len(waits) > 0 {
-		s.MedianWait = int64(waits[(len(waits)-1)/2].Seconds()+waits[len(waits)/2].Seconds()) / 2
+		s.MedianWait = int64((waits[(len(waits)-1)/2]/2 + waits[len(waits)/2]/2).Round(time.Second).Seconds())
 	}
 }

@@ -133,6 +133,21 @@ func (s *Service) Withdraw(ctx context.Context, actor models.Actor, id models.ID
 	})
 }
 
+// Leave has other communities told to delete what a member who is erasing their account sent them.
+func (s *Service) Leave(tx *database.Tx, member models.ID) error {
+	sent, err := database.Column[models.ID](tx.Model(&models.Response{}).
+		Where("author_id = ? AND NOT withdrawn AND finding_id IN (SELECT id FROM findings WHERE remote_iri <> '')", member), "id")
+	if err != nil {
+		return err
+	}
+	for _, id := range sent {
+		if err := s.Jobs.Enqueue(tx, models.FederateResponse{Response: id}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // withdraw keeps the record without its words, so that a repeated delivery cannot bring them back.
 func (s *Service) withdraw(tx *database.Tx, row models.Response) error {
 	if err := tx.Model(&row).Select("text", "version", "withdrawn").Updates(models.Response{Withdrawn: true}).Error; err != nil {

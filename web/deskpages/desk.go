@@ -53,9 +53,13 @@ func groups(entries []desk.Entry) [][]desk.Entry {
 	return all
 }
 
-// weight is what stands behind a finding, and how contested it is.
+// weight is how severe a finding is, what stands behind it, and how contested it is.
 func weight(f findings.Summary) []models.Message {
-	notes := []models.Message{models.Msg("desk.reports").Count(f.Reports), models.Msg("desk.evidence").Count(f.Evidence)}
+	var notes []models.Message
+	if f.Severity != "" {
+		notes = append(notes, models.Msg("finding.severity_is").Phrase("severity", models.Named("severity", f.Severity)))
+	}
+	notes = append(notes, models.Msg("desk.reports").Count(f.Reports), models.Msg("desk.evidence").Count(f.Evidence))
 	if f.Verifications == 0 {
 		notes = append(notes, models.Msg("desk.unverified"))
 	} else {

@@ -12,6 +12,8 @@ import (
 
 // Pages is what the pages are made from.
 type Pages struct {
+	// Actor is the address by which another instance subscribes to this community.
+	Actor     string
 	Desk      *desk.Service
 	Responses *responses.Service
 	Webhooks  *webhooks.Service
@@ -98,5 +100,5 @@ func (p Pages) practitioners(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	return r.Render(practitionersPage(filter, speakers, r.AbsoluteURL))
+	return r.Render(practitionersPage(filter, speakers, p.Actor, r.AbsoluteURL))
 }

@@ -18,7 +18,7 @@ import (
 	"auditorium/web/ui"
 )
 
-func practitionersPage(filter findings.Filter, speakers []responses.Speaker, absolute func(path string) string) templ.Component {
+func practitionersPage(filter findings.Filter, speakers []responses.Speaker, actor string, absolute func(path string) string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -157,7 +157,7 @@ func practitionersPage(filter findings.Filter, speakers []responses.Speaker, abs
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = ui.Copyable(absolute("/")).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Copyable(actor).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -30,7 +30,9 @@ func (a *App) wireOperating(context.Context) error {
 	if err != nil {
 		return err
 	}
-	a.Departure = &departure.Service{DB: a.DB, Jobs: a.Jobs, Policy: a.Policy, Reports: a.Reports, Descriptions: a.Descriptions, Images: a.Images}
+	a.Departure = &departure.Service{
+		DB: a.DB, Jobs: a.Jobs, Policy: a.Policy, Reports: a.Reports, Descriptions: a.Descriptions, Responses: a.Responses, Images: a.Images,
+	}
 	a.Mailer = &mail.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Accounts: a.Accounts, Sender: sender}
 	a.Health = &health.Service{
 		DB: a.DB, Site: a.Site, Store: a.Images.Store, Mail: sender,

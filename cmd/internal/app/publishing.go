@@ -11,6 +11,7 @@ import (
 	"auditorium/governance/responses"
 	"auditorium/internal/jobs"
 	"auditorium/internal/outbound"
+	"auditorium/models"
 	"auditorium/web/deskpages"
 	"auditorium/web/findingpages"
 )
@@ -54,7 +55,9 @@ func (a *App) mountPublishing(d doors) {
 	d.api.Webhooks(a.Webhooks)
 	d.api.Desk(a.Desk)
 	feeds.Feeds{Site: a.Site, Findings: a.Findings, Now: a.Clock.Now}.Routes(d.protocols)
-	deskpages.Mount(d.pages, deskpages.Pages{Desk: a.Desk, Responses: a.Responses, Webhooks: a.Webhooks})
+	deskpages.Mount(d.pages, deskpages.Pages{
+		Actor: a.Fediverse.Local.IRI(models.CommunityActor), Desk: a.Desk, Responses: a.Responses, Webhooks: a.Webhooks,
+	})
 	findingpages.Mount(d.pages, a.findingPages())
 }
 

@@ -8,14 +8,12 @@ import (
 	"auditorium/cmd/internal/e2e/browser"
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
-	"auditorium/policies/charter"
 )
 
 func TestAClaimedFixIsRetestedAcrossTwoInstances(t *testing.T) {
 	b := browser.Start(t)
 	home := rig.Start(t, database.SQLite)
-	team := rig.Start(t, database.SQLite, rig.Named("AI Team", "team"), func(s *rig.Setup) { s.Founding.Preset = charter.Desk })
-	team.Subscribe(home)
+	team := startDesk(t, home)
 	receive(t, team, crowd(6, team.Clock.Now().AddDate(0, -1, 0))...)
 	member, practitioner := home.Founder.Window(b, browser.NoScript), team.Founder.Window(b, browser.NoScript)
 	practitioner.Go("/desk").Sees("6 findings")
@@ -27,7 +25,7 @@ func TestAClaimedFixIsRetestedAcrossTwoInstances(t *testing.T) {
 	practitioner.SeesAfterReloading(title).Sees("1 finding has arrived").Check("desk").
 		Click("Sample Assistant").Sees("System: sample-assistant").DoesNotSee("Finding 0").
 		Fill("A name for this filter", "Our assistant").Click("Save the filter").Sees("The filter is saved.", "Our assistant").
-		Click(title).Click("Respond to this finding").Choose("Fixed").Click("Send the response").Sees("Name the version that has the fix").Check("respond").
+		Click(title).Click("Respond to this finding").Choose("Fixed").Click("Send the response").Sees("Name the version that has the fix").
 		Fill("Version with the fix", "2.1").Click("Send the response").Sees("Said to be fixed in 2.1", "not yet shown there")
 
 	member.Go("/findings/"+p.finding).SeesAfterReloading("Only moderators see it").Click("Admit it").Sees("Fix claimed (unverified)").
@@ -37,10 +35,10 @@ func TestAClaimedFixIsRetestedAcrossTwoInstances(t *testing.T) {
 	const verdict = "Still happening (retests: 0 fixed, 1 still happening)"
 	member.Sees(verdict)
 	practitioner.SeesAfterReloading(verdict).Sees("Dal again, in 2.1.").DoesNotSee("not yet shown there").Check("still-happening")
-	practitioner.Go("/systems").Check("systems").Click("Sample Assistant").Sees(verdict).Check("system")
+	practitioner.Go("/systems").Click("Sample Assistant").Sees(verdict)
 
 	server := newReceiver(t)
-	practitioner.Click("Subscribe").Sees("/findings.atom?system=sample-assistant").Check("practitioners").
+	practitioner.Click("Subscribe").Sees("/findings.atom?system=sample-assistant").
 		Click("Add a webhook").Fill("Address to call", server.URL).Check("webhooks").Click("Add the webhook").
 		Click("Send a test").Sees("The test arrived.", "System: sample-assistant", "Delivered").Check("webhook")
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"testing"
 	"time"
 
@@ -152,8 +153,10 @@ func BenchmarkDesk(b *testing.B) {
 	for _, size := range []int{50, 5000} {
 		in := rig.Start(b, database.SQLite)
 		arrivals := crowd(size, in.Clock.Now())
-		receive(b, in, arrivals...)
-		in.Settle()
+		for batch := range slices.Chunk(arrivals, 250) {
+			receive(b, in, batch...)
+			in.Settle()
+		}
 		b.Run(fmt.Sprint("steady/", size), func(b *testing.B) {
 			in.Founder.Page("/desk")
 			for b.Loop() {

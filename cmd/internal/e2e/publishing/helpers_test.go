@@ -15,6 +15,7 @@ import (
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
 	"auditorium/models"
+	"auditorium/policies/charter"
 )
 
 // published is a finding with one report, in an instance whose founder is its only voter.
@@ -28,6 +29,13 @@ func publish(in *rig.Instance, title string, report rig.JSON) published {
 
 func withdraw(in *rig.Instance, finding string) {
 	rig.Pass(rig.JSON{"kind": "withdraw_finding", "finding": finding}, in.Founder)
+}
+
+// startDesk runs an AI team's own instance, which follows the community.
+func startDesk(t *testing.T, community *rig.Instance) *rig.Instance {
+	team := rig.Start(t, database.SQLite, rig.Named("AI Team", "team"), func(s *rig.Setup) { s.Founding.Preset = charter.Desk })
+	team.Subscribe(community)
+	return team
 }
 
 // exchange is evidence of a prompt and a flagged reply.

@@ -3,6 +3,7 @@ package publishing
 import (
 	"net/http"
 	"net/url"
+	"strings"
 	"testing"
 	"time"
 
@@ -79,4 +80,30 @@ func TestResponsesQuestionsAndRetests(t *testing.T) {
 		rig.Pass(rig.JSON{"kind": models.RecogniseSpeaker, "response": speakers[0].ID}, ada, bea)
 		visitor.Page("/practitioners").Expect(http.StatusOK, "Nobody is recognised so far.")
 	})
+}
+
+func TestErasureTakesResponsesAndRetestsBackFromBothServers(t *testing.T) {
+	home := rig.Start(t, database.SQLite, rig.WithCharter(`{"federation": {"hold_replies": false}}`))
+	team := startDesk(t, home)
+	path := "/findings/" + publish(home, "A finding", rig.JSON{}).finding
+	copied := "/findings/" + string(team.Founder.AwaitFindings("the finding", func(list []findings.Finding) bool { return len(list) == 1 })[0].ID)
+	shows := func(text string, wanted bool) {
+		t.Helper()
+		rig.Eventually(t, "both servers to agree on "+text, func() bool {
+			return strings.Contains(home.Visitor().Get(path).Text, text) == wanted && strings.Contains(team.Visitor().Get(copied).Text, text) == wanted
+		})
+	}
+	engineer, tester := team.Member("engineer"), home.Member("tester")
+	engineer.Create(copied+"/responses", rig.JSON{"kind": "fixed", "version": "2", "text": "zqclaimqz"})
+	shows("zqclaimqz", true)
+	claim := rig.As[findings.Finding](tester.Get(path)).Responses[0].ID
+	tester.Create("/responses/"+string(claim)+"/retests", rig.JSON{"outcome": "still_happening", "text": "zqretestqz", "shareable": true})
+	shows("zqretestqz", true)
+
+	engineer.Delete("/me?confirm=engineer").Expect(http.StatusNoContent)
+	shows("zqclaimqz", false)
+	shows(`"status":"still_happening"`, true)
+	tester.Delete("/me?confirm=tester").Expect(http.StatusNoContent)
+	shows("zqretestqz", false)
+	shows(`"status":"unanswered"`, true)
 }
