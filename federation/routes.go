@@ -82,15 +82,19 @@ func (f *Federation) guard(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// serve needs no signature, as all that it serves is public, but it turns away a fetch that says that it is from
-// a server which the community keeps out.
+// AdmitFetch turns away a fetch that says that it is from a server which the community keeps out.
+func (f *Federation) AdmitFetch(request *http.Request) error {
+	if claim, err := signature.Read(request, nil, f.inbox.Origin, time.Now()); err == nil {
+		return f.Peers.Admit(f.config.DB.Read(request.Context()), claim.KeyID)
+	}
+	return nil
+}
+
+// serve needs no signature, as all that it serves is public.
 func (f *Federation) serve(find document) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		request := c.Request()
-		if claim, err := signature.Read(request, nil, f.inbox.Origin, time.Now()); err == nil {
-			if err := f.Peers.Admit(f.config.DB.Read(request.Context()), claim.KeyID); err != nil {
-				return err
-			}
+		if err := f.AdmitFetch(c.Request()); err != nil {
+			return err
 		}
 		object, err := find(c)
 		if err != nil {

@@ -54,6 +54,7 @@ type DB struct {
 	clock    *clock.Clock
 	// Readers have a pool of their own, so that they never queue behind writers.
 	writer, reader pool
+	versions       versionReader
 }
 
 type pool struct {
@@ -121,7 +122,7 @@ func (db *DB) connectSQLite() error {
 		if err != nil {
 			return err
 		}
-		return p.use(conn, connections, sqlite.New(sqlite.Config{Conn: conn}))
+		return p.use(conn, connections, sqlite.New(sqlite.Config{Conn: db.forORM(p, conn)}))
 	}
 	if err := open(&db.writer, 1); err != nil {
 		return err
@@ -158,7 +159,7 @@ func (db *DB) connectPostgres() error {
 	}
 	for _, p := range []*pool{&db.writer, &db.reader} {
 		conn := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(readTimesInUTC))
-		if err := p.use(conn, postgresConnections, postgres.New(postgres.Config{Conn: conn})); err != nil {
+		if err := p.use(conn, postgresConnections, postgres.New(postgres.Config{Conn: db.forORM(p, conn)})); err != nil {
 			return err
 		}
 	}
@@ -170,6 +171,13 @@ func readTimesInUTC(_ context.Context, conn *pgx.Conn) error {
 		Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC},
 	})
 	return nil
+}
+
+func (db *DB) forORM(p *pool, conn *sql.DB) gorm.ConnPool {
+	if p == &db.reader {
+		return newReadPool(conn, db.Dialect)
+	}
+	return conn
 }
 
 func (p *pool) use(conn *sql.DB, connections int, dialector gorm.Dialector) (err error) {

@@ -1,4 +1,4 @@
-// Package edge is what stands between the network and every route: limits on rate and on stalling, and metrics.
+// Package edge is what stands between the network and every route: limits on rate and on stalling, the cache, and metrics.
 package edge
 
 import (

@@ -4,19 +4,24 @@ import (
 	"context"
 	"math"
 	"net/http"
+	"net/http/pprof"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/labstack/echo/v4"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"auditorium/internal/database"
 )
 
 // Metrics counts for Prometheus. Its labels are route patterns, never addresses, so they name no record and no person.
 type Metrics struct {
 	registry *prometheus.Registry
 	requests *prometheus.HistogramVec
+	queries  *prometheus.CounterVec
 }
 
 // NewMetrics starts with the process's own figures.
@@ -26,8 +31,11 @@ func NewMetrics() *Metrics {
 		requests: prometheus.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "auditorium_request_seconds", Help: "Time taken to answer a request.", Buckets: []float64{.005, .025, .1, .5, 2.5, 10},
 		}, []string{"route", "status"}),
+		queries: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "auditorium_request_queries_total", Help: "Queries that requests made to read.",
+		}, []string{"route"}),
 	}
-	m.registry.MustRegister(m.requests, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	m.registry.MustRegister(m.requests, m.queries, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return m
 }
 
@@ -44,19 +52,26 @@ func (m *Metrics) Gauge(name, help string, count func(context.Context) (int, err
 	}))
 }
 
-// Measure times each request.
+// Measure times each request, and counts its queries.
 func (m *Metrics) Measure(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		start := time.Now()
+		var queries atomic.Int64
+		c.SetRequest(c.Request().WithContext(database.CountQueries(c.Request().Context(), &queries)))
 		if err := next(c); err != nil {
 			c.Error(err) // Now, so that its status is known.
 		}
+		m.queries.WithLabelValues(c.Path()).Add(float64(queries.Load()))
 		m.requests.WithLabelValues(c.Path(), strconv.Itoa(c.Response().Status)).Observe(time.Since(start).Seconds())
 		return nil
 	}
 }
 
-// Handler serves the figures.
+// Handler serves the figures, and profiles, which name functions and hold no data.
 func (m *Metrics) Handler() http.Handler {
-	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
+	routes := http.NewServeMux()
+	routes.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
+	routes.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	routes.Handle("GET /debug/pprof/heap", pprof.Handler("heap"))
+	return routes
 }

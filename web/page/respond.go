@@ -10,6 +10,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"auditorium/internal/edge"
 	"auditorium/models"
 	"auditorium/web/ui"
 )
@@ -95,6 +96,12 @@ func (r *Request) render(frame models.Frame, component templ.Component) error {
 		return err
 	}
 	r.echo.Response().Header().Set("Content-Type", "text/html; charset=utf-8")
+	r.echo.Response().Header().Add("Vary", "Accept-Encoding")
+	// How well a page compresses can betray its private text to a site that chooses part of the address (BREACH).
+	if from := r.HTTP().Header.Get("Sec-Fetch-Site"); edge.AcceptsGzip(r.HTTP()) && (!r.Actor.SignedIn() || from == "same-origin" || from == "none") {
+		r.echo.Response().Header().Set("Content-Encoding", "gzip")
+		return r.echo.HTMLBlob(r.status, edge.Gzip(html.Bytes()))
+	}
 	return r.echo.HTMLBlob(r.status, html.Bytes())
 }
 

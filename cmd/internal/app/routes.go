@@ -36,6 +36,7 @@ func (a *App) Handler() (*echo.Echo, error) {
 	}
 	e := echo.New()
 	a.guard(e)
+	a.cachePublicRoutes(e)
 	e.GET("/healthz", a.health)
 	pages := page.Config{URL: site, Identify: a.identify(models.LoginBrowser), Frame: a.Members.Frame, Now: a.Clock.Now, Logger: a.Log}
 	if a.Demo != nil {

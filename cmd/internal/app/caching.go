@@ -1,0 +1,30 @@
+package app
+
+import (
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"auditorium/federation/actors"
+	"auditorium/internal/edge"
+	"auditorium/models"
+)
+
+// cachePublicRoutes covers the routes that a boosted finding sends thousands of servers and readers to.
+// Every write that changes one of them must raise the public version.
+func (a *App) cachePublicRoutes(e *echo.Echo) {
+	routes := []string{
+		models.FindingsPath, models.FindingPath(":id"), models.AtomPath, models.JSONFeedPath,
+		actors.WebFingerPath, actors.ActorsPath + ":actor", actors.PostsPath + ":id",
+	}
+	cache := edge.NewCache(a.DB.PublicVersion, a.Clock.Now)
+	e.Use(func(route echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			// A server that the community keeps out goes to the route, which turns it away.
+			if slices.Contains(routes, c.Path()) && a.Fediverse.AdmitFetch(c.Request()) == nil {
+				return cache.Serve(route)(c)
+			}
+			return route(c)
+		}
+	})
+}
