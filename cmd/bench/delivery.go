@@ -59,7 +59,9 @@ func (r run) fanOut(ctx context.Context, server *process, hangs func(inbox int) 
 		<-r.Context().Done()
 	})}
 	in := r.subject
-	defer func() { err = errors.Join(err, healthy.Close(), hanging.Close(), in.settle(ctx), in.setFollowers(ctx, nil)) }()
+	defer func() {
+		err = errors.Join(err, healthy.Close(), hanging.Close(), in.settle(ctx), in.setFollowers(ctx, nil))
+	}()
 
 	origins := make([]string, inboxes) // Each has its own port, and so is a server of its own.
 	for n := range origins {

@@ -172,4 +172,6 @@ func (s *seeder) reports(tx *database.Tx, description models.ID, at time.Time) (
 	return consenting, errors.Join(insert(tx, rows), insert(tx, revisions), insert(tx, tags), insert(tx, links), insert(tx, comments), insert(tx, entries))
 }
 
-func insert[T any](tx *database.Tx, rows []T) error { return tx.CreateInBatches(rows, rowsPerInsert).Error }
+func insert[T any](tx *database.Tx, rows []T) error {
+	return tx.CreateInBatches(rows, rowsPerInsert).Error
+}

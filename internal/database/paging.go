@@ -45,7 +45,7 @@ func List[R, V any](query *gorm.DB, order Order[R], paging models.Paging, view f
 	}
 	if len(rows) > size {
 		rows = rows[:size]
-		page.Next = encodeCursor(order.Key(rows[size-1]))
+		page.Next = EncodeCursor(order.Key(rows[size-1]))
 	}
 	page.Items, err = view(rows)
 	return page, err
@@ -67,7 +67,8 @@ func Only[V any](views []V, err error) (view V, _ error) {
 	return views[0], nil
 }
 
-func encodeCursor(at time.Time, id models.ID) models.Cursor {
+// EncodeCursor is the place in a list just after the row with this key.
+func EncodeCursor(at time.Time, id models.ID) models.Cursor {
 	return models.Cursor(base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "%d %s", at.UnixMicro(), id)))
 }
 

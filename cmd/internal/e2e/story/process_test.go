@@ -88,7 +88,7 @@ func TestTheInstalledProgram(t *testing.T) {
 
 			// Deliveries to a peer are in order, so once this has arrived no repeat of the first is on its way.
 			rig.Publish(ada.Describe(rig.JSON{"title": "Sent after"}), ada)
-			list := subscriber.AwaitFindings("the next finding", func(list []findings.Finding) bool { 
+			list := subscriber.AwaitFindings("the next finding", func(list []findings.Finding) bool {
 				return slices.ContainsFunc(list, func(f findings.Finding) bool { return f.Title == "Sent after" })
 			})
 			assert.Len(t, list, 2)
