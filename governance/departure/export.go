@@ -9,6 +9,9 @@ import (
 	"io/fs"
 	"strings"
 
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
 	"auditorium/audit/images"
 	"auditorium/internal/backup"
 	"auditorium/internal/database"
@@ -53,8 +56,29 @@ func (s *Service) Export(ctx context.Context, actor models.Actor, out io.Writer)
 	return archive.Close()
 }
 
+// exportable is owned, less what is quarantined or belongs to something that is: that is served to nobody, not even its author.
+func exportable(tx *database.Tx, table models.Table, member models.ID) (clause.Expr, error) {
+	condition := owned(table, member)
+	if table.Owner == "" {
+		ofParent, err := exportable(tx, parentOf(table), member)
+		if err != nil {
+			return condition, err
+		}
+		condition = underParent(table, ofParent)
+	}
+	columns, err := database.ColumnTypes(tx, table.Name)
+	if _, moderated := columns["moderation"]; moderated {
+		condition = gorm.Expr("? AND moderation <> ?", condition, models.ModerationQuarantined)
+	}
+	return condition, err
+}
+
 func exportRows(tx *database.Tx, table models.Table, member models.ID) (rows []database.Row, err error) {
-	err = database.EachRow(tx.Table(table.Name).Where(owned(table, member)), func(row database.Row) error {
+	condition, err := exportable(tx, table, member)
+	if err != nil {
+		return nil, err
+	}
+	err = database.EachRow(tx.Table(table.Name).Where(condition), func(row database.Row) error {
 		for _, column := range table.Secret {
 			delete(row, column)
 		}

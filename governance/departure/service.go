@@ -34,7 +34,14 @@ func owned(table models.Table, member models.ID) clause.Expr {
 	if table.Owner != "" {
 		return gorm.Expr(table.Owner+" = ?", member)
 	}
+	return underParent(table, owned(parentOf(table), member))
+}
+
+func parentOf(table models.Table) models.Table {
 	tables := models.Tables()
-	parent := tables[slices.IndexFunc(tables, func(t models.Table) bool { return t.Name == table.Parent })]
-	return gorm.Expr(table.ParentKey+" IN (SELECT id FROM "+parent.Name+" WHERE ?)", owned(parent, member))
+	return tables[slices.IndexFunc(tables, func(t models.Table) bool { return t.Name == table.Parent })]
+}
+
+func underParent(table models.Table, condition clause.Expr) clause.Expr {
+	return gorm.Expr(table.ParentKey+" IN (SELECT id FROM "+table.Parent+" WHERE ?)", condition)
 }

@@ -88,7 +88,7 @@ func (a *Archive) loadTables(tx *database.Tx, progress func(done int)) error {
 }
 
 func (a *Archive) loadTable(tx *database.Tx, table string) error {
-	types, err := columnTypes(tx, table)
+	types, err := database.ColumnTypes(tx, table)
 	if err != nil {
 		return err
 	}
@@ -120,20 +120,6 @@ func (a *Archive) loadTable(tx *database.Tx, table string) error {
 		}
 	}
 	return nil
-}
-
-func columnTypes(tx *database.Tx, table string) (map[string]string, error) {
-	rows, err := tx.Table(table).Where("1 = 0").Rows()
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	columns, err := rows.ColumnTypes()
-	types := make(map[string]string, len(columns))
-	for _, column := range columns {
-		types[column.Name()] = column.DatabaseTypeName()
-	}
-	return types, errors.Join(err, rows.Err())
 }
 
 // decode reads a JSON value as the column's type, by the name that either database gives it.

@@ -3,6 +3,7 @@ package database
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"time"
 
 	"gorm.io/gorm"
@@ -26,6 +27,21 @@ func TableNames(tx *Tx) ([]string, error) {
 		return Column[string](tx.Table("sqlite_schema").Where("type = 'table' AND name NOT LIKE 'sqlite_%'"), "name")
 	}
 	return Column[string](tx.Table("pg_tables").Where("schemaname = current_schema()"), "tablename")
+}
+
+// ColumnTypes maps each column of a table to the name that this database gives its type.
+func ColumnTypes(tx *Tx, table string) (map[string]string, error) {
+	rows, err := tx.Table(table).Where("1 = 0").Rows()
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	columns, err := rows.ColumnTypes()
+	types := make(map[string]string, len(columns))
+	for _, column := range columns {
+		types[column.Name()] = column.DatabaseTypeName()
+	}
+	return types, errors.Join(err, rows.Err())
 }
 
 // EachRow streams the query's rows.

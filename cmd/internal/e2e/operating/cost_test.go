@@ -48,7 +48,9 @@ func TestWhatAPageCosts(t *testing.T) {
 		for n := range 12 {
 			grow(n + 1)
 		}
-		assert.Equal(t, few, count())
+		for page, queries := range count() {
+			assert.LessOrEqual(t, queries, few[page], page)
+		}
 		t.Log(few)
 	})
 

@@ -42,7 +42,7 @@ func TestEveryRouteThatChangesStateRefusesForgery(t *testing.T) {
 	}
 	checked := 0
 	for _, route := range handler.Routes() {
-		if !slices.Contains([]string{http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}, route.Method) || ignoresCookies(route.Path) {
+		if !slices.Contains([]string{http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}, route.Method) || needsNoToken(route.Path) {
 			continue
 		}
 		checked++
@@ -59,8 +59,9 @@ func TestEveryRouteThatChangesStateRefusesForgery(t *testing.T) {
 	assert.Equal(t, http.StatusUnauthorized, send(http.MethodDelete, api.Prefix+"/me?confirm=ada", token, "same-origin").Status, "the API reads no cookie")
 }
 
-// ignoresCookies is true of routes that a bearer token, a signature or a secret address authorises.
-func ignoresCookies(path string) bool {
+// needsNoToken is true of routes that a bearer token, a signature or a secret address authorises,
+// and of the phone's share target, which stores nothing and only fills in a form.
+func needsNoToken(path string) bool {
 	return strings.HasPrefix(path, api.Prefix) || strings.HasPrefix(path, "/gateway/") || strings.HasSuffix(path, "/inbox") ||
-		path == "/mail/unsubscribe/:secret"
+		path == "/mail/unsubscribe/:secret" || path == "/share"
 }

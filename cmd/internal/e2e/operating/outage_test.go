@@ -46,8 +46,8 @@ func TestAFullDiskIsExplainedAndOutlived(t *testing.T) {
 	})
 	refused.Expect(http.StatusServiceUnavailable, "disk is full")
 	ada.Post("/media", mediatest.PhonePhoto(t, 1)).Expect(http.StatusServiceUnavailable, "disk is full")
-	typed := url.Values{"title": {"Typed words"}, "system": {"ChatGPT"}, "observation": {strings.Repeat("Not lost. ", 1900)}}
-	browser.Submit("/reports/new", "/reports/new", typed).Expect(http.StatusServiceUnavailable, "disk is full", "Typed words")
+	typed := url.Values{"_prose": {"observation"}, "title": {"Typed words"}, "system": {"ChatGPT"}, "observation": {strings.Repeat("Not lost. ", 1900)}}
+	browser.Submit("/reports/new", "/reports/new", typed).Expect(http.StatusServiceUnavailable, "disk is full", "Not lost. Not lost.")
 	ada.Get("/reports/" + before).Expect(http.StatusOK)
 
 	require.NoError(t, os.Remove(filler))

@@ -31,7 +31,7 @@ func (w *world) seedModerating() {
 
 	narrowed := report(w.owner, w.private("complainedof"), false)
 	w.row("complaints", w.ghost.Create("/complaints", rig.JSON{
-		"target_kind": "report", "target": narrowed, "reason": w.byGhost(w.secret("complaint", w.moderator)),
+		"target_kind": "report", "target": narrowed, "reason": w.byGhost(w.secret("complaint", w.moderator, w.ghost)),
 	}))
 	w.owner.Patch("/reports/"+narrowed, rig.JSON{"audience": "private"}).Expect(http.StatusOK)
 

@@ -32,6 +32,7 @@ var elsewhere = map[string]string{
 	"/reports/drafts/:/images":      "POST /drafts/:/images",
 	"/reports/drafts/:/images/edit": "POST /drafts/:/images/edit",
 	"/reports/muted":                "PUT /me/muted-tags",
+	"/share":                        "POST /moments",
 	"/subscriptions/:/images":       "PATCH /subscriptions/:",
 }
 
