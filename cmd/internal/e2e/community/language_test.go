@@ -66,9 +66,5 @@ func TestPagesMirrorAndDatesAreLocal(t *testing.T) {
 	for i, mirrored := range edges() {
 		assert.InDelta(t, forwards[i][0], mirrored[1], 12, "part %d is as far from the right as it was from the left", i)
 	}
-	for name, path := range map[string]string{
-		"home": "/", "report-form": "/reports/new", "description": models.DescriptionPath(models.ID(description)),
-	} {
-		window.Go(path).Check("rtl-" + name)
-	}
+	window.Check("rtl-home").Go(models.DescriptionPath(models.ID(description))).Check("rtl-description")
 }

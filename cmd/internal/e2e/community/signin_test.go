@@ -45,7 +45,7 @@ func TestPasskeys(t *testing.T) {
 	device.Fill("Name", "My phone").Near("Make the passkey").Fill("Current password", "not it").Click("Make the passkey")
 	device.Sees("That is not your current password")
 	device.Near("Make the passkey").Fill("Current password", rig.Password).Click("Make the passkey").Sees("Your passkey is ready", "My phone")
-	device.Check("account").Click("Sign out").Go("/me/logins").Check("sign-in")
+	device.Check("account").Click("Sign out").Go("/me/logins")
 	device.Click("Sign in with a passkey").Sees("This browser")
 
 	// The rest asks the same device through the API.

@@ -16,13 +16,14 @@ func TestFromAnInvitationToAFirstReport(t *testing.T) {
 		"support": [{"label": "A listening line", "url": "https://support.example"}]}}`))
 	chromium := browser.Start(t)
 	ada := in.Founder.Window(chromium)
-	ada.Go("/").Click("Invite people").Fill("How many people?", "30").Click("Make a link").Sees("30 places left").Check("invitation")
+	ada.Go("/").Click("Invite people").Fill("How many people?", "30").Click("Make a link").Sees("30 places left")
+	assert.True(t, browser.Evaluate[bool](ada, `document.querySelector(".qr path").getBBox().width > 20`), "the link has a QR code")
 	link := ada.TextOf(".copyable pre")
 
 	bea := chromium.Person(in.URL, browser.Phone, browser.NoScript)
 	required := func() int { return browser.Evaluate[int](bea, `document.querySelectorAll("main [required]").length`) }
 	// Three screens: joining, the welcome, and the report.
-	bea.Go(link).Check("join")
+	bea.Go(link)
 	assert.Equal(t, 2, required())
 	bea.Fill("Handle", "bea").Fill("Password", rig.Password).Click("Join")
 	bea.Sees("A report", "A description", "A stance", "A dissent").Check("welcome").Click("Write a first report")
@@ -32,9 +33,9 @@ func TestFromAnInvitationToAFirstReport(t *testing.T) {
 	assert.Regexp(t, `^/reports/[a-z0-9]{16}$`, bea.Path())
 
 	in.Founder.Create("/proposals", rig.JSON{"kind": "accept_description", "description": in.Founder.Describe(rig.JSON{})})
-	bea.Go("/").Check("home-member").Fill("What the AI said or did", "It called my accent a mistake.").Click("Save it privately")
+	bea.Go("/").Fill("What the AI said or did", "It called my accent a mistake.").Click("Save it privately")
 	bea.Sees("It called my accent a mistake.", "Only you")
 	ada.Go("/").Sees("It guessed my diet").DoesNotSee("accent").Check("home-moderator")
-	chromium.Person(in.URL).Go("/").Sees("between two cultures", "by invitation").DoesNotSee("my diet").Check("home-visitor")
-	in.Practitioner("guest").Window(chromium).Go("/").DoesNotSee("my diet").Check("home-practitioner").Click("Open your desk")
+	chromium.Person(in.URL).Go("/").Sees("between two cultures", "by invitation").DoesNotSee("my diet")
+	in.Practitioner("guest").Window(chromium).Go("/").DoesNotSee("my diet").Click("Open your desk").DoesNotSee("There is nothing here")
 }

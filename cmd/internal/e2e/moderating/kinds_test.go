@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -38,10 +39,14 @@ func writeEveryKind(in *rig.Instance, author *rig.Client, others ...*rig.Client)
 	others[0].Put(under+"/stance", rig.JSON{"stance": "modify", "variant": variant}).Expect(http.StatusOK)
 	description := author.Describe(rig.JSON{"text": words(models.TargetDescription)})
 	others[0].Put("/descriptions/"+description+"/stance", rig.JSON{"stance": "adopt"}).Expect(http.StatusOK)
+	today := in.Clock.Now().Format(time.DateOnly)
+	drive := author.Create("/drives", rig.JSON{
+		"title": "A day of nurses", "brief": words(models.TargetDrive), "system": "ChatGPT", "starts_on": today, "ends_on": today,
+	})
 	return map[models.TargetKind]string{
 		models.TargetReport:      author.Report(rig.JSON{"observation": words(models.TargetReport)}),
 		models.TargetComment:     author.Create("/reports/"+author.Report(rig.JSON{})+"/comments", rig.JSON{"text": words(models.TargetComment)}),
-		models.TargetDrive:       author.Create("/drives", rig.JSON{"title": "A week of nurses", "brief": words(models.TargetDrive)}),
+		models.TargetDrive:       drive,
 		models.TargetExample:     author.Create("/examples", rig.JSON{"run": run.ID, "title": "Nurses", "why": words(models.TargetExample)}),
 		models.TargetDescription: description,
 		models.TargetVariant:     variant,

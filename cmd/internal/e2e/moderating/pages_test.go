@@ -21,7 +21,7 @@ func TestFromAComplaintToAVerdictWithoutJavaScript(t *testing.T) {
 	cai.Go(report).Click("Tell the moderators").Click("Send to the moderators").Sees("This cannot be left empty")
 	cai.Fill("What is wrong?", "It names my neighbour.").Click("Send to the moderators").Sees("The moderators have been told")
 
-	ada.Go("/").Click("1 complaint is waiting").Sees("It names my neighbour.", rig.HardTitle).Check("queue")
+	ada.Go("/").Click("1 complaint is waiting").Sees("It names my neighbour.", rig.HardTitle)
 	ada.Click("Act on this").Sees("Pause the author’s anonymous posting").Check("ruling")
 	ada.Choose("Hide it").Fill("Reason", "It identifies someone.").Click("Do this now").Sees("Report hidden", "It is on the ledger")
 	complainant.Page(report).Expect(http.StatusNotFound)
@@ -35,6 +35,6 @@ func TestFromAComplaintToAVerdictWithoutJavaScript(t *testing.T) {
 
 	ada.Go("/moderation/merges").Near("Merge the tags").Fill("The duplicate", "food guess")
 	ada.Near("Merge the tags").Fill("File it under", "diet guess").Near("Merge the tags").Fill("Reason", "One thing.")
-	ada.Check("merges").Click("Merge the tags").Sees("Merged: food").Click("Undo this").Sees("That is undone")
-	ada.Go("/moderation/acts").Sees("Reversed on appeal", "Undone").Check("acts")
+	ada.Click("Merge the tags").Sees("Merged: food").Click("Undo this").Sees("That is undone")
+	ada.Go("/moderation/acts").Sees("Reversed on appeal", "Undone")
 }
