@@ -29,3 +29,10 @@ func ActsConcerning(tx *database.Tx, actor models.Actor) *gorm.DB {
 	}
 	return tx.Model(&models.ModerationAct{}).Where(concerns)
 }
+
+// AdoptedFindings selects the actor's copies of findings, less those whose words nobody may be shown.
+func AdoptedFindings(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return tx.Model(&models.AdoptedFinding{}).Where("adopted_findings.member_id = ?", actor.ID).
+		Where(`NOT EXISTS (SELECT 1 FROM findings f LEFT JOIN descriptions d ON d.id = f.description_id
+			WHERE f.id = adopted_findings.finding_id AND ? IN (f.moderation, d.moderation))`, models.ModerationQuarantined)
+}

@@ -75,7 +75,7 @@ func stanceLines(tx *database.Tx, actor models.Actor) ([]Line, error) {
 }
 
 func findingLines(tx *database.Tx, actor models.Actor) ([]Line, error) {
-	rows, err := database.All[models.AdoptedFinding](tx.Where("member_id = ?", actor.ID).Order("created_at, finding_id"))
+	rows, err := database.All[models.AdoptedFinding](policies.AdoptedFindings(tx, actor).Order("created_at, finding_id"))
 	return database.Map(rows, func(adopted models.AdoptedFinding) Line {
 		line := Line{ID: adopted.FindingID, Source: FromFinding, Title: adopted.Title, Path: models.FindingPath(adopted.FindingID)}
 		line.Text, line.brief = advise(adopted.Advice)

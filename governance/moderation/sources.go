@@ -1,6 +1,8 @@
 package moderation
 
 import (
+	"fmt"
+
 	"gorm.io/gorm"
 
 	"auditorium/internal/database"
@@ -65,19 +67,21 @@ func sources() map[models.TargetKind]source {
 		},
 		models.TargetDescription: {
 			table: "descriptions", visible: policies.Descriptions, path: own(models.DescriptionPath),
-			columns: signed + "v.title, v.text" + paragraph + "v.instead AS text", join: "JOIN description_versions v ON v.id = t.latest_version_id",
+			// Members read both the version in force and any newer one, so either may be what is wrong.
+			columns: signed + "v.title, v.text" + paragraph + "v.instead" + paragraph +
+				"COALESCE(n.title" + paragraph + "n.text" + paragraph + "n.instead, '') AS text",
+			join: `JOIN description_versions v ON v.id = t.version_id
+				LEFT JOIN description_versions n ON n.id = t.latest_version_id AND n.id <> v.id`,
 			purge: []string{
 				`UPDATE description_versions SET title = '', text = '', instead = '', systems = NULL, harm_tags = NULL, group_tags = NULL
 					WHERE description_id = ?`,
 				"UPDATE stances SET title = '', text = '', instead = '' WHERE description_id = ?",
+				"DELETE FROM adopted_findings WHERE finding_id IN (SELECT id FROM findings WHERE description_id = ?)",
 			},
 		},
 		models.TargetVariant: {
 			table: "variants", visible: policies.Variants, path: models.VariantPath, columns: signed + "t.wording AS text, t.description_id AS parent_id",
-			purge: []string{
-				"UPDATE variants SET wording = '' WHERE id = ?", "UPDATE stances SET wording = '' WHERE variant_id = ?",
-				"UPDATE stance_changes SET wording = '' WHERE variant_id = ?",
-			},
+			purge: []string{blankCopies("stances"), blankCopies("stance_changes"), "UPDATE variants SET wording = '' WHERE id = ?"},
 		},
 		models.TargetDissent: {
 			table: "dissents", visible: dissents, path: models.DissentPath, shared: "NOT t.withdrawn",
@@ -97,7 +101,7 @@ func sources() map[models.TargetKind]source {
 			table: "findings", path: own(models.FindingPath), authorless: true, shared: "t.withdrawn_at IS NULL",
 			visible: func(tx *database.Tx, _ models.Actor) *gorm.DB { return policies.Findings(tx) },
 			columns: "t.moderation, t.document, v.title, v.text", join: "LEFT JOIN description_versions v ON v.id = t.version_id",
-			purge: []string{"UPDATE findings SET document = '{}' WHERE id = ? AND remote_iri <> ''"},
+			purge: []string{"UPDATE findings SET document = '{}' WHERE id = ? AND remote_iri <> ''", "DELETE FROM adopted_findings WHERE finding_id = ?"},
 		},
 		models.TargetReply: {
 			table: "outside_replies", visible: underFindings("outside_replies", "NOT held"), path: onFinding("#replies"), authorless: true,
@@ -130,6 +134,12 @@ func sources() map[models.TargetKind]source {
 			columns: "t.duplicate || ' → ' || t.original AS title, 'visible' AS moderation",
 		},
 	}
+}
+
+// blankCopies takes a variant's words out of a table of stances. Its author's own copy does not name it, and is found by its words.
+func blankCopies(table string) string {
+	return fmt.Sprintf(`UPDATE %[1]s SET wording = '', variant_id = v.id FROM variants v
+		WHERE v.id = ? AND v.description_id = %[1]s.description_id AND (v.id = %[1]s.variant_id OR v.wording = %[1]s.wording)`, table)
 }
 
 func own(path func(models.ID) string) func(_, id models.ID) string {

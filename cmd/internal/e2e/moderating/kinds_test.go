@@ -3,6 +3,7 @@ package moderating
 import (
 	"html"
 	"net/http"
+	"path"
 	"strings"
 	"testing"
 	"time"
@@ -77,6 +78,10 @@ func TestEveryKindOfContentCanBeComplainedOfHiddenAndDestroyed(t *testing.T) {
 				page, _, _ := strings.Cut(strings.TrimPrefix(complaint.Content.URL, in.URL), "#")
 				shown := cai.Page(page).Expect(http.StatusOK).Text
 				assert.True(t, strings.Contains(shown, words(kind)), "%s does not show it", page)
+				if kind == models.TargetDissent {
+					require.Contains(t, shown, `href="/dissents/`+id+`"`)
+					shown = cai.Page("/dissents/" + id).Text
+				}
 				assert.True(t, strings.Contains(shown, html.EscapeString(models.ComplaintPath(kind, models.ID(id)))), "%s has no way to complain", page)
 
 				act(ada, models.ActHide, kind, id)
@@ -103,6 +108,21 @@ func TestASanctionThroughAnUnsignedAnswerNamesNobody(t *testing.T) {
 	answer := bea.Create("/responses/"+question+"/answers", rig.JSON{"text": "Daily."})
 	assert.Equal(t, models.ActPauseAnonymity, read(ada, act(ada, models.ActSuspend, models.TargetFollowup, answer)).Kind)
 	assert.False(t, bea.Actor().Suspended)
+}
+
+func TestDestroyingADescriptionReachesEveryVersionAndItsFindingsCopies(t *testing.T) {
+	t.Parallel()
+	in := rig.Start(t, database.SQLite)
+	ada, dev, inForce, newer := in.Founder, secondModerator(t, in, "dev"), words("inforce"), words("newer")
+	description := ada.Describe(rig.JSON{"text": inForce})
+	dev.Put("/me/guidance/findings/"+rig.Publish(description, ada, dev), rig.JSON{}).Expect(http.StatusOK, inForce)
+	ada.Patch("/descriptions/"+description, rig.JSON{"text": newer}).Expect(http.StatusOK)
+	quarantine := actPath(act(dev, models.ActQuarantine, models.TargetDescription, description))
+	dev.Get(quarantine).Expect(http.StatusOK, inForce, newer)
+	assert.NotContains(t, dev.Get("/me/guidance").Text, inForce)
+	require.NoError(t, in.Moderation.PurgeAsOperator(t.Context(), models.ID(path.Base(quarantine))))
+	in.Settle()
+	assert.Empty(t, append(in.Traces(inForce), in.Traces(newer)...))
 }
 
 func TestAnyMemberCanAppealAnActOnAFinding(t *testing.T) {
