@@ -66,10 +66,10 @@ func (f Filter) apply(tx *database.Tx, actor models.Actor) (query *gorm.DB, err 
 		query = query.Where("reports.id IN (SELECT report_id FROM description_reports WHERE description_id IN (?))", description)
 	}
 	if f.Drive != "" {
-		query = query.Where("reports.drive_id IN (?)", policies.Drives(tx, actor).Select("id").Where("id = ?", f.Drive))
+		query = query.Where("reports.drive_id = (?)", policies.Drives(tx, actor).Select("id").Where("id = ?", f.Drive))
 	}
 	if f.RetryOf != "" {
-		query = query.Where("reports.retry_of IN (?)", policies.Reports(tx, actor).Select("id").Where("id = ?", f.RetryOf))
+		query = query.Where("reports.retry_of = (?)", policies.Reports(tx, actor).Select("id").Where("id = ?", f.RetryOf))
 	}
 	if f.Mine {
 		query = query.Where("reports.author_id = ?", actor.ID)

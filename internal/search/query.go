@@ -9,8 +9,12 @@ import (
 	"auditorium/models"
 )
 
-// maxCompletions is how many indexed words a typed start is spelled out to, before SQLite is left to find them itself.
-const maxCompletions = 12
+const (
+	// maxCompletions is how many indexed words a typed start is spelled out to, before SQLite is left to find them itself.
+	maxCompletions = 12
+	// recentEntries is how many PostgreSQL reads in order before it turns to its index.
+	recentEntries = 10_000
+)
 
 // Entry is the searchable words of one piece of content, whose id it has.
 type Entry struct {
@@ -48,28 +52,36 @@ func Prepare(tx *database.Tx, query Query) (Search, error) {
 }
 
 // Before is up to limit matching entries with a lower Seq, the newest first and without their words.
-// It reads no more of the index than it needs, however common the words are.
+// It reads little of the index, however common the words are.
 func (s Search) Before(seq int64, kinds []Kind, limit int) ([]Entry, error) {
-	if len(s.query) == 0 {
-		return nil, nil
+	take := func(matches *gorm.DB) ([]Entry, error) {
+		return database.All[Entry](matches.Select("seq, id, kind").Where("kind IN ?", kinds).Limit(limit))
 	}
-	return database.All[Entry](s.matching(seq).Select("search_entries.seq, search_entries.id, search_entries.kind").
-		Where("search_entries.kind IN ?", kinds).Limit(limit))
+	switch {
+	case len(s.query) == 0:
+		return nil, nil
+	case s.tx.Dialect == database.SQLite:
+		return take(s.tx.Table("search_index").Joins("CROSS JOIN search_entries ON search_entries.seq = search_index.rowid").
+			Where("search_index MATCH ? AND search_index.rowid < ?", s.match, seq).Order("search_index.rowid DESC"))
+	}
+	// GIN gives every match or none, and the planner cannot tell a rare word from an absent one. So common words are looked for
+	// among the latest entries, and only the others in the index, which "+ 0" keeps the planner from passing over.
+	latest := s.tx.Model(&Entry{}).Select("*").Where("seq < ?", seq).Order("seq DESC").Limit(recentEntries)
+	if found, err := take(s.narrow(s.tx.Table("(?) AS latest", latest)).Order("seq DESC")); err != nil || len(found) == limit {
+		return found, err
+	}
+	return take(s.narrow(s.tx.Model(&Entry{})).Where("seq + 0 < ?", seq).Order("seq + 0 DESC"))
 }
 
-func (s Search) matching(before int64) *gorm.DB {
-	if s.tx.Dialect == database.SQLite {
-		return s.tx.Table("search_index").Joins("CROSS JOIN search_entries ON search_entries.seq = search_index.rowid").
-			Where("search_index MATCH ? AND search_index.rowid < ?", s.match, before).Order("search_index.rowid DESC")
-	}
-	query := s.tx.Model(&Entry{}).Where("lexemes @@ CAST(? AS tsquery) AND seq < ?", s.match, before).Order("seq DESC")
-	// A tsvector loses count of positions in a long text, so the index finds the words and the text itself proves their order.
+// narrow keeps PostgreSQL's matches. A tsvector loses count of positions in a long text, so the text itself proves the words' order.
+func (s Search) narrow(entries *gorm.DB) *gorm.DB {
+	entries = entries.Where("lexemes @@ CAST(? AS tsquery)", s.match)
 	for _, p := range s.query {
 		if len(p.words) > 1 {
-			query = query.Where("strpos(' ' || words || ' ', ?) > 0", p.spaced())
+			entries = entries.Where("strpos(' ' || words || ' ', ?) > 0", p.spaced())
 		}
 	}
-	return query
+	return entries
 }
 
 // Position is a piece of content's entry, without its words.
