@@ -44,7 +44,7 @@ func (w *world) seedFederating() {
 	w.row("followers", firstID("/followers"))
 	w.row("peers", firstID("/peers"))
 	w.row("replies", firstID("/replies"))
-	w.moderator.Post("/replies/"+firstID("/replies")+"/forward", rig.JSON{"reason": w.gone("forwardedreason")}).Expect(http.StatusNoContent)
+	w.moderator.Post("/replies/"+firstID("/replies")+"/forward", rig.JSON{"reason": w.secret("forwardedreason", w.moderator)}).Expect(http.StatusNoContent)
 	w.query("/replies", "state=shown", "state=hidden")
 	w.query("/ap/actors/:actor/outbox", "page=first")
 	w.query("/ap/posts/:id/replies", "page=first")
