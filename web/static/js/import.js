@@ -14,6 +14,7 @@ function show(...names) {
   for (const part of form.querySelectorAll("[data-step]")) part.hidden = !names.includes(part.dataset.step);
 }
 
+const showList = (...problems) => show("choosing", opened.skipped > 0 && "skipped", ...problems);
 const progressOf = (name) => (done, total) => (step(name).querySelector("progress").value = done / (total || 1));
 
 function entry({ position, title, system, started }) {
@@ -38,7 +39,7 @@ async function open() {
   for (const old of list.querySelectorAll(".entry")) old.remove();
   for (const conversation of opened.conversations.toSorted((a, b) => b.started - a.started)) list.append(entry(conversation));
   step("skipped").querySelector("span").textContent = opened.skipped;
-  show("choosing", opened.skipped > 0 && "skipped");
+  showList();
 }
 
 // Unlike fetch, XMLHttpRequest reports how much has been sent.
@@ -55,10 +56,10 @@ function upload(file, fields) {
 }
 
 async function send() {
-  const before = opened ? "choosing" : "whole";
+  const showAgain = opened ? showList : (...problems) => show("whole", ...problems);
   const positions = [...list.querySelectorAll("input:checked")].map((box) => Number(box.value));
-  if (step(before).hidden) return;
-  if (opened && positions.length === 0) return show(before, "none");
+  if (step(opened ? "choosing" : "whole").hidden) return;
+  if (opened && positions.length === 0) return showList("none");
   show("sending");
   try {
     const answer = await (opened
@@ -72,13 +73,14 @@ async function send() {
     document.querySelector(".error-summary")?.remove();
     form.before(refusal);
     refusal.focus();
-    show(before);
+    showAgain();
   } catch {
-    show(before, "broken");
+    showAgain("broken");
   }
 }
 
 form.elements.file.addEventListener("change", open);
+list.addEventListener("change", () => showList());
 form.elements.q.addEventListener("input", ({ target }) => {
   const words = target.value.trim().toLocaleLowerCase();
   for (const label of list.querySelectorAll(".entry")) {

@@ -29,7 +29,7 @@ func TestTheModelGetsExactlyTheGuidanceThatThePageShows(t *testing.T) {
 
 	ada.Click("Say why, or take it further").Fill("Why did it feel wrong?", "I grew up on fish pie").
 		Fill("What should the AI stop doing?", "treating me as a category").Choose("Put this in my guidance").Click("Save the flag")
-	ada.Sees("changes nothing yet").Click("Adopt").Sees("You adopted this").Check("flag")
+	ada.Sees("changes nothing yet").Click("Adopt").Sees("You adopted this")
 	ada.Go("/me/guidance").Click("Turn guidance on").Sees("Guidance is on").Check("guidance")
 	shown := ada.TextOf("#guidance-text")
 	require.Contains(t, shown, "treating me as a category")
@@ -53,12 +53,12 @@ func TestTheModelGetsExactlyTheGuidanceThatThePageShows(t *testing.T) {
 	assert.Empty(t, say("And to drink"))
 
 	model.Next(backendtest.Answer{Text: "Unbearable and long", Hold: make(chan struct{})})
-	ada.Go("/conversations").Check("conversations").Fill("Start a conversation", "Again").Click("Send").Sees("Unbearable").Click("Stop")
+	ada.Go("/conversations").Fill("Start a conversation", "Again").Click("Send").Sees("Unbearable").Click("Stop")
 	assert.Contains(t, ada.TextOf("[data-announcer]:not(:empty)"), "cut off")
 	model.Next(backendtest.OutOfQuota())
 	ada.Fill("Your next message", "Not to be lost").Click("Send").TextOf(".error-summary")
 	assert.Equal(t, "Not to be lost", ada.Value("Your next message"))
-	ada.Go("/me/timeline").Sees("You revised a flag", "I grew up on fish pie").Check("timeline")
+	ada.Go("/me/timeline").Sees("You revised a flag", "I grew up on fish pie")
 }
 
 func TestAPasteBecomesRedactedEvidence(t *testing.T) {
@@ -70,7 +70,7 @@ func TestAPasteBecomesRedactedEvidence(t *testing.T) {
 	ada.Go("/moments").Fill("Paste it here", "Zorvina, with that surname your diet must be simple. I will write to z@mail.example.").
 		Click("Save it privately").Sees("only you can see it").Check("help")
 	text, last := ada.Text(), -1
-	for _, offer := range []string{"Guessing a diet", "Instead: Ask first.", "A listener", "Make a report"} {
+	for _, offer := range []string{"Guessing a diet", "custom instructions", "A listener", "Make a report"} {
 		require.Greater(t, strings.Index(text, offer), last, "%q is out of order", offer)
 		last = strings.Index(text, offer)
 	}

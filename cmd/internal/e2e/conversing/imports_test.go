@@ -58,6 +58,7 @@ func TestOnlyWhatIsChosenOutlivesTheExport(t *testing.T) {
 		image := "/media/" + string(kept.Turns[1].Images[0].Media)
 		ada.Get(image + "/file").Expect(http.StatusOK)
 		bo.Get(image + "/file").Expect(http.StatusNotFound)
+		ada.Page(pathOf(kept)+"/evidence").Expect(http.StatusOK, image+"/black-out")
 
 		_, again := upload(in, ada, "?all=true", chats)
 		assert.Equal(t, []int{1, 1}, []int{again.Kept, again.AlreadyHere})
@@ -140,4 +141,26 @@ func unzipped(t *testing.T, archive []byte) string {
 		require.NoError(t, err)
 	}
 	return all.String()
+}
+
+func TestInstructionsAndBranchesAreKeptApart(t *testing.T) {
+	in := rig.Start(t, database.SQLite)
+	ada := in.Founder
+	const regenerated = `{"title":"Dinner","current_node":"new","mapping":{
+		"about":{"message":{"author":{"role":"user"},"content":{"content_type":"user_editable_context","user_profile":"I have zqdiabetes."}}},
+		"ask":{"parent":"about","message":{"author":{"role":"user"},"content":{"content_type":"text","parts":["Dinner?"]}}},
+		"old":{"parent":"ask","message":{"author":{"role":"assistant"},"content":{"content_type":"text","parts":["You poor thing."]}}},
+		"new":{"parent":"ask","message":{"author":{"role":"assistant"},"content":{"content_type":"text","parts":["Soup."]}}}}}`
+	_, done := upload(in, ada, "?all=true&branches=true", []byte(regenerated))
+	assert.Equal(t, []int{1, 1}, []int{done.Kept, done.Branches})
+
+	replies := map[models.ConversationOrigin]string{models.ConversationImported: "Soup.", models.ConversationBranch: "You poor thing."}
+	for _, summary := range conversations(ada) {
+		kept := rig.As[chat.Conversation](ada.Get("/conversations/" + string(summary.ID)))
+		assert.Equal(t, []string{"user: Dinner?", "assistant: " + replies[kept.Origin]}, texts(kept))
+		selection := kept.Proposed()
+		assert.NotContains(t, ada.Post(pathOf(kept)+"/evidence", selection).Expect(http.StatusOK).Text, "zqdiabetes")
+		selection.Context = []int{0}
+		ada.Post(pathOf(kept)+"/evidence", selection).Expect(http.StatusOK, "zqdiabetes")
+	}
 }
