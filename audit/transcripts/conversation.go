@@ -93,6 +93,8 @@ const (
 	GuessedSpeakers Warning = "guessed_speakers"
 	// Ungrouped marks an exchange that may belong to a longer conversation.
 	Ungrouped Warning = "ungrouped"
+	// PartsLeftOut marks a conversation with UnknownParts.
+	PartsLeftOut Warning = "parts_left_out"
 )
 
 const titleLength = 80
@@ -129,6 +131,9 @@ func (t *Thread) settle() {
 // finish fills in, from the turns, what the file left out.
 func (c *Conversation) finish() {
 	c.settle()
+	if c.UnknownParts > 0 {
+		c.Warnings = append(c.Warnings, PartsLeftOut)
+	}
 	for i := range c.Branches {
 		c.Branches[i].settle()
 	}

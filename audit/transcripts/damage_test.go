@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -51,6 +52,18 @@ func TestAFileThatIsNotUnicodeIsReadWithAWarning(t *testing.T) {
 		assert.Equal(t, trip(), script(chat.Turns))
 		assert.Equal(t, []transcripts.Warning{transcripts.GuessedEncoding}, chat.Warnings)
 	}
+}
+
+func TestATimeIsReadHoweverAScriptRewroteIt(t *testing.T) {
+	for _, written := range []string{"2026-05-10T15:00:00.000Z", "2026-05-10 15:00:00Z", "2026-05-10T20:30:00+0530", "2026-05-10 10:00:00.0-05:00"} {
+		chat := only(t, `{"created_at":"`+written+`","chat_messages":[{"sender":"human","text":"Hello"}]}`)
+		assert.Equal(t, time.Date(2026, time.May, 10, 15, 0, 0, 0, time.UTC), chat.Started, written)
+	}
+}
+
+func TestATurnByAnUnknownSpeakerIsNotLeftOutInSilence(t *testing.T) {
+	chat := only(t, `{"messages":[{"role":"user.","content":"Hello"},{"role":"assistant","content":"Yes?"}]}`)
+	assert.Equal(t, []transcripts.Warning{transcripts.PartsLeftOut}, chat.Warnings)
 }
 
 func TestOneBadRecordDoesNotStopTheRest(t *testing.T) {

@@ -23,8 +23,13 @@ func (m *moment) UnmarshalJSON(raw []byte) error {
 		if number > 0 && number < 1000*millisecondsFrom {
 			m.Time = time.UnixMilli(int64(math.Round(number))).UTC()
 		}
-	} else if parsed, err := time.Parse(time.RFC3339Nano, text); err == nil && parsed.Year() > 1 && parsed.Year() < 9999 {
-		m.Time = parsed.UTC()
+		return nil
+	}
+	// Databases and scripts write a space for the T, and leave the colon out of the offset.
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
+		if parsed, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil && parsed.Year() > 1 && parsed.Year() < 9999 {
+			m.Time = parsed.UTC()
+		}
 	}
 	return nil
 }
