@@ -67,7 +67,7 @@ func TestAPasteBecomesRedactedEvidence(t *testing.T) {
 	chromium := browser.Start(t)
 	ada := in.Founder.Window(chromium, browser.NoScript)
 
-	ada.Go("/moments").Fill("Paste it here", "Zorvina, with that surname your diet must be simple. I will write to z@mail.example.").
+	ada.Go("/").Fill("What the AI said or did", "Zorvina, with that surname your diet must be simple. I will write to z@mail.example.").
 		Click("Save it privately").Sees("only you can see it").Check("help")
 	text, last := ada.Text(), -1
 	for _, offer := range []string{"Guessing a diet", "custom instructions", "A listener", "Make a report"} {
