@@ -96,7 +96,7 @@ func TestBringingAndBlackingOutImages(t *testing.T) {
 	scripted.Press(strings.Repeat(kb.ArrowLeft+kb.ArrowDown, 12)).Sees("16 percent from the left, 64 from the top").TabTo("Black out this area").Press(kb.Enter)
 	assert.Equal(t, "KKKW", corners(t, in.Founder, image), "by keyboard")
 
-	ada.Click("Finished").Click("Save and go back to the report")
+	ada.Click("Leave the image as it is now").Click("Save and go back to the report")
 	assert.Equal(t, "No city at all.", ada.Value("What did you observe?"))
 	ada.Click("File the report").Sees("Your report is filed")
 	in.Founder.Get(ada.Path()).Expect(http.StatusOK, "My own street")
