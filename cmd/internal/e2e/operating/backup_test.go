@@ -58,6 +58,8 @@ func TestABackupUnderLoadRestoresIntoEitherDatabase(t *testing.T) {
 		for path, before := range answers {
 			assert.Equal(t, before, ada.Get(path).Expect(http.StatusOK).Text, path)
 		}
+		listed := rig.Items[struct{ ID string }](ada.Get("/reports?limit=100"))
+		assert.Len(t, listed, min(rig.As[struct{ Reports int }](ada.Get("/explore")).Reports, 100), "the charts count each restored report once")
 		rig.Publish(ada.Describe(rig.JSON{"title": "After the move"}), people...)
 		away.Founder.AwaitFindings("a finding signed with the restored key", func(list []findings.Finding) bool {
 			return slices.ContainsFunc(list, func(f findings.Finding) bool { return f.Title == "After the move" })
