@@ -22,7 +22,9 @@ func TestEverythingAMemberWroteIsExportedAndThenErased(t *testing.T) {
 	t.Parallel()
 	dbtest.OnBoth(t, func(t *testing.T, dialect database.Dialect) {
 		w := newWorld(t, dialect)
-		export := func(member *rig.Client) string { return strings.ToLower(member.Get("/me/export").Expect(http.StatusOK).Unzipped()) }
+		export := func(member *rig.Client) string {
+			return strings.ToLower(member.Get("/me/export").Expect(http.StatusOK).Unzipped())
+		}
 		owners := export(w.owner)
 		for text, viewers := range w.secrets {
 			if slices.Equal(viewers, []*rig.Client{w.owner}) {

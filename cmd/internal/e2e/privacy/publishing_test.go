@@ -11,7 +11,9 @@ import (
 )
 
 func (w *world) seedPublishing() {
-	respond := func(fields rig.JSON) string { return w.practitioner.Create("/findings/"+w.finding+"/responses", fields) }
+	respond := func(fields rig.JSON) string {
+		return w.practitioner.Create("/findings/"+w.finding+"/responses", fields)
+	}
 	claim, question := respond(rig.JSON{"kind": "fixed", "version": "2.0"}), respond(rig.JSON{"kind": "question", "text": "Which version?"})
 	retracted := respond(rig.JSON{"kind": "declined", "text": w.gone("retractedresponse")})
 	w.practitioner.Delete("/responses/" + retracted).Expect(http.StatusNoContent)
