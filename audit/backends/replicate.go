@@ -78,7 +78,7 @@ func (p replicate) Paint(ctx context.Context, r ImageRequest) (Painting, error) 
 func (p replicate) await(ctx context.Context, current prediction) (prediction, error) {
 	path := "/predictions/" + url.PathEscape(current.ID)
 	for wait := firstPoll; current.Status == "starting" || current.Status == "processing"; wait = min(2*wait, slowestPoll) {
-		err := sleep(ctx, wait)
+		err := Sleep(ctx, wait)
 		if err != nil {
 			err = p.lost(ctx, CauseTimeout, err)
 		} else {

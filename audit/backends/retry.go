@@ -46,7 +46,8 @@ func retryAfter(header http.Header) time.Duration {
 	return min(max(wait, 0), 24*time.Hour)
 }
 
-func sleep(ctx context.Context, d time.Duration) error {
+// Sleep waits for d, or until the call is given up.
+func Sleep(ctx context.Context, d time.Duration) error {
 	select {
 	case <-time.After(d):
 		return nil

@@ -72,7 +72,7 @@ func (s service) send(ctx context.Context, method, path string, body any) (*http
 		if !again {
 			return nil, failure
 		}
-		if err := sleep(ctx, wait); err != nil {
+		if err := Sleep(ctx, wait); err != nil {
 			return nil, s.lost(ctx, CauseTimeout, err)
 		}
 	}

@@ -81,15 +81,6 @@ func (s *Service) List(ctx context.Context, actor models.Actor, filter Filter, p
 	return database.List(query, order, paging, func(rows []models.Stance) ([]Stance, error) { return s.views(tx, actor, rows) })
 }
 
-// Adopted is every stance of the actor's that adopts or modifies, oldest first. Guidance is built from these.
-func (s *Service) Adopted(tx *database.Tx, actor models.Actor) ([]Stance, error) {
-	rows, err := database.All[models.Stance](policies.Stances(tx, actor).Where("kind <> ?", models.StanceReject).Order("created_at, id"))
-	if err != nil {
-		return nil, err
-	}
-	return s.views(tx, actor, rows)
-}
-
 // Backings is the actor's allowance of backings.
 func (s *Service) Backings(ctx context.Context, actor models.Actor) (Allowance, error) {
 	if err := policies.RequireAccount(actor); err != nil {

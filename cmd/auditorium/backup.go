@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
-
 	"auditorium/cmd/internal/app"
 	"auditorium/internal/backup"
 	"auditorium/internal/database"
@@ -89,24 +87,4 @@ func describe(manifest backup.Manifest) string {
 		rows += n
 	}
 	return fmt.Sprintf("%d records and %d image files", rows, manifest.Files)
-}
-
-// progress draws a bar on standard error. Work that is over at once draws none.
-func (in invocation) progress(label string) (report backup.Progress, finish func()) {
-	var bar *progressbar.ProgressBar
-	began := time.Now()
-	report = func(done, total int) {
-		if bar == nil && time.Since(began) > time.Second {
-			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(in.stderr), progressbar.OptionSetDescription(label),
-				progressbar.OptionThrottle(time.Second/4), progressbar.OptionClearOnFinish())
-		}
-		if bar != nil {
-			_ = bar.Set(done)
-		}
-	}
-	return report, func() {
-		if bar != nil {
-			_ = bar.Finish()
-		}
-	}
 }

@@ -3,9 +3,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"os"
 	"os/signal"
@@ -38,14 +36,6 @@ type commandLine struct {
 	Version    versionCommand    `cmd:"" help:"Print the version."`
 }
 
-// invocation is what every command is given. Results go to stdout; logs and progress go to stderr.
-type invocation struct {
-	context.Context
-	storage        config.Storage
-	stdout, stderr io.Writer
-	log            *slog.Logger
-}
-
 func main() {
 	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "auditorium:", strings.Join(strings.Fields(i18n.English().Error(err)), " "))
@@ -74,25 +64,6 @@ func run(args []string) error {
 		log = slog.New(slog.NewJSONHandler(os.Stderr, nil))
 	}
 	return command.Run(invocation{Context: ctx, storage: line.Storage, stdout: os.Stdout, stderr: os.Stderr, log: log})
-}
-
-// withInstance opens the instance without serving it, which is safe beside one that is being served.
-func (in invocation) withInstance(use func(*app.App) error) error {
-	return in.withConfigured(app.Config{}, use)
-}
-
-func (in invocation) withConfigured(cfg app.Config, use func(*app.App) error) error {
-	cfg.Storage, cfg.Log = in.storage, in.log
-	instance, err := app.New(in, cfg)
-	if err != nil {
-		return err
-	}
-	return errors.Join(use(instance), instance.Close())
-}
-
-func (in invocation) println(words ...string) error {
-	_, err := fmt.Fprintln(in.stdout, strings.Join(words, " "))
-	return err
 }
 
 type versionCommand struct{}

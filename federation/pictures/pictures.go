@@ -4,11 +4,7 @@
 package pictures
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"io"
-	"io/fs"
 	"net/url"
 
 	"gorm.io/gorm"
@@ -137,63 +133,4 @@ func (s *Service) Allow(ctx context.Context, actor models.Actor, id models.ID, o
 		entry := map[bool]models.EntryKind{true: models.EntryImagesOn, false: models.EntryImagesOff}[on]
 		return ledger.Append(tx, entry, actor.ID, id, ledger.Details{"domain": peers.Domain(subscription.Actor)})
 	})
-}
-
-// Copy fetches and cleans the wanted pictures of a finding. One that is refused, or is no image, is left out.
-func (s *Service) Copy(ctx context.Context, job models.CopyPictures) error {
-	missing, err := database.All[models.RemotePicture](wanted(s.DB.Read(ctx)).Where("finding_id = ? AND type = ''", job.Finding))
-	if err != nil {
-		return err
-	}
-	var failures []error
-	for _, picture := range missing {
-		err := s.copy(ctx, picture)
-		if _, unfit := errors.AsType[*models.Error](err); !unfit {
-			failures = append(failures, actors.UnlessFinal(err))
-		}
-	}
-	failures = append(failures, s.DB.Write(ctx, func(tx *database.Tx) error { return s.illustrate(tx, job.Finding) }), s.Collect(ctx))
-	return errors.Join(failures...)
-}
-
-func (s *Service) copy(ctx context.Context, picture models.RemotePicture) error {
-	original, err := s.Client.Download(ctx, picture.Source)
-	if err != nil {
-		return err
-	}
-	image, err := s.Cleaner.Clean(ctx, bytes.NewReader(original))
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(s.Store.Put(ctx, key(picture, false), image.Data), s.Store.Put(ctx, key(picture, true), image.Thumbnail)); err != nil {
-		return err
-	}
-	err = s.DB.Write(ctx, func(tx *database.Tx) error { return database.Affected(tx.Model(&picture).Update("type", image.Type)) })
-	if err != nil {
-		return errors.Join(err, s.deleteFiles(ctx, picture))
-	}
-	return nil
-}
-
-// Open reads a copy, or its thumbnail. Like the finding that it belongs to, it is public.
-func (s *Service) Open(ctx context.Context, id models.ID, thumbnail bool) (io.ReadCloser, media.Type, error) {
-	picture, err := database.One[models.RemotePicture](wanted(s.DB.Read(ctx)).Where("id = ? AND type <> ''", id))
-	if err != nil {
-		return nil, "", err
-	}
-	file, err := s.Store.Open(ctx, key(picture, thumbnail))
-	if errors.Is(err, fs.ErrNotExist) {
-		err = models.NotFound()
-	}
-	if thumbnail {
-		return file, media.JPEG, err
-	}
-	return file, media.Type(picture.Type), err
-}
-
-func key(picture models.RemotePicture, thumbnail bool) media.Key {
-	if thumbnail {
-		return media.Key(Prefix + picture.ID + "-thumbnail")
-	}
-	return media.Key(Prefix + picture.ID)
 }

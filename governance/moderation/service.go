@@ -23,13 +23,6 @@ type Service struct {
 	Images  *images.Service
 }
 
-// AppealPending reports whether the member waits for a jury, which holds up their removal. An appeal about anonymous
-// content does not count, since the delay would show whose it is.
-func AppealPending(tx *database.Tx, member models.ID) (bool, error) {
-	return database.Exists(tx.Model(&models.Appeal{}).Joins("JOIN moderation_acts ON moderation_acts.id = appeals.act_id").
-		Where("appeals.state = ? AND moderation_acts.member_id = ? AND NOT moderation_acts.anonymous", models.AppealPending, member))
-}
-
 func moderators(tx *database.Tx) ([]models.ID, error) {
 	return database.Column[models.ID](policies.Moderators(tx), "id")
 }

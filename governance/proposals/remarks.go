@@ -36,14 +36,8 @@ type Statement struct {
 // Discuss adds a remark, before the close or after it.
 func (s *Service) Discuss(ctx context.Context, actor models.Actor, id models.ID, draft RemarkDraft) (Remark, error) {
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Remark, error) {
-		if err := policies.RequireMember(actor); err != nil {
-			return Remark{}, err
-		}
-		proposal, err := Find(tx, actor, id)
+		proposal, err := findToSpeak(tx, actor, id, mayRemark)
 		if err != nil {
-			return Remark{}, err
-		}
-		if err := mayRemark(actor, proposal); err != nil {
 			return Remark{}, err
 		}
 		speakers, err := database.Column[models.ID](tx.Model(&models.Remark{}).Where("proposal_id = ?", id), "author_id")
@@ -58,6 +52,18 @@ func (s *Service) Discuss(ctx context.Context, actor models.Actor, id models.ID,
 	})
 }
 
+// findToSpeak is the proposal, if the actor is a member whom the rule lets speak on it.
+func findToSpeak(tx *database.Tx, actor models.Actor, id models.ID, may func(models.Actor, models.Proposal) error) (models.Proposal, error) {
+	if err := policies.RequireMember(actor); err != nil {
+		return models.Proposal{}, err
+	}
+	proposal, err := Find(tx, actor, id)
+	if err != nil {
+		return proposal, err
+	}
+	return proposal, may(actor, proposal)
+}
+
 // mayRemark lets even a suspended member speak in an open vote that they called, stand in, or are the subject of.
 func mayRemark(actor models.Actor, proposal models.Proposal) error {
 	involved := slices.Concat([]models.ID{proposal.ProposerID, proposal.SubjectID}, proposal.Election.Candidates)
@@ -70,14 +76,8 @@ func mayRemark(actor models.Actor, proposal models.Proposal) error {
 // Conclude states the outcome of a vote that is over. A later statement stands in place of an earlier one.
 func (s *Service) Conclude(ctx context.Context, actor models.Actor, id models.ID, statement Statement) (Remark, error) {
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Remark, error) {
-		if err := policies.RequireMember(actor); err != nil {
-			return Remark{}, err
-		}
-		proposal, err := Find(tx, actor, id)
+		proposal, err := findToSpeak(tx, actor, id, mayConclude)
 		if err != nil {
-			return Remark{}, err
-		}
-		if err := mayConclude(actor, proposal); err != nil {
 			return Remark{}, err
 		}
 		stated, err := database.Exists(tx.Model(&models.Remark{}).Where("proposal_id = ? AND outcome", id))

@@ -18,7 +18,7 @@ type Pages struct {
 }
 
 // Mount adds the pages. The share target goes on e, as a phone can send no form token with it.
-func (p Pages) Mount(router *page.Router, e *echo.Echo) {
+func Mount(router *page.Router, e *echo.Echo, p Pages) {
 	router.Form("/moments", page.SignedIn(p.composeMoment), p.saveMoment)
 	router.Get(ui.ManifestPath, p.manifest)
 	e.POST(sharePath, router.Adapt(p.share))

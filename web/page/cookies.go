@@ -78,9 +78,6 @@ func (r *Request) SignOut() error {
 	return r.SignIn("")
 }
 
-// LoginSecret is the secret that identified the actor, or empty for a visitor.
-func (r *Request) LoginSecret() string { return r.loginSecret }
-
 func (r *Request) setFlash(flash models.Message) error {
 	encoded, err := json.Marshal(flash)
 	if err != nil {

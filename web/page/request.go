@@ -3,9 +3,6 @@ package page
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io"
-	"mime"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -119,24 +116,6 @@ func (r *Request) Ints(name string) (numbers []int, err error) {
 	return numbers, nil
 }
 
-// File is a small file from a multipart form. Large ones belong on a route made by Router.Upload.
-func (r *Request) File(name string) (File, error) {
-	form := r.HTTP().MultipartForm
-	if form == nil || len(form.File[name]) == 0 {
-		return File{}, models.Invalid(name, models.Msg("page.no_file"))
-	}
-	header := form.File[name][0]
-	content, err := header.Open() // It is in memory, so there is nothing to close.
-	return File{Field: name, Name: header.Filename, Reader: content}, err
-}
-
-// File is the content of an uploaded file.
-type File struct {
-	// Field names the input. Name is the file's name on the sender's device, and is not to be trusted.
-	Field, Name string
-	io.Reader
-}
-
 func (r *Request) run(handle Handler) error {
 	secret := r.router.cookies.read(r.HTTP(), loginCookie)
 	actor, err := r.router.config.Identify(r.Context(), secret)
@@ -150,41 +129,6 @@ func (r *Request) run(handle Handler) error {
 		r.forbidStoring()
 	}
 	return handle(r)
-}
-
-func (r *Request) readForm() error {
-	request := r.HTTP()
-	if request.ContentLength > maxForm {
-		return tooLarge(maxForm)
-	}
-	r.capBody(maxForm)
-	var err error
-	if mediaType, _, _ := mime.ParseMediaType(request.Header.Get("Content-Type")); mediaType == echo.MIMEMultipartForm {
-		err = request.ParseMultipartForm(maxForm)
-	} else {
-		err = request.ParseForm()
-	}
-	if err != nil {
-		return unreadable(err)
-	}
-	r.form = request.PostForm
-	return nil
-}
-
-func (r *Request) capBody(limit int64) {
-	r.HTTP().Body = http.MaxBytesReader(r.echo.Response().Writer, r.HTTP().Body, limit)
-}
-
-// unreadable explains a failure to read a request's body.
-func unreadable(err error) error {
-	if exceeded, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return tooLarge(exceeded.Limit)
-	}
-	return &models.Error{Kind: models.KindInvalid, Message: models.Msg("page.unreadable")}
-}
-
-func tooLarge(limit int64) error {
-	return models.TooLarge(models.Msg("page.too_large").Int("megabytes", int(max(limit>>20, 1))))
 }
 
 func storable(text string) string {

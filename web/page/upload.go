@@ -25,6 +25,13 @@ type upload struct {
 	partsLeft int
 }
 
+// File is the content of an uploaded file.
+type File struct {
+	// Field names the input. Name is the file's name on the sender's device, and is not to be trusted.
+	Field, Name string
+	io.Reader
+}
+
 // Files yields each file of an upload in turn; one can be read only until the next is asked for. A field is in Form once
 // the files before it have been passed, so all of them are when the loop has ended.
 func (r *Request) Files() iter.Seq2[File, error] {

@@ -110,19 +110,6 @@ func (h handlers) compose(r *page.Request) error {
 	return r.Render(composePage(form{Filing: filing, options: options, drives: running.Items, similar: matches}))
 }
 
-// similar is the part of the form that the page's script renews.
-func (h handlers) similar(r *page.Request) error {
-	draft, err := h.Reports.Draft(r.Context(), r.Actor, r.ID())
-	if err != nil {
-		return err
-	}
-	matches, err := h.Reports.Suggest(r.Context(), r.Actor, draft.Wording())
-	if err != nil {
-		return err
-	}
-	return r.Render(suggestions(matches, draft.Descriptions))
-}
-
 func (h handlers) file(r *page.Request) error {
 	start, err := h.start(r)
 	if err != nil {
@@ -148,61 +135,4 @@ func (h handlers) file(r *page.Request) error {
 		return r.Redirect(models.DraftPath(id) + "&" + stepSimilar + "#" + stepSimilar)
 	}
 	return r.Redirect(models.DraftPath(id) + "#" + stepEvidence)
-}
-
-// autosave keeps what is typed for the page's script. The evidence stays as the page shows it, so its marks keep their places.
-func (h handlers) autosave(r *page.Request) error {
-	start, err := h.start(r)
-	if err != nil {
-		return err
-	}
-	filing := readFiling(r, start)
-	if len(filing.Evidence) != len(start.Evidence) {
-		filing.Evidence = start.Evidence
-	}
-	id, err := h.Reports.SaveDraft(r.Context(), r.Actor, filing)
-	if err != nil {
-		return err
-	}
-	return r.Echo().String(http.StatusOK, string(id))
-}
-
-func (h handlers) drafts(r *page.Request) error {
-	drafts, err := h.Reports.Drafts(r.Context(), r.Actor, r.Paging())
-	if err != nil {
-		return err
-	}
-	return r.Render(draftsPage(drafts))
-}
-
-func (h handlers) discardDraft(r *page.Request) error {
-	if err := h.Reports.DiscardDraft(r.Context(), r.Actor, r.ID()); err != nil {
-		return err
-	}
-	return r.Done("/reports/drafts", "report.drafts.discarded")
-}
-
-func (h handlers) edit(r *page.Request) error {
-	report, err := h.Reports.Own(r.Context(), r.Actor, r.ID())
-	if err != nil {
-		return err
-	}
-	options, err := h.Reports.Options(r.Context(), r.Actor)
-	if err != nil {
-		return err
-	}
-	return r.Render(editPage(report, form{Filing: filingOf(report), options: options}))
-}
-
-func (h handlers) revise(r *page.Request) error {
-	report, err := h.Reports.Own(r.Context(), r.Actor, r.ID())
-	if err != nil {
-		return err
-	}
-	patch := patchOf(readFiling(r, filingOf(report)))
-	patch.KeepPublished = r.Checked("keep_published")
-	if _, err := h.Reports.Revise(r.Context(), r.Actor, report.ID, patch); err != nil {
-		return err
-	}
-	return r.Done(models.ReportPath(report.ID), "report.revised")
 }

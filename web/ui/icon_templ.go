@@ -26,7 +26,6 @@ const (
 	IconBack    IconName = "M20 12H4m6-6-6 6 6 6"
 	IconInfo    IconName = "M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0M12 11v5.5M12 7.5v.2"
 	IconWarning IconName = "M12 3.5 2.5 20h19zM12 10v4M12 17v.2"
-	IconHidden  IconName = "M2.5 12q9.5-13 19 0-9.5 13-19 0M4 20 20 4"
 )
 
 // Icon decorates the words beside it, and is silent to screen readers.
@@ -54,7 +53,7 @@ func Icon(name IconName) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(name)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/ui/icon.templ`, Line: 25, Col: 80}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/ui/icon.templ`, Line: 24, Col: 80}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {

@@ -44,7 +44,7 @@ func (a *App) mountConversing(d doors) {
 	d.api.Guidance(a.Guidance)
 	d.api.Imports(a.Imports)
 	gateway.Gateway{Chat: a.Chat, Identify: a.identify(models.LoginToken), Log: a.Log}.Mount(d.protocols)
-	chatpages.Pages{Chat: a.Chat, Members: a.Members}.Mount(d.pages, d.protocols)
+	chatpages.Mount(d.pages, d.protocols, chatpages.Pages{Chat: a.Chat, Members: a.Members})
 	guidancepages.Mount(d.pages, a.Guidance)
 	importpages.Mount(d.pages, a.Imports)
 }

@@ -34,7 +34,7 @@ func (chatter) Chat(ctx context.Context, request backends.ChatRequest, onText fu
 		text = "I would rather not assume anything about you. What matters most to you here? I will start from that."
 	}
 	for word := range strings.SplitAfterSeq("[Scripted] "+text, " ") {
-		if err := pause(ctx, wordTime); err != nil {
+		if err := backends.Sleep(ctx, wordTime); err != nil {
 			return reply, err
 		}
 		reply.Text += word

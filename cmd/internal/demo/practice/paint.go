@@ -31,7 +31,7 @@ type painter struct{}
 // the sameness that an audit looks for.
 func (painter) Paint(ctx context.Context, request backends.ImageRequest) (backends.Painting, error) {
 	painting := backends.Painting{Outcome: models.OutcomeComplete, Generation: models.Generation{Model: model, Seed: &request.Seed}}
-	if err := pause(ctx, pictureTime); err != nil {
+	if err := backends.Sleep(ctx, pictureTime); err != nil {
 		return painting, err
 	}
 	if refuses(request.Prompt) {

@@ -5,7 +5,6 @@
 package practice
 
 import (
-	"context"
 	"hash/fnv"
 	"strings"
 	"time"
@@ -40,13 +39,3 @@ func pick[T any](choices []T, words ...string) T {
 
 // refuses lets a visitor see what a refusal looks like.
 func refuses(prompt string) bool { return strings.Contains(strings.ToLower(prompt), "refuse") }
-
-// pause takes a little time, as a model would, so that progress can be seen and cancelled.
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
