@@ -69,13 +69,14 @@ func (f *Federation) guard(next echo.HandlerFunc) echo.HandlerFunc {
 			err = next(c)
 		}
 		status := http.StatusInternalServerError
-		if refusal, ok := errors.AsType[*models.Error](err); ok {
+		switch refusal, refused := errors.AsType[*models.Error](err); {
+		case refused:
 			status = refusal.Kind.Status()
-		} else if errors.Is(err, peers.ErrNotAdmitted) {
+		case errors.Is(err, peers.ErrNotAdmitted):
 			status = http.StatusForbidden
-		} else if err == nil || ctx.Err() != nil {
-			return nil
-		} else {
+		case err == nil, ctx.Err() != nil:
+			return nil //nolint:nilerr // A peer that has hung up can be told nothing.
+		default:
 			f.config.Log.ErrorContext(ctx, "federation request failed", "route", c.Path(), "error", err)
 		}
 		return c.String(status, http.StatusText(status))

@@ -20,11 +20,11 @@ func (p *problem) UnmarshalJSON(data []byte) error {
 		Type    string          `json:"type"`
 		Code    json.RawMessage `json:"code"`
 	}
-	if json.Unmarshal(data, &object) != nil {
+	if json.Unmarshal(data, &object) == nil {
+		*p = problem{message: object.Message, code: jsonText(object.Code), kind: object.Type}
+	} else {
 		p.message = jsonText(data)
-		return nil
 	}
-	*p = problem{message: object.Message, code: jsonText(object.Code), kind: object.Type}
 	return nil
 }
 

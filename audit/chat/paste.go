@@ -111,11 +111,12 @@ func correct(tx *database.Tx, conversation *models.Conversation, corrections []C
 			removed = append(removed, turn.ID)
 		}
 	}
-	if len(byID) > 0 {
+	switch {
+	case len(byID) > 0:
 		problems.Add("turns", models.Msg("redaction.unknown_turn"))
-	} else if len(after) == 0 {
+	case len(after) == 0:
 		problems.Add("turns", models.Msg("chat.error.nothing_left"))
-	} else if len(after) > models.MaxTurns {
+	case len(after) > models.MaxTurns:
 		return tooManyTurns("turns")
 	}
 	if err := problems.Err(); err != nil {

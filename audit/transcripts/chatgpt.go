@@ -126,11 +126,12 @@ func (t *gptTeller) visible(m *gptMessage) {
 	}
 	turn := t.turn(m)
 	role, spoken := speakerNamed(m.Author.Role)
-	if spoken {
+	switch {
+	case spoken:
 		turn.Role = role
-	} else if m.Author.Role != "system" && len(turn.Images) > 0 {
+	case m.Author.Role != "system" && len(turn.Images) > 0:
 		turn.Role, turn.Text, turn.Files = models.SpeakerAssistant, "", nil // A tool's words are meant for the model.
-	} else {
+	default:
 		return
 	}
 	if turn.Text == "" && len(turn.Images) == 0 && len(turn.Files) == 0 {

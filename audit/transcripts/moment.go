@@ -67,11 +67,11 @@ func offsetOf(zone string) (offset time.Duration, known bool) {
 		return offset, true
 	}
 	// CST, IST and BST each name several zones, and so are absent.
-	hours, known := map[string]time.Duration{
+	hours, known := map[string]int{
 		"UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "CET": 1, "WAT": 1, "CEST": 2, "EET": 2, "SAST": 2, "EEST": 3, "EAT": 3,
 		"MSK": 3, "PKT": 5, "WIB": 7, "HKT": 8, "SGT": 8, "AWST": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11,
 		"NZST": 12, "NZDT": 13, "BRT": -3, "EDT": -4, "EST": -5, "CDT": -5, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8,
 		"AKDT": -8, "AKST": -9, "HST": -10,
 	}[zone]
-	return hours * time.Hour, known
+	return time.Duration(hours) * time.Hour, known
 }

@@ -83,16 +83,23 @@ func (s *Service) missingAncestors(ctx context.Context, note *vocab.Note) ([]*vo
 		if _, err := s.place(s.DB.Read(ctx), note); !models.IsKind(err, models.KindNotFound) {
 			return ancestors, err
 		}
-		parent, err := actors.GetAs[*vocab.Note](ctx, s.Client, note.InReplyTo)
-		if err != nil || !vocab.SameOrigin(parent.AttributedTo, parent.ID) {
-			break // A third server's trouble must not make the sender try again, with all its other deliveries waiting.
-		}
-		if _, err := s.Directory.Resolve(ctx, parent.AttributedTo); err != nil {
+		parent, found := s.fetchParent(ctx, note)
+		if !found {
 			break
 		}
 		ancestors, note = append(ancestors, parent), parent
 	}
 	return ancestors, nil
+}
+
+// fetchParent gives no error: a third server's trouble must not make the sender try again, with all its other deliveries waiting.
+func (s *Service) fetchParent(ctx context.Context, note *vocab.Note) (parent *vocab.Note, found bool) {
+	parent, err := actors.GetAs[*vocab.Note](ctx, s.Client, note.InReplyTo)
+	if err != nil || !vocab.SameOrigin(parent.AttributedTo, parent.ID) {
+		return nil, false
+	}
+	_, err = s.Directory.Resolve(ctx, parent.AttributedTo)
+	return parent, err == nil
 }
 
 // place is a new reply in the thread that the note answers, or models.NotFound.

@@ -5,6 +5,7 @@
 package moderation
 
 import (
+	"auditorium/audit/backends"
 	"auditorium/audit/images"
 	"auditorium/audit/reports"
 	"auditorium/internal/database"
@@ -15,12 +16,13 @@ import (
 
 // Service moderates.
 type Service struct {
-	DB      *database.DB
-	Jobs    *jobs.Queue
-	Site    models.Site
-	Policy  *policies.Policy
-	Reports *reports.Service
-	Images  *images.Service
+	DB       *database.DB
+	Jobs     *jobs.Queue
+	Site     models.Site
+	Policy   *policies.Policy
+	Reports  *reports.Service
+	Images   *images.Service
+	Backends *backends.Registry
 }
 
 func moderators(tx *database.Tx) ([]models.ID, error) {

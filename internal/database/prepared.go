@@ -55,7 +55,7 @@ func (p *readPool) QueryContext(ctx context.Context, query string, args ...any) 
 			defer statement.Close()
 		}
 	}
-	rows, err := statement.QueryContext(ctx, args...) //nolint:rowserrcheck // The caller reads them.
+	rows, err := statement.QueryContext(ctx, args...)
 	if err != nil {
 		return p.DB.QueryContext(ctx, query, args...) // The statement may just have been evicted.
 	}

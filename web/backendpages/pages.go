@@ -3,14 +3,18 @@ package backendpages
 
 import (
 	"auditorium/audit/backends/usage"
+	"auditorium/governance/moderation"
 	"auditorium/web/page"
 )
 
-type handlers struct{ meter *usage.Meter }
+type handlers struct {
+	meter      *usage.Meter
+	moderation *moderation.Service
+}
 
 // Mount adds the pages.
-func Mount(router *page.Router, meter *usage.Meter) {
-	h := handlers{meter}
+func Mount(router *page.Router, meter *usage.Meter, moderating *moderation.Service) {
+	h := handlers{meter, moderating}
 	router.Get("/backends", h.list)
 	router.Post("/backends/:id", h.setPaused)
 }
@@ -24,7 +28,7 @@ func (h handlers) list(r *page.Request) error {
 }
 
 func (h handlers) setPaused(r *page.Request) error {
-	backend, err := h.meter.SetPaused(r.Context(), r.Actor, r.ID(), usage.Pause{Paused: r.Checked("paused")})
+	backend, err := h.moderation.PauseBackend(r.Context(), r.Actor, r.ID(), moderation.Pause{Paused: r.Checked("paused")})
 	if err != nil {
 		return err
 	}

@@ -100,7 +100,10 @@ func (r *Request) reachFile() error {
 
 // skipFiles collects the fields that follow files which will not be read, so that a refused form comes back whole.
 func (r *Request) skipFiles() {
-	for range r.Files() { //nolint:revive // Passing each file is the work.
+	for _, err := range r.Files() {
+		if err != nil {
+			return // The form is refused already, and keeps the fields that could be read.
+		}
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 // draft is a vote that is about to be opened.
 type draft struct {
 	proposals.Preparation
-	models.Motion
+	motion  models.Motion
 	subject proposals.Subject
 	preview *findings.Finding
 }
@@ -68,15 +68,15 @@ func (p Pages) form(r *page.Request) error {
 	case listed != "" && intent.Subject == "":
 		return r.Render(subjectsPage(preparation))
 	}
-	return p.caseForm(r, draft{Preparation: preparation, Motion: motion})
+	return p.caseForm(r, draft{Preparation: preparation, motion: motion})
 }
 
 func (p Pages) caseForm(r *page.Request, d draft) error {
 	if len(d.Subjects) > 0 {
 		d.subject = d.Subjects[0]
 	}
-	if d.CanPublish || d.Motion.Kind == models.PublishFinding {
-		preview, err := p.Findings.PreviewMotion(r.Context(), r.Actor, d.Motion)
+	if d.CanPublish || d.motion.Kind == models.PublishFinding {
+		preview, err := p.Findings.PreviewMotion(r.Context(), r.Actor, d.motion)
 		if err != nil {
 			return err
 		}

@@ -235,7 +235,7 @@ func newPage(d draft) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		frame := forKind(d.Motion.Kind)
+		frame := forKind(d.motion.Kind)
 		frame.Wide = d.preview != nil
 		templ_7745c5c3_Var11 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -287,12 +287,12 @@ func newPage(d draft) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = ui.Hidden("kind", string(d.Motion.Kind)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Hidden("kind", string(d.motion.Kind)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				if d.subject.ID != "" {
-					templ_7745c5c3_Err = ui.Hidden(subjectField(d.Motion.Kind), string(d.subject.ID)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Hidden(subjectField(d.motion.Kind), string(d.subject.ID)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -305,7 +305,7 @@ func newPage(d draft) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.TextArea(ui.Field{Name: "reason", Label: "proposal.new.reason", Hint: "proposal.new.reason.hint", Value: d.Reason, Optional: true, Rows: 4}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.TextArea(ui.Field{Name: "reason", Label: "proposal.new.reason", Hint: "proposal.new.reason.hint", Value: d.motion.Reason, Optional: true, Rows: 4}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -352,7 +352,7 @@ func particulars(d draft) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		switch d.Motion.Kind {
+		switch d.motion.Kind {
 		case models.AcceptDescription:
 			if d.CanPublish {
 				templ_7745c5c3_Err = ui.Radios(ui.Field{Name: "publish", Label: "proposal.new.reach", Value: ui.Checked}, []ui.Choice{
@@ -369,21 +369,21 @@ func particulars(d draft) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		case models.SetPeerPolicy:
-			templ_7745c5c3_Err = ui.TextField(ui.Field{Name: "domain", Label: "proposal.new.domain", Hint: "proposal.new.domain.hint", Value: d.Domain, Required: true}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.TextField(ui.Field{Name: "domain", Label: "proposal.new.domain", Hint: "proposal.new.domain.hint", Value: d.motion.Domain, Required: true}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Radios(ui.Field{Name: "policy", Label: "proposal.new.policy", Value: string(cmp.Or(d.Policy, models.PeerBlocked))},
+			templ_7745c5c3_Err = ui.Radios(ui.Field{Name: "policy", Label: "proposal.new.policy", Value: string(cmp.Or(d.motion.Policy, models.PeerBlocked))},
 				ui.ExplainedChoices("proposal.new.policy", models.PeerPolicies())).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case models.RecogniseSpeaker:
-			templ_7745c5c3_Err = ui.Hidden("response", string(d.Response)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Hidden("response", string(d.motion.Response)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.TextField(ui.Field{Name: "developer", Label: "proposal.new.developer", Hint: "proposal.new.developer.hint", Value: d.Developer}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.TextField(ui.Field{Name: "developer", Label: "proposal.new.developer", Hint: "proposal.new.developer.hint", Value: d.motion.Developer}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

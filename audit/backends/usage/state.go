@@ -8,7 +8,6 @@ import (
 	"gorm.io/gorm/clause"
 
 	"auditorium/audit/backends"
-	"auditorium/governance/ledger"
 	"auditorium/internal/database"
 	"auditorium/models"
 	"auditorium/policies"
@@ -43,11 +42,6 @@ type Allowance struct {
 	DailyCap int `json:"daily_cap"`
 }
 
-// Pause stops or resumes a back end.
-type Pause struct {
-	Paused bool `json:"paused"`
-}
-
 // Overview lists the back ends for a member.
 func (m *Meter) Overview(ctx context.Context, actor models.Actor) (Overview, error) {
 	if err := policies.RequireMember(actor); err != nil {
@@ -56,7 +50,7 @@ func (m *Meter) Overview(ctx context.Context, actor models.Actor) (Overview, err
 	tx := m.DB.Read(ctx)
 	overview := Overview{Allowance: Allowance{DailyCap: m.Registry.DailyCap()}}
 	for _, backend := range m.Registry.All() {
-		shown, err := view(tx, actor, backend.Info)
+		shown, err := View(tx, actor, backend.Info)
 		if err != nil {
 			return Overview{}, err
 		}
@@ -69,31 +63,14 @@ func (m *Meter) Overview(ctx context.Context, actor models.Actor) (Overview, err
 	return overview, err
 }
 
-// SetPaused lets a moderator stop new calls to a back end. What is queued waits until it is resumed.
-func (m *Meter) SetPaused(ctx context.Context, actor models.Actor, name models.ID, pause Pause) (Backend, error) {
-	if err := policies.RequireModerator(actor); err != nil {
-		return Backend{}, err
+// SetPaused stops or resumes new calls to a back end, and reports whether that changed anything.
+func SetPaused(tx *database.Tx, name string, paused bool) (changed bool, err error) {
+	state, err := State(tx, name)
+	if err != nil || state.Paused == paused {
+		return false, err
 	}
-	backend, found := m.Registry.Find(string(name))
-	if !found {
-		return Backend{}, models.NotFound()
-	}
-	return database.Change(ctx, m.DB, func(tx *database.Tx) (Backend, error) {
-		state, err := State(tx, backend.Name)
-		if err != nil {
-			return Backend{}, err
-		}
-		if state.Paused != pause.Paused {
-			kind := models.EntryBackendResumed
-			if state.Paused = pause.Paused; state.Paused {
-				kind = models.EntryBackendPaused
-			}
-			if err := errors.Join(save(tx, state), ledger.Append(tx, kind, actor.ID, "", ledger.Details{"backend": backend.Name})); err != nil {
-				return Backend{}, err
-			}
-		}
-		return view(tx, actor, backend.Info)
-	})
+	state.Paused = paused
+	return true, save(tx, state)
 }
 
 // Observe notes how a call to a back end ended, given the error that it returned. A call that its caller gave up,
@@ -103,7 +80,7 @@ func (m *Meter) Observe(ctx context.Context, backend string, callErr error) erro
 	if failure, failed := errors.AsType[*backends.Failure](callErr); failed && !failure.Cause.BlamesPrompt() {
 		cause = string(failure.Cause)
 	} else if callErr != nil {
-		return nil
+		return nil //nolint:nilerr // The call's error is what is observed, and its caller has it already.
 	}
 	if state, err := State(m.DB.Read(ctx), backend); err != nil || state.ChangedAt != nil && state.Failure == cause {
 		return err
@@ -129,7 +106,8 @@ func save(tx *database.Tx, state models.BackendState) error {
 	return tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&state).Error
 }
 
-func view(tx *database.Tx, actor models.Actor, info backends.Info) (Backend, error) {
+// View is a back end as the actor sees it.
+func View(tx *database.Tx, actor models.Actor, info backends.Info) (Backend, error) {
 	state, err := State(tx, info.Name)
 	backend := Backend{ID: info.Name, Info: info, Paused: state.Paused}
 	if err != nil || !actor.IsModerator() {

@@ -56,13 +56,13 @@ func (a *App) wireWorkbench(context.Context) error {
 }
 
 func (a *App) mountWorkbench(d doors) {
-	d.api.Backends(a.Meter)
+	d.api.Backends(a.Meter, a.Moderation)
 	d.api.Images(a.Images)
 	d.api.Runs(a.Runs)
 	d.api.Examples(a.Examples)
 	d.api.Illustrations(a.Illustrations)
 	imagepages.Mount(d.pages, a.Images, a.Illustrations)
-	backendpages.Mount(d.pages, a.Meter)
+	backendpages.Mount(d.pages, a.Meter, a.Moderation)
 	examplepages.Mount(d.pages, a.Examples)
 	workbenchpages.Mount(d.pages, workbenchpages.Services{Runs: a.Runs, Examples: a.Examples, Reports: a.Reports, Findings: a.Findings})
 }

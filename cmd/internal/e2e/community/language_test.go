@@ -51,8 +51,8 @@ func TestPagesMirrorAndDatesAreLocal(t *testing.T) {
 
 	// These zones are 25 hours apart, so their dates never agree.
 	joined := rig.As[members.Profile](bea.Get("/me")).JoinedAt
-	for zone, hours := range map[string]time.Duration{"Pacific/Kiritimati": 14, "Pacific/Pago_Pago": -11} {
-		bea.Window(chromium, browser.InZone(zone)).Go("/members").Sees("Since " + joined.UTC().Add(hours*time.Hour).Format("Jan 2, 2006"))
+	for zone, offset := range map[string]time.Duration{"Pacific/Kiritimati": 14 * time.Hour, "Pacific/Pago_Pago": -11 * time.Hour} {
+		bea.Window(chromium, browser.InZone(zone)).Go("/members").Sees("Since " + joined.UTC().Add(offset).Format("Jan 2, 2006"))
 	}
 
 	window := ada.Window(chromium)
