@@ -107,7 +107,9 @@ func (in *instance) setFollowers(ctx context.Context, origins []string) error {
 		var followers []models.Follower
 		for _, origin := range origins {
 			iri := origin + "/" + string(models.NewID())
-			remote = append(remote, models.RemoteActor{IRI: iri, Domain: "127.0.0.1", Inbox: origin + "/inbox", SharedInbox: origin + "/inbox", FetchedAt: tx.Now})
+			remote = append(remote, models.RemoteActor{
+				IRI: iri, Domain: "127.0.0.1", Inbox: origin + "/inbox", SharedInbox: origin + "/inbox", Keys: map[string]string{}, FetchedAt: tx.Now,
+			})
 			followers = append(followers, models.Follower{ID: models.NewID(), Actor: iri, Target: models.CommunityActor, State: models.FollowActive, AskedAt: tx.Now})
 		}
 		return errors.Join(insert(tx, remote), insert(tx, followers))

@@ -51,6 +51,7 @@ func (in *instance) pages(ctx context.Context) ([]page, error) {
 		{"Deep in the descriptions", deep("/descriptions", "descriptions"), 2},
 		{"Deep in the findings", deep("/findings", "findings"), 2},
 		{"Search", append(searches(0, 10, 100, 1000), "/search?q="+word(20)+"+"+word(200)), 4},
+		{"The verification queue", []string{"/verify"}, 2},
 		{"The charts", []string{"/explore"}, 2},
 		{"The desk", []string{models.DeskPath}, 2},
 	}, failure
