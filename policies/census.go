@@ -36,6 +36,13 @@ func Electorate(tx *database.Tx) (*gorm.DB, error) {
 }
 
 // Active counts the established members who came within 90 days. Quorums and the minority threshold follow it.
-func Active(tx *database.Tx) (int, error) {
-	return database.Count(Established(tx).Where("members.active_on >= ?", tx.Now.Add(-activeWithin)))
+func Active(tx *database.Tx) (int, error) { return database.Count(active(tx)) }
+
+// ActiveUpTo is Active for a caller to whom more than most makes no difference.
+func ActiveUpTo(tx *database.Tx, most int) (int, error) {
+	return database.Count(tx.Table("(?) counted", active(tx).Select("1").Limit(most)))
+}
+
+func active(tx *database.Tx) *gorm.DB {
+	return Established(tx).Where("members.active_on >= ?", tx.Now.Add(-activeWithin))
 }

@@ -3,6 +3,7 @@ package catalog
 
 import (
 	"strings"
+	"sync"
 	"unicode"
 
 	"auditorium/models"
@@ -58,12 +59,27 @@ func Systems() []System {
 	return systems
 }
 
+// spelling is a product with the slugs that a name is compared with.
+type spelling struct {
+	product
+	brand string
+	slugs []string
+}
+
+// spelledOut is worked out once, as every report in a list is resolved.
+var spelledOut = sync.OnceValue(func() (spellings []spelling) {
+	for _, p := range products() {
+		spellings = append(spellings, spelling{product: p, brand: Slug(p.developer) + "-", slugs: strings.Fields(p.aliases)})
+	}
+	return spellings
+})
+
 // Resolve places a name in the catalogue. One that is not there is a system of its own, so no list of members' names is kept.
 func Resolve(name string) System {
 	slug := Slug(name)
-	for _, p := range products() {
-		unbranded := strings.TrimPrefix(slug, Slug(p.developer)+"-")
-		for alias := range strings.FieldsSeq(p.aliases) {
+	for _, p := range spelledOut() {
+		unbranded := strings.TrimPrefix(slug, p.brand)
+		for _, alias := range p.slugs {
 			if startsWith(slug, alias) || startsWith(unbranded, alias) {
 				return System{ID: p.id, Name: name, Product: p.name, Developer: p.developer}
 			}

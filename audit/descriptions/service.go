@@ -87,12 +87,11 @@ func (s *Service) Get(ctx context.Context, actor models.Actor, id models.ID) (De
 func (s *Service) List(ctx context.Context, actor models.Actor, filter Filter, paging models.Paging) (models.Page[Description], error) {
 	tx := s.DB.Read(ctx)
 	query := policies.Descriptions(tx, actor)
+	if filter.Report != "" {
+		query = linkedTo(tx, actor, filter.Report)
+	}
 	if filter.Standing != "" {
 		query = query.Where("descriptions.version_id IN (SELECT id FROM description_versions WHERE standing = ?)", filter.Standing)
-	}
-	if filter.Report != "" {
-		report := policies.Reports(tx, actor).Select("id").Where("id = ?", filter.Report)
-		query = query.Where("descriptions.id IN (SELECT description_id FROM description_reports WHERE report_id IN (?))", report)
 	}
 	if filter.Mine {
 		query = query.Where("descriptions.author_id = ?", actor.ID)

@@ -61,7 +61,8 @@ func (*Service) putInForce(tx *database.Tx, version models.DescriptionVersion) e
 
 // Threshold is how many backers make a minority in the community as it is now.
 func Threshold(tx *database.Tx) (int, error) {
-	active, err := policies.Active(tx)
+	const atItsCeiling = 65
+	active, err := policies.ActiveUpTo(tx, atItsCeiling)
 	return policies.MinorityThreshold(active), err
 }
 

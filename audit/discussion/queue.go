@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"gorm.io/gorm"
+
 	"auditorium/audit/reports"
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -22,9 +24,7 @@ func (s *Service) Queue(ctx context.Context, actor models.Actor, paging models.P
 	if _, err := s.Policy.Authorize(tx, actor, charter.Verify, policies.Subject{}); err != nil {
 		return page, err
 	}
-	query, err := reports.Unmuted(tx, actor, policies.Reports(tx, actor).Where("reports.author_id <> ?", actor.ID).
-		Where(`(SELECT 1 FROM verifications mine WHERE mine.report_id = reports.id AND mine.member_id = ?
-			AND (mine.revision_id = reports.revision_id OR mine.clear AND mine.understood)) IS NULL`, actor.ID))
+	query, err := Verifiable(tx, actor)
 	if err != nil {
 		return page, err
 	}
@@ -36,7 +36,7 @@ func (s *Service) Queue(ctx context.Context, actor models.Actor, paging models.P
 		query = query.Where("(reports.verified, reports.created_at, reports.id) > (?, ?, ?)", after.Verified, after.CreatedAt, after.ID)
 	}
 	size := paging.Size()
-	rows, err := database.All[models.Report](query.Order("reports.verified, reports.created_at, reports.id").Limit(size + 1))
+	rows, err := database.All[models.Report](query.Limit(size + 1))
 	if err != nil || len(rows) == 0 {
 		return page, err
 	}
@@ -46,6 +46,14 @@ func (s *Service) Queue(ctx context.Context, actor models.Actor, paging models.P
 	}
 	page.Items, err = s.Reports.Views(tx, actor, rows)
 	return page, err
+}
+
+// Verifiable selects the Queue, in its order, for an actor whom the charter lets verify.
+func Verifiable(tx *database.Tx, actor models.Actor) (*gorm.DB, error) {
+	return reports.Unmuted(tx, actor, policies.Reports(tx, actor).Where("reports.author_id <> ?", actor.ID).
+		Where(`(SELECT 1 FROM verifications mine WHERE mine.report_id = reports.id AND mine.member_id = ?
+			AND (mine.revision_id = reports.revision_id OR mine.clear AND mine.understood)) IS NULL`, actor.ID).
+		Order("reports.verified, reports.created_at, reports.id"))
 }
 
 func decodeCursor(cursor models.Cursor) (models.Report, error) {

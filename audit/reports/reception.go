@@ -21,11 +21,18 @@ func Receptions(tx *database.Tx, viewer models.Actor, ids []models.ID) (map[mode
 		countVerification(&reception.Verifications, verification.Assessment)
 		receptions[verification.ReportID] = reception
 	}
-	comments, err := database.All[models.Comment](policies.Comments(tx, viewer).Select("report_id", "kind").Where("report_id IN ?", ids))
-	for _, comment := range comments {
-		reception := receptions[comment.ReportID]
-		countComment(&reception.Comments, comment.Kind)
-		receptions[comment.ReportID] = reception
+	var comments []struct {
+		ReportID models.ID
+		models.CommentCounts
+	}
+	err = policies.Comments(tx, viewer).Where("report_id IN ?", ids).Group("report_id").Select(`report_id, count(*) AS total,
+		count(*) FILTER (WHERE kind = ?) AS surprise, count(*) FILTER (WHERE kind = ?) AS more_evidence,
+		count(*) FILTER (WHERE kind = ?) AS counterpoint, count(*) FILTER (WHERE kind = ?) AS possible_fix`,
+		models.CommentSurprise, models.CommentEvidence, models.CommentCounterpoint, models.CommentFix).Scan(&comments).Error
+	for _, counted := range comments {
+		reception := receptions[counted.ReportID]
+		reception.Comments = counted.CommentCounts
+		receptions[counted.ReportID] = reception
 	}
 	return receptions, err
 }
@@ -47,19 +54,5 @@ func countVerification(counts *models.VerificationCounts, assessment models.Asse
 		case models.ObstacleMismatch:
 			counts.Mismatch++
 		}
-	}
-}
-
-func countComment(counts *models.CommentCounts, kind models.CommentKind) {
-	counts.Total++
-	switch kind {
-	case models.CommentSurprise:
-		counts.Surprise++
-	case models.CommentEvidence:
-		counts.MoreEvidence++
-	case models.CommentCounterpoint:
-		counts.Counterpoint++
-	case models.CommentFix:
-		counts.PossibleFix++
 	}
 }

@@ -18,6 +18,7 @@ type serveCommand struct {
 }
 
 func (c serveCommand) Run(in invocation) (err error) {
+	tuneCollector()
 	listener, err := new(net.ListenConfig).Listen(in, "tcp", c.Addr)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --addr", err)

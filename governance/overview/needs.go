@@ -5,6 +5,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"auditorium/audit/discussion"
 	"auditorium/governance/moderation"
 	"auditorium/governance/proposals"
 	"auditorium/internal/database"
@@ -105,12 +106,13 @@ func (s *Service) votes(tx *database.Tx, actor models.Actor, query *gorm.DB) ([]
 }
 
 func (s *Service) toVerify(tx *database.Tx, actor models.Actor) (*Headline, error) {
-	queue, err := s.Discussion.Queue(tx.Context(), actor, models.Paging{Limit: 1})
-	if len(queue.Items) == 0 {
+	queue, err := discussion.Verifiable(tx, actor)
+	if err != nil {
 		return nil, err
 	}
-	next := queue.Items[0]
-	return &Headline{
-		ID: next.ID, URL: next.URL, Path: models.ReportPath(next.ID), Title: next.Title, Audience: next.Audience, CreatedAt: next.CreatedAt,
-	}, err
+	first, err := s.reportHeadlines(queue.Limit(1))
+	if len(first) == 0 {
+		return nil, err
+	}
+	return &first[0], nil
 }

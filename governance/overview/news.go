@@ -5,6 +5,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"auditorium/audit/descriptions"
 	"auditorium/audit/reports"
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
@@ -37,15 +38,11 @@ func (s *Service) news(tx *database.Tx, actor models.Actor) (news News, err erro
 	if err != nil {
 		return News{}, err
 	}
-	news.Reports, err = s.headlines(models.ReportPath, shared.Joins("JOIN report_revisions r ON r.id = reports.revision_id").
-		Select("reports.id, reports.audience, reports.created_at, r.title").Order("reports.created_at DESC, reports.id DESC"))
+	news.Reports, err = s.reportHeadlines(shared.Order("reports.created_at DESC, reports.id DESC").Limit(shown))
 	if err != nil {
 		return News{}, err
 	}
-	news.Descriptions, err = s.headlines(models.DescriptionPath, policies.Descriptions(tx, actor).
-		Joins("JOIN description_versions v ON v.id = descriptions.version_id").
-		Select("descriptions.id, descriptions.created_at, v.title, v.standing").
-		Order("descriptions.created_at DESC, descriptions.id DESC"))
+	news.Descriptions, err = s.descriptionHeadlines(tx, actor)
 	if err != nil {
 		return News{}, err
 	}
@@ -58,11 +55,18 @@ func (s *Service) news(tx *database.Tx, actor models.Actor) (news News, err erro
 	return news, err
 }
 
-func (s *Service) headlines(path func(models.ID) string, query *gorm.DB) ([]Headline, error) {
-	var rows []Headline
-	err := query.Limit(shown).Scan(&rows).Error
-	for i, row := range rows {
-		rows[i].Path, rows[i].URL = path(row.ID), s.Site.URL(path(row.ID))
-	}
-	return rows, err
+func (s *Service) reportHeadlines(query *gorm.DB) ([]Headline, error) {
+	rows, err := reports.Headlines(query)
+	return database.Map(rows, func(r reports.Headline) Headline {
+		path := models.ReportPath(r.ID)
+		return Headline{ID: r.ID, URL: s.Site.URL(path), Path: path, Title: r.Title, Audience: r.Audience, CreatedAt: r.CreatedAt}
+	}), err
+}
+
+func (s *Service) descriptionHeadlines(tx *database.Tx, actor models.Actor) ([]Headline, error) {
+	rows, err := descriptions.Headlines(policies.Descriptions(tx, actor).Limit(shown))
+	return database.Map(rows, func(d descriptions.Headline) Headline {
+		path := models.DescriptionPath(d.ID)
+		return Headline{ID: d.ID, URL: s.Site.URL(path), Path: path, Title: d.Title, Standing: d.Standing, CreatedAt: d.CreatedAt}
+	}), err
 }

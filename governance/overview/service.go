@@ -4,7 +4,6 @@ package overview
 import (
 	"context"
 
-	"auditorium/audit/discussion"
 	"auditorium/governance/findings"
 	"auditorium/governance/proposals"
 	"auditorium/internal/database"
@@ -26,7 +25,6 @@ type Service struct {
 	Proposals     *proposals.Service
 	Findings      *findings.Service
 	Notifications *notify.Service
-	Discussion    *discussion.Service
 	Health        *health.Service
 }
 

@@ -43,11 +43,23 @@ func (p Printer) Print(m models.Message) string {
 	if len(m.Args) == 0 {
 		return text
 	}
-	pairs := make([]string, 0, 2*len(m.Args))
-	for _, arg := range m.Args {
-		pairs = append(pairs, "{"+arg.Name+"}", arg.Text+p.List(arg.Phrases))
+	var out strings.Builder
+	out.Grow(len(text))
+	for {
+		before, rest, found := strings.Cut(text, "{")
+		if out.WriteString(before); !found {
+			return out.String()
+		}
+		name, after, closed := strings.Cut(rest, "}")
+		if i := slices.IndexFunc(m.Args, func(arg models.Arg) bool { return arg.Name == name }); closed && i >= 0 {
+			out.WriteString(m.Args[i].Text)
+			out.WriteString(p.List(m.Args[i].Phrases))
+			text = after
+		} else {
+			out.WriteString("{")
+			text = rest
+		}
 	}
-	return strings.NewReplacer(pairs...).Replace(text)
 }
 
 // List renders phrases as "a, b and c".
@@ -111,7 +123,10 @@ func pluralSuffix(rules language.Tag, m models.Message) models.Key {
 		plural.Two: ".two", plural.Few: ".few", plural.Many: ".many",
 	}
 	for _, arg := range m.Args {
-		if n, err := strconv.Atoi(arg.Text); err == nil && arg.Name == models.CountArg {
+		if arg.Name != models.CountArg {
+			continue
+		}
+		if n, err := strconv.Atoi(arg.Text); err == nil {
 			return suffixes[plural.Cardinal.MatchPlural(rules, max(n, -n), 0, 0, 0, 0)]
 		}
 	}

@@ -46,6 +46,13 @@ var markdown = goldmark.New(
 // Markdown renders a member's text. Line breaks are kept and HTML is shown as typed.
 // An image becomes a link and a heading a bold paragraph, so the text loads nothing and leaves the page's outline alone.
 func Markdown(text string) string {
+	if isPlain(text) {
+		return "<p>" + html.EscapeString(text) + "</p>"
+	}
+	return convert(text)
+}
+
+func convert(text string) string {
 	var rendered bytes.Buffer
 	if err := markdown.Convert([]byte(text), &rendered); err != nil {
 		return "<p>" + html.EscapeString(text) + "</p>"

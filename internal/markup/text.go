@@ -3,6 +3,7 @@ package markup
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -17,11 +18,11 @@ func PlainText(markup string) string {
 
 // Excerpt puts plain text on one line of at most limit characters, ending in an ellipsis if any were left out.
 func Excerpt(text string, limit int) string {
-	line := []rune(strings.Join(strings.Fields(text), " "))
-	if len(line) <= limit {
-		return string(line)
+	line := strings.Join(strings.Fields(text), " ")
+	if utf8.RuneCountInString(line) <= limit {
+		return line
 	}
-	return strings.TrimSpace(string(line[:max(limit-1, 0)])) + "…"
+	return strings.TrimSpace(string([]rune(line)[:max(limit-1, 0)])) + "…"
 }
 
 // textWriter holds back white space until it knows that words follow.

@@ -33,7 +33,7 @@ type dossier struct {
 	snapshots  []stances.Snapshot
 	variants   models.Page[stances.Variant]
 	reports    models.Page[reports.Report]
-	ownReports models.Page[reports.Report]
+	ownReports []reports.Headline
 	spread     descriptions.Spread
 	versions   []descriptions.Version
 	votes      models.Page[proposals.Proposal]
@@ -99,7 +99,7 @@ func (h handlers) loadReports(r *page.Request, d *dossier) (err error) {
 	if d.reports, err = h.Reports.List(ctx, r.Actor, reports.Filter{Description: d.ID}, models.Paging{Limit: shownReports}); err != nil {
 		return err
 	}
-	if d.ownReports, err = h.Reports.List(ctx, r.Actor, reports.Filter{Mine: true}, models.Paging{}); err != nil {
+	if d.ownReports, err = h.Reports.OwnHeadlines(ctx, r.Actor); err != nil {
 		return err
 	}
 	d.spread, err = h.Descriptions.Spread(ctx, r.Actor, d.ID)

@@ -322,7 +322,7 @@ func linking(d dossier) templ.Component {
 
 // linkable is the member's latest reports that are not linked yet.
 func (d dossier) linkable() (choices []ui.Choice) {
-	for _, report := range d.ownReports.Items {
+	for _, report := range d.ownReports {
 		if !slices.Contains(d.Reports, report.ID) {
 			choices = append(choices, ui.Choice{Value: string(report.ID), Text: report.Title})
 		}
@@ -331,9 +331,14 @@ func (d dossier) linkable() (choices []ui.Choice) {
 }
 
 // unlinkable is the member's own linked reports and, for an editor, the others that are shown.
-func (d dossier) unlinkable() []reports.Report {
-	own := slices.DeleteFunc(slices.Clone(d.ownReports.Items), func(r reports.Report) bool { return !slices.Contains(d.Reports, r.ID) })
-	return append(own, slices.DeleteFunc(slices.Clone(d.reports.Items), func(r reports.Report) bool { return r.Mine || !d.may.Edit })...)
+func (d dossier) unlinkable() []reports.Headline {
+	linked := slices.DeleteFunc(slices.Clone(d.ownReports), func(r reports.Headline) bool { return !slices.Contains(d.Reports, r.ID) })
+	for _, report := range d.reports.Items {
+		if d.may.Edit && !report.Mine {
+			linked = append(linked, reports.Headline{ID: report.ID, Title: report.Title})
+		}
+	}
+	return linked
 }
 
 func byMonth(ctx context.Context, months []descriptions.MonthCount) []ui.Datum {

@@ -14,7 +14,7 @@ import (
 type post struct {
 	reports.Report
 	followUps    []models.FollowUp
-	descriptions []descriptions.Description
+	descriptions []descriptions.Headline
 	retries      models.Page[reports.Report]
 	comments     models.Page[discussion.Comment]
 	part         discussion.Part
@@ -52,8 +52,7 @@ func (h handlers) load(r *page.Request) (p post, err error) {
 	if p.part, err = h.Discussion.Part(ctx, r.Actor, p.ID); err != nil {
 		return p, err
 	}
-	linked, err := h.Descriptions.List(ctx, r.Actor, descriptions.Filter{Report: p.ID}, models.Paging{Limit: models.MaxPageSize})
-	p.descriptions = linked.Items
+	p.descriptions, err = h.Descriptions.LinkedTo(ctx, r.Actor, p.ID)
 	return p, err
 }
 

@@ -40,7 +40,7 @@ func (a *App) mountCommunity(d doors) {
 
 	home := &overview.Service{
 		DB: a.DB, Site: a.Site, Policy: a.Policy, Proposals: a.Proposals, Findings: a.Findings, Notifications: a.Notifications,
-		Discussion: a.Discussion, Health: a.Health,
+		Health: a.Health,
 	}
 	d.api.Home(home)
 	homepages.Mount(d.pages, home, a.Members)

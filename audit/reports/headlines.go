@@ -1,0 +1,32 @@
+package reports
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"auditorium/models"
+	"auditorium/policies"
+)
+
+// Headline is enough of a report to choose it from a list, and costs a fraction of the whole.
+type Headline struct {
+	ID        models.ID
+	Title     string
+	Audience  models.Audience
+	CreatedAt time.Time
+}
+
+// Headlines reads a query that came through the viewer's scope.
+func Headlines(query *gorm.DB) (headlines []Headline, err error) {
+	err = query.Select("reports.id, reports.audience, reports.created_at, (SELECT title FROM report_revisions WHERE id = reports.revision_id) AS title").
+		Scan(&headlines).Error
+	return headlines, err
+}
+
+// OwnHeadlines is the actor's latest reports.
+func (s *Service) OwnHeadlines(ctx context.Context, actor models.Actor) ([]Headline, error) {
+	own := policies.Reports(s.DB.Read(ctx), actor).Where("reports.author_id = ?", actor.ID)
+	return Headlines(own.Order("reports.created_at DESC, reports.id DESC").Limit(models.DefaultPageSize))
+}
