@@ -27,7 +27,7 @@ type release struct {
 }
 
 // manual is what an archive holds beside the program.
-var manual = []string{"README.md", "FEDERATION.md", "SECURITY.md", "docs"}
+var manual = []string{"README.md", "CONTRIBUTING.md", "FEDERATION.md", "SECURITY.md", "docs"}
 
 func main() {
 	var r release
