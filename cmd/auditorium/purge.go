@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"auditorium/cmd/internal/app"
 	"auditorium/models"
 )
@@ -10,5 +12,9 @@ type purgeCommand struct {
 }
 
 func (c purgeCommand) Run(in invocation) error {
-	return in.withInstance(func(instance *app.App) error { return instance.Moderation.PurgeAsOperator(in, c.Act) })
+	err := in.withInstance(func(instance *app.App) error { return instance.Moderation.PurgeAsOperator(in, c.Act) })
+	if models.IsKind(err, models.KindNotFound) {
+		return fmt.Errorf("no act has the id %q; copy the command from the quarantine's page", c.Act)
+	}
+	return err
 }
