@@ -47,6 +47,9 @@ func (n names) view(printer i18n.Printer, row models.LedgerEntry) Entry {
 	sentence := models.Named("ledger.entry", row.Kind).Phrase("actor", n.of(row.ActorID)).Phrase("subject", n.of(row.SubjectID))
 	if vote, found := n.votes[row.SubjectID]; found {
 		sentence = sentence.Phrase("matter", models.Named("decision.matter", vote.Kind))
+		if vote.Kind == models.ElectModerators && row.Kind == models.EntryProposalClosed {
+			sentence.Key = "ledger.election_closed" // Its ballots are approvals, not yes and no.
+		}
 	}
 	path := n.paths[row.SubjectID]
 	for _, name := range slices.Sorted(maps.Keys(row.Details)) {

@@ -158,6 +158,9 @@ func (s *Service) backup(ctx context.Context) []Result {
 	last, err := s.outcome(ctx, models.TaskBackup)
 	age := s.DB.Now().Sub(last.UpdatedAt)
 	result := Judge(models.Msg("health.backup"), err, models.Msg("health.backup.age").Count(int(age/time.Hour)))
+	if err == nil && age < time.Hour {
+		result.Detail = models.Msg("health.backup.fresh")
+	}
 	if err == nil && age > backupEvery {
 		result.Verdict, result.Detail = Warning, models.Msg("health.backup.old").Count(int(age/(24*time.Hour)))
 		if last.UpdatedAt.IsZero() {

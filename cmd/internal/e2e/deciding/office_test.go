@@ -33,7 +33,7 @@ func TestAnElectionFillsItsSeatsForATerm(t *testing.T) {
 	for i, want := range []bool{true, true, false, false, false, true, false} {
 		assert.Equal(t, want, p[i].Actor().IsModerator(), p[i].Handle)
 	}
-	p[2].Get("/ledger?subject="+id).Expect(http.StatusOK, `"seed":"`+p[2].Proposal(id).Election.Seed+`"`)
+	p[2].Get("/ledger?subject="+id).Expect(http.StatusOK, `"seed":"`+p[2].Proposal(id).Election.Seed+`"`, "The election of moderators closed.")
 	p[2].Post("/proposals", rig.JSON{"kind": "elect_moderators"}).Expect(http.StatusConflict, "Every seat is taken")
 
 	c.Advance(30 * day)

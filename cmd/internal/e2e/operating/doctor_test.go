@@ -66,7 +66,7 @@ func TestDoctorNamesEachFault(t *testing.T) {
 	assert.Contains(t, home.Run("doctor"), "No backup has been made")
 	home.Run("backup", filepath.Join(t.TempDir(), "backup.zip"))
 	assert.NotContains(t, home.Run("doctor"), "warning")
-	ada.Get("/status").Expect(http.StatusOK, "The last backup is 0 hours old", "A trusted proxy")
+	ada.Get("/status").Expect(http.StatusOK, "The last backup is less than an hour old", "A trusted proxy")
 	rig.NewClient(t, "http://"+metrics, "").Page("/metrics").Expect(http.StatusOK, `route="/api/v1/status"`, "auditorium_jobs_pending")
 	rig.NewClient(t, home.URL, "").Page("/metrics").Expect(http.StatusNotFound)
 
