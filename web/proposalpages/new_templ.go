@@ -92,12 +92,6 @@ func kindsPage() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if ui.Current(ctx).Actor.IsModerator() {
-				templ_7745c5c3_Err = StepDown().Render(ctx, templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-			}
 			return nil
 		})
 		templ_7745c5c3_Err = ui.Layout(below(ui.Page{Title: "proposal.new", Lede: "proposal.new.lede"})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)

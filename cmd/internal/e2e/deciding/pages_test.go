@@ -60,7 +60,7 @@ func TestAnAmendmentAndAnElectionInTheBrowser(t *testing.T) {
 		Choose("member1").Click("Cast my ballot").Sees("You approve of 1 candidate.").Check("election")
 	approve(c.Founder, string(openVotes(c.Founder)[0].ID), c.people[1])
 	member.Reload().Sees("Elected: member1.").
-		Go("/proposals/new").Click("Step down as a moderator").Click("End my term").Sees("You are no longer a moderator.")
+		Go("/moderation").Click("Step down as a moderator").Click("End my term").Sees("You are no longer a moderator.")
 }
 
 func TestEveryKindOpensFromItsFormAndARefusalKeepsTheCase(t *testing.T) {
