@@ -43,5 +43,7 @@ func (a Actor) IsModerator() bool { return a.Role == RoleModerator }
 type Frame struct {
 	SetUp     bool
 	Community string
-	Unread    int
+	// Desk says that the instance is an AI team's, where nobody files reports.
+	Desk   bool
+	Unread int
 }

@@ -89,7 +89,7 @@ func (s *Service) Frame(ctx context.Context, actor models.Actor) (models.Frame, 
 	if err != nil {
 		return models.Frame{}, err
 	}
-	frame := models.Frame{SetUp: rules.Version > 0, Community: rules.About.Name}
+	frame := models.Frame{SetUp: rules.Version > 0, Community: rules.About.Name, Desk: rules.Version > 0 && rules.IsDesk()}
 	if actor.SignedIn() {
 		frame.Unread, err = notify.Unread(tx, actor.ID)
 	}

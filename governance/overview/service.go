@@ -11,7 +11,6 @@ import (
 	"auditorium/internal/notify"
 	"auditorium/models"
 	"auditorium/policies"
-	"auditorium/policies/charter"
 )
 
 // shown bounds each list, so that home costs the same in a community of any size.
@@ -45,7 +44,7 @@ func (s *Service) Home(ctx context.Context, actor models.Actor) (Home, error) {
 	if err != nil {
 		return Home{}, err
 	}
-	home := Home{Desk: len(rules.Permissions[charter.FileReport].Roles) == 0}
+	home := Home{Desk: rules.IsDesk()}
 	if home.News, err = s.news(tx, actor); err != nil || !actor.SignedIn() {
 		return home, err
 	}

@@ -50,3 +50,6 @@ func (p Preset) Charter(name string) Charter {
 	}
 	return c.tidy()
 }
+
+// IsDesk reports whether nobody may file a report, as on an AI team's own instance.
+func (c Charter) IsDesk() bool { return len(c.Permissions[FileReport].Roles) == 0 }

@@ -85,7 +85,7 @@ func harmTags() []models.Tag {
 }
 
 func fileAction(ctx context.Context) []ui.Link {
-	if !ui.Current(ctx).Actor.IsMember() {
+	if visit := ui.Current(ctx); !visit.Actor.IsMember() || visit.Frame.Desk {
 		return nil
 	}
 	return []ui.Link{{Label: "report.new", URL: "/reports/new"}}

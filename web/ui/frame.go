@@ -17,8 +17,12 @@ func navigation(ctx context.Context, section string) []Link {
 	home := Link{Label: "ui.nav.home", URL: "/"}
 	reports := Link{Label: "ui.nav.reports", URL: "/reports"}
 	community := Link{Label: "ui.nav.community", URL: "/community"}
-	links := []Link{home, {Label: "ui.nav.findings", URL: "/findings"}, reports, community}
-	if state(ctx).Actor.IsMember() {
+	findings := Link{Label: "ui.nav.findings", URL: "/findings"}
+	links := []Link{home, findings, reports, community}
+	switch visit := state(ctx); {
+	case visit.Frame.Desk:
+		links = []Link{home, {Label: "desk.title", URL: "/desk"}, findings, community}
+	case visit.Actor.IsMember():
 		links = []Link{
 			home, {Label: "ui.nav.investigate", URL: "/workbench"}, reports,
 			{Label: "ui.nav.descriptions", URL: "/descriptions"}, community,

@@ -32,7 +32,7 @@ type Page struct {
 	Meta templ.Component
 	// Actions are the main things to do here.
 	Actions []Link
-	// Tabs lead to the page's siblings.
+	// Tabs lead to the page's siblings. They stand under the masthead, so that they keep their place from one to the next.
 	Tabs []Link
 	// Section is the address of the navigation entry to mark, when the page's own address is not below it.
 	Section string

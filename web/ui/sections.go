@@ -29,7 +29,7 @@ func InModeration(ctx context.Context, p Page) Page {
 	if !state(ctx).Actor.IsModerator() {
 		return InCommunity(ctx, p)
 	}
-	p.Section, p.Back = "/community", Link{Label: "ui.nav.community", URL: "/community"}
+	p.Section = "/community"
 	p.Tabs = []Link{
 		{Label: "ui.tab.queue", URL: "/moderation"},
 		{Label: "ui.tab.acts", URL: "/moderation/acts"},
