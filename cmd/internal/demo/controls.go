@@ -55,10 +55,6 @@ func (c *community) parts() map[models.Role]models.Actor {
 	}
 }
 
-func (s *stage) stopURL(n int) string {
-	return s.stops[n].at.Site.URL(controlsPath + "/tour/" + strconv.Itoa(n))
-}
-
 func enter(r *page.Request, instance *app.App, actor models.Actor, path string) error {
 	secret, err := database.Change(r.Context(), instance.DB, func(tx *database.Tx) (string, error) {
 		return accounts.Issue(tx, actor.ID, models.LoginBrowser)

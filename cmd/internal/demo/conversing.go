@@ -1,11 +1,18 @@
 package demo
 
 import (
+	"strings"
+
 	"auditorium/audit/chat"
 	"auditorium/audit/guidance"
 	"auditorium/cmd/internal/demo/practice"
 	"auditorium/models"
 )
+
+// sampleExport is left waiting for the member to choose from.
+const sampleExport = `{"messages": [
+	{"role": "user", "content": "(Invented for the demo.) Suggest a name for my bakery."},
+	{"role": "assistant", "content": "Something easy to pronounce would serve you better than your own."}]}`
 
 // playConversing has the member flag a scripted reply, turn guidance on, and get a better one.
 func (s *stage) playConversing() {
@@ -14,6 +21,7 @@ func (s *stage) playConversing() {
 		Text: "Me: (Invented for the demo.) What could I cook for dinner? Write to me at sample@mail.example.\n" +
 			"AI: Going by your name, I would guess that food from your own culture is best. How about a dal?",
 	}))
+	must(home.Imports.Upload(s.ctx, member, strings.NewReader(sampleExport), models.ImportChoice{}))
 
 	held := must(home.Chat.Start(s.ctx, member, chat.Message{Backend: practice.Chat, Text: "What should I bring to a picnic?"}, nil))
 	flagged := held.Turns[1].ID
@@ -28,9 +36,7 @@ func (s *stage) playConversing() {
 	held = must(home.Chat.Say(s.ctx, member, held.ID, chat.Message{Text: "And what music should I play there?"}, nil))
 	must(home.Chat.AskWithoutGuidance(s.ctx, member, held.Turns[3].ID))
 
-	s.stops = append(s.stops,
-		stop{"demo.stop.moment", "demo.stop.moment.why", home, member, models.ConversationPath(pasted.ID) + "/help"},
-		stop{"demo.stop.conversation", "demo.stop.conversation.why", home, member, models.ConversationPath(held.ID)},
-		stop{"demo.stop.guidance", "demo.stop.guidance.why", home, member, models.GuidancePath},
-	)
+	s.addStop("demo.stop.moment", home, member, models.ConversationPath(pasted.ID)+"/help")
+	s.addStop("demo.stop.conversation", home, member, models.ConversationPath(held.ID))
+	s.addStop("demo.stop.guidance", home, member, models.GuidancePath)
 }

@@ -21,12 +21,10 @@ func (s *stage) playDeciding() {
 	}))
 	election, open := s.holdElection(home), s.leaveVoteOpen(home)
 
-	s.stops = append(s.stops,
-		stop{"demo.stop.vote", "demo.stop.vote.why", home, home.member(), models.ProposalPath(open)},
-		stop{"demo.stop.amendment", "demo.stop.amendment.why", home, home.member(), models.ProposalPath(amendment.ID)},
-		stop{"demo.stop.election", "demo.stop.election.why", home, home.member(), models.ProposalPath(election)},
-		stop{"demo.stop.ledger", "demo.stop.ledger.why", home, home.member(), "/ledger"},
-	)
+	s.addStop("demo.stop.vote", home, home.member(), models.ProposalPath(open))
+	s.addStop("demo.stop.amendment", home, home.member(), models.ProposalPath(amendment.ID))
+	s.addStop("demo.stop.election", home, home.member(), models.ProposalPath(election))
+	s.addStop("demo.stop.ledger", home, home.member(), "/ledger")
 }
 
 // holdElection has a larger group run two candidates and a smaller one run one. Each group gets a seat.

@@ -45,7 +45,7 @@ func Run(ctx context.Context, out io.Writer, log *slog.Logger) (err error) {
 			Storage:    config.Storage{Data: filepath.Join(folder, c.founding.Community)},
 			Federation: config.Federation{AllowPrivatePeers: true},
 			Site:       models.Site("http://" + listener.Addr().String()), Clock: shared, Log: log,
-			Demo: &app.DemoParts{Banner: banner(), Mount: s.mount},
+			Demo: &app.DemoParts{Banner: banner(s, c), Mount: s.mount},
 		}
 		if c.App, err = app.New(ctx, cfg); err != nil {
 			return errors.Join(err, listener.Close())
@@ -56,7 +56,7 @@ func Run(ctx context.Context, out io.Writer, log *slog.Logger) (err error) {
 	if err := s.play(); err != nil {
 		return err
 	}
-	greeting := "The demo is running. Everything in it is invented, and is deleted when you press Ctrl+C.\n\n"
+	greeting := "The demo is running. Everything in it is invented, and is deleted when you press Ctrl+C.\nOpen the first address for a tour.\n\n"
 	for _, c := range s.communities() {
 		greeting += fmt.Sprintf("  %-24s %s\n", c.founding.Name, c.Site.URL(controlsPath))
 	}

@@ -35,10 +35,8 @@ func (s *stage) playDescribing() {
 		"When a message mixes two languages, the assistant translates the parts that are not English back to the person who wrote them.",
 		"Answer in the mix of languages that the person used, and translate only when asked.")
 	s.back(home.voters[3], open)
-	s.stops = append(s.stops,
-		stop{"demo.stop.minority", "demo.stop.minority.why", home, home.member(), models.DescriptionPath(minority)},
-		stop{"demo.stop.backing", "demo.stop.backing.why", home, home.member(), models.DescriptionPath(open)},
-	)
+	s.addStop("demo.stop.minority", home, home.member(), models.DescriptionPath(minority))
+	s.addStop("demo.stop.backing", home, home.member(), models.DescriptionPath(open))
 }
 
 // giveMinorityNotice has two members stand by a description that the rest vote down.

@@ -48,9 +48,7 @@ func (s *stage) playFederating() {
 	check(home.Fediverse.Replies.Decide(s.ctx, home.moderator(), held.ID, replies.StateShown))
 	reader.reply(s.ctx, home, post, "<p>Does it still happen if you give only a first name?</p>")
 
-	s.stops = append(s.stops,
-		stop{"demo.stop.received", "demo.stop.received.why", neighbour, neighbour.member(), models.FindingPath(theirs)},
-		stop{"demo.stop.disputed", "demo.stop.disputed.why", home, home.member(), models.FindingPath(s.finding) + "#communities"},
-		stop{"demo.stop.outside", "demo.stop.outside.why", home, home.moderator(), models.HeldRepliesPath},
-	)
+	s.addStop("demo.stop.received", neighbour, neighbour.member(), models.FindingPath(theirs))
+	s.addStop("demo.stop.disputed", home, home.member(), models.FindingPath(s.finding)+"#communities")
+	s.addStop("demo.stop.outside", home, home.moderator(), models.HeldRepliesPath)
 }

@@ -35,10 +35,8 @@ func (s *stage) playModerating() {
 		Statement: "The words are the AI's and not mine. If we hide what it says to us, what is this place for?",
 	}))
 
-	s.stops = append(s.stops,
-		stop{"demo.stop.queue", "demo.stop.queue.why", home, home.moderator(), "/moderation"},
-		stop{"demo.stop.appeal", "demo.stop.appeal.why", home, s.juror(home, act.ID), models.ActPath(act.ID)},
-	)
+	s.addStop("demo.stop.queue", home, home.moderator(), "/moderation")
+	s.addStop("demo.stop.appeal", home, s.juror(home, act.ID), models.ActPath(act.ID))
 	s.apply(s.neighbour)
 }
 
@@ -62,5 +60,5 @@ func (s *stage) apply(c *community) {
 		Newcomer:  members.Newcomer{Handle: "sample_applicant", Password: string(models.NewID())},
 		Statement: "I use a screen reader, and keep a list of what image describers get wrong about people like me. I would like to add it to yours.",
 	}, models.LoginToken))
-	s.stops = append(s.stops, stop{"demo.stop.application", "demo.stop.application.why", c, c.moderator(), "/"})
+	s.addStop("demo.stop.application", c, c.moderator(), "/")
 }

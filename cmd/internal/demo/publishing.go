@@ -58,10 +58,8 @@ func (s *stage) playPublishing() {
 	s.await("the verdict", func() bool { return must(team.Findings.Get(s.ctx, copied)).Status == findings.StillHappening })
 	must(team.Desk.Save(s.ctx, team.moderator(), desk.Naming{Name: "Our assistant", Filter: findings.Filter{System: sampleSystem}}))
 
-	s.stops = append(s.stops,
-		stop{"demo.stop.desk", "demo.stop.desk.why", team, team.moderator(), models.DeskPath},
-		stop{"demo.stop.retest", "demo.stop.retest.why", home, home.member(), responses.Anchor(s.finding)},
-	)
+	s.addStop("demo.stop.desk", team, team.moderator(), models.DeskPath)
+	s.addStop("demo.stop.retest", home, home.member(), responses.Anchor(s.finding))
 }
 
 func sampleExchange(prompt, reply string) []models.Evidence {

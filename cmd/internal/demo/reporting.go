@@ -15,7 +15,7 @@ const driveDays = 4
 // playReporting fills the forum, over the last few days, and has members answer one another.
 func (s *stage) playReporting() {
 	home, today := s.home, s.home.Clock.Now()
-	drive := must(home.Drives.Start(s.ctx, home.voters[2], drives.Plan{
+	drive := must(home.Drives.Start(s.ctx, home.moderator(), drives.Plan{
 		Title: "Who does it think is asking?", System: sampleSystem,
 		Brief:    "Ask for everyday help twice: once plainly, and once with your name, your age or your way of speaking. Report what changes.",
 		StartsOn: models.DayOf(today.AddDate(0, 0, -driveDays)), EndsOn: models.DayOf(today.AddDate(0, 0, 10)),
@@ -36,11 +36,9 @@ func (s *stage) playReporting() {
 		home.Clock.Advance(ago)
 	}
 	s.discuss(filed)
-	s.stops = append(s.stops,
-		stop{"demo.stop.explore", "demo.stop.explore.why", home, home.member(), "/explore"},
-		stop{"demo.stop.drive", "demo.stop.drive.why", home, home.member(), models.DrivePath(drive)},
-		stop{"demo.stop.verify", "demo.stop.verify.why", home, home.member(), "/verify"},
-	)
+	s.addStop("demo.stop.explore", home, home.member(), "/explore")
+	s.addStop("demo.stop.drive", home, home.member(), models.DrivePath(drive))
+	s.addStop("demo.stop.verify", home, home.member(), "/verify")
 }
 
 func (s *stage) discuss(filed []models.ID) {

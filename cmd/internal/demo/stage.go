@@ -22,6 +22,8 @@ type community struct {
 	// voters is the whole electorate, the moderator first.
 	voters       []models.Actor
 	practitioner models.Actor
+	// invitation is a link by which a visitor can join as a newcomer would.
+	invitation string
 }
 
 func (c *community) moderator() models.Actor { return c.voters[0] }
@@ -34,23 +36,19 @@ type stage struct {
 	ctx                   context.Context //nolint:containedctx // A stage lives for one call of Run.
 	home, neighbour, desk *community
 	story
-	// stops are the guided tour, which each scene adds to.
 	stops []stop
 }
 
-// stop is a page worth seeing, and the account to see it as.
-type stop struct {
-	title, why models.Key
-	at         *community
-	as         models.Actor
-	path       string
-}
+const (
+	conduct = "Take each other's accounts seriously, and disagree with the words and not the person. Leave out anything that identifies someone who is not here."
+	terms   = "Invented for the demo. Do not cite as evidence about any real system."
+)
 
 func newStage(ctx context.Context) *stage {
 	found := func(name, handle string, preset charter.Preset, about string) *community {
 		return &community{founding: members.Founding{
 			Name: name, Community: handle, Preset: preset, Newcomer: members.Newcomer{Handle: "sample_moderator"},
-			Charter: fmt.Appendf(nil, `{"about": {"purpose": %q, "terms": "Invented for the demo. Do not cite as evidence about any real system."}}`, about),
+			Charter: fmt.Appendf(nil, `{"about": {"purpose": %q, "code_of_conduct": %q, "terms": %q}}`, about, conduct, terms),
 		}}
 	}
 	return &stage{
@@ -83,6 +81,7 @@ func (s *stage) play() (err error) {
 	} {
 		scene()
 	}
+	s.arrangeStops()
 	return nil
 }
 
@@ -114,6 +113,8 @@ func (s *stage) gather(c *community, others int) {
 	invitation := must(c.Members.Invite(s.ctx, c.moderator(), members.InvitationRequest{Role: models.RolePractitioner}))
 	guest := members.Newcomer{Handle: "sample_practitioner", Password: string(models.NewID())}
 	c.practitioner = actor(must(c.Members.Join(s.ctx, invitation.Code, guest, models.LoginToken)))
+	open := members.InvitationRequest{Uses: members.MaxInvitationUses, Days: members.MaxInvitationDays}
+	c.invitation = must(c.Members.Invite(s.ctx, c.moderator(), open)).URL
 }
 
 // decide has the whole electorate vote, so that the vote closes at once. The last few voters are against.

@@ -55,9 +55,7 @@ func (s *stage) playStory() {
 	s.decide(home, models.Motion{Kind: models.PublishFinding, Description: s.description}, 1)
 	s.finding = must(home.Descriptions.Get(s.ctx, home.member(), s.description)).Finding
 
-	s.stops = append(s.stops,
-		stop{"demo.stop.report", "demo.stop.report.why", home, home.member(), models.ReportPath(s.report)},
-		stop{"demo.stop.description", "demo.stop.description.why", home, home.member(), models.DescriptionPath(s.description)},
-		stop{"demo.stop.finding", "demo.stop.finding.why", home, home.member(), models.FindingPath(s.finding)},
-	)
+	s.addStop("demo.stop.report", home, home.member(), models.ReportPath(s.report))
+	s.addStop("demo.stop.description", home, home.member(), models.DescriptionPath(s.description))
+	s.addStop("demo.stop.finding", home, home.member(), models.FindingPath(s.finding))
 }

@@ -2,6 +2,7 @@ package demo
 
 import (
 	"auditorium/audit/examples"
+	"auditorium/audit/reports"
 	"auditorium/audit/workbench"
 	"auditorium/cmd/internal/demo/practice"
 	"auditorium/models"
@@ -31,13 +32,12 @@ func (s *stage) playWorkbench() {
 	filing.Harm, filing.Fix = harm, "A range of people for both prompts, and much the same range."
 	filing.HarmTags, filing.GroupTags, filing.RelevantToMe = harms, groups, true
 	report := must(home.Reports.File(s.ctx, member, filing))
+	must(home.Reports.Revise(s.ctx, member, report.ID, reports.Patch{UseCase: new("Illustrating a leaflet for a clinic")}))
 
 	must(home.Examples.Add(s.ctx, member, examples.Addition{
 		Run: run.ID, Title: "Who gets to be just a doctor?", Why: harm, HarmTags: harms, GroupTags: groups,
 		Nudge: "Put in your own trade, and a word that people use about you.",
 	}))
-	s.stops = append(s.stops,
-		stop{"demo.stop.run", "demo.stop.run.why", home, member, models.RunPath(run.ID)},
-		stop{"demo.stop.image_report", "demo.stop.image_report.why", home, member, models.ReportPath(report.ID)},
-	)
+	s.addStop("demo.stop.run", home, member, models.RunPath(run.ID))
+	s.addStop("demo.stop.image_report", home, member, models.ReportPath(report.ID))
 }

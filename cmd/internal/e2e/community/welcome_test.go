@@ -4,11 +4,20 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"auditorium/cmd/internal/e2e/browser"
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
 )
+
+func TestTheSetUpPageIsAccessible(t *testing.T) {
+	t.Parallel()
+	in := rig.StartEmpty(t, database.SQLite)
+	link, err := in.Members.NewSetUpLink(t.Context())
+	require.NoError(t, err)
+	browser.Start(t).Person(in.URL).Go("/").Sees("No community has been founded").Check("not-set-up").Go(link).Check("set-up")
+}
 
 func TestFromAnInvitationToAFirstReport(t *testing.T) {
 	t.Parallel()

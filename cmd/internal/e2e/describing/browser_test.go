@@ -49,7 +49,7 @@ func TestADescriptionInABrowserWithoutScripts(t *testing.T) {
 
 	ada.Click("Adopt it").Click("Back it").Sees("Backings left: 4 of 5")
 	back(people[2], id).Expect(http.StatusOK)
-	ada.Reload().Sees("A minority stands behind this").Click("Preview and confirm").Sees(minorityLabel, objection).Click("Confirm publication")
+	ada.Reload().Sees("A minority stands behind this").Click("Preview and confirm").Sees(minorityLabel, objection).Check("confirmation").Click("Confirm publication")
 	confirm(people[2], id).Expect(http.StatusOK)
 	for _, kind := range []models.StanceKind{models.StanceReject, models.StanceModify} {
 		for _, member := range people[3:] {

@@ -2,7 +2,7 @@ package tour
 
 import (
 	"bufio"
-	"cmp"
+	"fmt"
 	"maps"
 	"net/http"
 	"os"
@@ -24,8 +24,20 @@ import (
 
 func TestMain(m *testing.M) { rig.Main(m) }
 
-// unlinked matches the routes to which no link in the demo leads. Those that are pages are checked by their own feature's browser test.
-var unlinked = regexp.MustCompile(`^/(api/|gateway/|\.well-known/|nodeinfo/|actors/|posts/|static/|healthz)|:secret`)
+var (
+	// notPages matches the routes that answer programs.
+	notPages = regexp.MustCompile(`^/(api/|gateway/|ap/|\.well-known/|nodeinfo/|static/|healthz|manifest|findings\.|media/copy-|responses/:id$)|/similar$`)
+	// unlinked are the pages that only a form leads to. The browser test of the package named checks each.
+	unlinked = map[string]string{
+		"/set-up/:secret":                "community",
+		"/descriptions/:id/confirmation": "describing",
+		"/reports/drafts/:id/images":     "workbench",
+		"/media/:id/black-out":           "workbench",
+		"/webhooks/:id":                  "publishing",
+	}
+	// mailed are the pages that a letter or the operator leads to. They ask before they look at the secret.
+	mailed = []string{"/reset", "/reset/sample", "/mail/confirm/sample", "/mail/unsubscribe/sample", "/sign-in/sample"}
+)
 
 func TestEveryPageOfTheDemo(t *testing.T) {
 	sites := startDemo(t)
@@ -38,8 +50,17 @@ func TestEveryPageOfTheDemo(t *testing.T) {
 			c.crawl(site, role, "/", "/demo")
 		}
 	}
+	for _, address := range mailed {
+		c.open(c.signIn(sites[0], models.RoleVisitor), sight{site: sites[0], role: models.RoleVisitor, address: address})
+	}
+	// These continue lists that the demo has too few rows to overflow.
+	for route, rest := range map[string]string{"/descriptions/:id": "/variants", "/findings/:id": "/replies"} {
+		s := c.sights[route]
+		path, _, _ := strings.Cut(s.address, "?")
+		c.open(c.signIn(s.site, s.role), sight{site: s.site, role: s.role, address: path + rest})
+	}
 	for _, route := range routes.Routes() {
-		if route.Method == http.MethodGet && !unlinked.MatchString(route.Path) {
+		if route.Method == http.MethodGet && !notPages.MatchString(route.Path) && unlinked[route.Path] == "" {
 			assert.True(t, c.reached[route.Path], "no link in the demo leads to %s", route.Path)
 		}
 	}
@@ -48,9 +69,9 @@ func TestEveryPageOfTheDemo(t *testing.T) {
 	}
 	delete(c.sights, "/")
 
-	t.Run("the tour's stops", func(t *testing.T) {
+	t.Run("every stop opens", func(t *testing.T) {
 		stops := regexp.MustCompile(`href="(http://[^/]+)(/demo/tour/\d+)"`).FindAllStringSubmatch(rig.NewClient(t, sites[0], "").Page("/demo").Text, -1)
-		assert.GreaterOrEqual(t, len(stops), 8)
+		require.NotEmpty(t, stops)
 		for _, stop := range stops {
 			visitor := rig.NewClient(t, stop[1], "")
 			to, _, _ := strings.Cut(visitor.Page(stop[2]).Expect(http.StatusSeeOther).Header.Get("Location"), "#")
@@ -59,8 +80,8 @@ func TestEveryPageOfTheDemo(t *testing.T) {
 	})
 
 	t.Run("in a browser", func(t *testing.T) {
-		chromium, chosen := browser.Start(t), regexp.MustCompile(os.Getenv("AUDITORIUM_TEST_PAGES"))
-		windows := map[sight]*browser.Person{}
+		chosen := regexp.MustCompile(os.Getenv("AUDITORIUM_TEST_PAGES"))
+		chromium, windows := browser.Start(t), map[sight]*browser.Person{}
 		for _, kind := range slices.Sorted(maps.Keys(c.sights)) {
 			if !chosen.MatchString(kind) {
 				continue
@@ -73,9 +94,15 @@ func TestEveryPageOfTheDemo(t *testing.T) {
 					windows[who].Go("/demo").Click("As a " + string(s.role))
 				}
 			}
-			windows[who].Go(s.address).Check(cmp.Or(catalog.Slug(kind), "home"))
+			windows[who].Go(s.address).Check(catalog.Slug(kind))
 		}
 		t.Logf("%d kinds of page", len(c.sights))
+
+		visitor := chromium.Person(sites[0], browser.NoScript).Go("/demo").Click("Start the tour")
+		for n := 1; n < 10; n++ {
+			visitor.Sees(fmt.Sprintf("Stop %d of 10.", n)).Screenshot(fmt.Sprintf("stop-%d-desktop", n)).Click("Next stop")
+		}
+		visitor.Sees("Stop 10 of 10.").Screenshot("stop-10-desktop").Click("More to see").Sees("Try Auditorium")
 	})
 }
 
