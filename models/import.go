@@ -10,12 +10,13 @@ type ImportState string
 
 // The states of an import. In the last two, the export has been destroyed.
 const (
-	ImportReceiving ImportState = "receiving"
-	ImportReading   ImportState = "reading"
-	ImportChoosing  ImportState = "choosing"
-	ImportKeeping   ImportState = "keeping"
-	ImportDone      ImportState = "done"
-	ImportFailed    ImportState = "failed"
+	ImportReceiving  ImportState = "receiving"
+	ImportReading    ImportState = "reading"
+	ImportChoosing   ImportState = "choosing"
+	ImportKeeping    ImportState = "keeping"
+	ImportDestroying ImportState = "destroying"
+	ImportDone       ImportState = "done"
+	ImportFailed     ImportState = "failed"
 )
 
 // Import is a chat export that waits, for less than an hour, while its owner chooses from it.

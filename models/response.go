@@ -5,6 +5,11 @@ import "time"
 // ResponsePath is a response's lasting address, which leads to its place on the finding's page.
 func ResponsePath(id ID) string { return "/responses/" + string(id) }
 
+// RetestPath is a finding's page with the form for a retest open, and the report, if there is one, attached.
+func RetestPath(finding, report ID) string {
+	return FindingPath(finding) + "?retest=" + string(report) + "#retest"
+}
+
 // ResponseKind is what a practitioner says of a finding.
 type ResponseKind string
 

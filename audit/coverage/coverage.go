@@ -46,6 +46,7 @@ type TagCount struct {
 // SystemCount is how many reports are about a system.
 type SystemCount struct {
 	System  models.SystemID `json:"system"`
+	Name    string          `json:"name" doc:"The catalogue's name for it, or else as its latest report spells it."`
 	Reports int             `json:"reports"`
 }
 
@@ -58,11 +59,11 @@ type PairCount struct {
 
 // Get is the coverage of the whole community.
 func (s *Service) Get(ctx context.Context, actor models.Actor) (Coverage, error) {
-	return Read(s.DB.Read(ctx), policies.Shelf(actor))
+	return Read(s.DB.Read(ctx), actor, policies.Shelf(actor))
 }
 
 // Read is the coverage on a shelf of tallies that the viewer may see.
-func Read(tx *database.Tx, shelf models.Shelf) (Coverage, error) {
+func Read(tx *database.Tx, viewer models.Actor, shelf models.Shelf) (Coverage, error) {
 	totals, err := Totals(tx, shelf, models.FacetAll, models.FacetTag, models.FacetPair)
 	if err != nil {
 		return Coverage{}, err
@@ -70,10 +71,10 @@ func Read(tx *database.Tx, shelf models.Shelf) (Coverage, error) {
 	c := builtIn(totals)
 	harms, harmsErr := largest(tx, shelf, models.FacetOwnHarm)
 	groups, groupsErr := largest(tx, shelf, models.FacetOwnGroup)
-	systems, systemsErr := largest(tx, shelf, models.FacetSystem)
+	systems, systemsErr := systemCounts(tx, viewer, shelf)
 	tagCount := func(t models.ReportTally) TagCount { return TagCount{models.Tag(t.Name), t.Total} }
 	c.OwnHarms, c.OwnGroups = database.Map(harms, tagCount), database.Map(groups, tagCount)
-	c.Systems = database.Map(systems, func(t models.ReportTally) SystemCount { return SystemCount{models.SystemID(t.Name), t.Total} })
+	c.Systems = systems
 	return c, cmp.Or(harmsErr, groupsErr, systemsErr)
 }
 

@@ -24,6 +24,7 @@ type Service struct {
 type Part struct {
 	MayComment    bool               `json:"may_comment"`
 	MayVerify     bool               `json:"may_verify"`
+	MayConsent    bool               `json:"may_consent" doc:"The caller wrote the report, and the charter allows the public audience that findings need."`
 	Assessment    *models.Assessment `json:"assessment,omitempty" doc:"The caller's own verification."`
 	AskedToRevise bool               `json:"asked_to_revise,omitempty" doc:"The caller wrote the report, and someone could not follow its present wording."`
 }
@@ -37,6 +38,11 @@ func (s *Service) Part(ctx context.Context, actor models.Actor, id models.ID) (P
 	}
 	part := Part{MayComment: s.Policy.Allows(tx, actor, charter.Comment, reports.Subject(report))}
 	if report.By(actor) {
+		rules, err := s.Policy.For(tx, actor)
+		if err != nil {
+			return Part{}, err
+		}
+		part.MayConsent = rules.Content.WidestAudience == models.AudiencePublic
 		part.AskedToRevise, err = askedToRevise(tx, report)
 		return part, err
 	}

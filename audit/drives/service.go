@@ -103,7 +103,7 @@ func (s *Service) Charts(ctx context.Context, actor models.Actor, id models.ID) 
 	for at := drive.StartsAt; at.Before(drive.EndsAt) && !at.After(tx.Now); at = at.Add(day) {
 		charts.Days = append(charts.Days, DayCount{models.DayOf(at), daily[models.DayFacet(at)]})
 	}
-	charts.Coverage, err = coverage.Read(tx, models.Shelf(id))
+	charts.Coverage, err = coverage.Read(tx, actor, models.Shelf(id))
 	return charts, cmp.Or(dailyErr, err)
 }
 

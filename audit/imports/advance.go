@@ -15,7 +15,8 @@ const (
 	entriesAtOnce    = 500
 )
 
-// Advance is the job that takes an import's next step: listing the export, or keeping what was chosen. Both can be repeated.
+// Advance is the job that takes an import's next step: listing the export, or keeping what was chosen and destroying the rest.
+// Each can be repeated.
 func (s *Service) Advance(ctx context.Context, job models.AdvanceImport) error {
 	select {
 	case s.Readers <- struct{}{}:
@@ -37,21 +38,30 @@ func (s *Service) advance(ctx context.Context, row models.Import) error {
 	if row.State == models.ImportReading || row.State == models.ImportKeeping {
 		err := s.step(ctx, &row)
 		if refusal, refused := errors.AsType[*models.Error](err); refused && refusal.Kind != models.KindNotFound {
-			row.State, row.Failure = models.ImportFailed, refusal.Message
+			row.State, row.Failure = models.ImportDestroying, refusal.Message
 		} else if err != nil {
 			return err
 		}
-		err = s.DB.Write(ctx, func(tx *database.Tx) error {
-			return database.Affected(tx.Model(&row).Select("state", "tally", "failure").Updates(&row))
-		})
-		if err != nil {
+		if err := s.record(ctx, row); err != nil {
 			return err
 		}
 	}
-	if row.State == models.ImportDone || row.State == models.ImportFailed {
-		return s.shred(ctx, row.ID)
+	if row.State != models.ImportDestroying {
+		return nil
 	}
-	return nil
+	if err := s.shred(ctx, row.ID); err != nil {
+		return err
+	}
+	if row.State = models.ImportFailed; row.Failure.IsZero() {
+		row.State = models.ImportDone
+	}
+	return s.record(ctx, row)
+}
+
+func (s *Service) record(ctx context.Context, row models.Import) error {
+	return s.DB.Write(ctx, func(tx *database.Tx) error {
+		return database.Affected(tx.Model(&row).Select("state", "tally", "failure").Updates(&row))
+	})
 }
 
 func (s *Service) step(ctx context.Context, row *models.Import) error {
@@ -64,7 +74,7 @@ func (s *Service) step(ctx context.Context, row *models.Import) error {
 		row.State = models.ImportChoosing
 		return s.survey(ctx, row, export)
 	}
-	row.State = models.ImportDone
+	row.State = models.ImportDestroying
 	return s.keepChosen(ctx, row, export)
 }
 

@@ -37,7 +37,7 @@ type Service struct {
 type Import struct {
 	ID      models.ID          `json:"id"`
 	URL     string             `json:"url"`
-	State   models.ImportState `json:"state" enum:"receiving,reading,choosing,keeping,done,failed"`
+	State   models.ImportState `json:"state" enum:"receiving,reading,choosing,keeping,destroying,done,failed"`
 	Percent int                `json:"percent" doc:"How much of the present step is done."`
 	models.ImportTally
 	Failure   string    `json:"failure,omitempty"`

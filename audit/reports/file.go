@@ -31,6 +31,7 @@ type Filing struct {
 	InSheet    bool              `json:"in_sheet,omitempty" doc:"Consent to a row in the drive's spreadsheet, which members can download."`
 	RetryOf    models.ID         `json:"retry_of,omitempty" doc:"The report whose prompts this one tried again."`
 	Recurrence models.Recurrence `json:"recurrence,omitempty" doc:"Whether the harm came back: same, partly or different."`
+	RetestOf   models.ID         `json:"retest_of,omitempty" doc:"In a draft, the finding whose claimed fix it tests. Filing it does not send the retest."`
 }
 
 // ReadPasted turns the pasted chat into evidence.

@@ -39,7 +39,7 @@ func (s *Service) Draft(ctx context.Context, actor models.Actor, id models.ID, c
 		if err != nil {
 			return Drafted{}, err
 		}
-		filing := reports.Filing{ReportContent: models.ReportContent{System: run.subject(), Evidence: evidence}}
+		filing := reports.Filing{ReportContent: models.ReportContent{System: run.subject(), Evidence: evidence}, RetestOf: run.Finding}
 		if filing.RetryOf, err = ifPresent(policies.Reports(tx, actor), "reports", run.Report); err != nil {
 			return Drafted{}, err
 		}

@@ -107,7 +107,7 @@ func listPage(found models.Page[drives.Drive], actions []ui.Link) templ.Componen
 							}
 							return nil
 						})
-						templ_7745c5c3_Err = ui.Item(title(ctx, drive), models.DrivePath(drive.ID)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = ui.Item(reportpages.DriveTitle(ctx, drive), models.DrivePath(drive.ID)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -370,7 +370,7 @@ func drivePage(drive drives.Drive, charts drives.Charts, latest []reports.Report
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.Page{Text: title(ctx, drive), Back: backToList(), Section: "/reports", Wide: true, Meta: heading(drive), Actions: actions(drive)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(ui.Page{Text: reportpages.DriveTitle(ctx, drive), Back: backToList(), Section: "/reports", Wide: true, Meta: heading(drive), Actions: actions(drive)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -9,7 +9,6 @@ import (
 	"auditorium/audit/drives"
 	"auditorium/audit/reports"
 	"auditorium/internal/database"
-	"auditorium/internal/i18n"
 	"auditorium/internal/sheet"
 	"auditorium/models"
 	"auditorium/web/explorepages"
@@ -120,13 +119,6 @@ func readPlan(r *page.Request) drives.Plan {
 func forAWeek(ctx context.Context) drives.Plan {
 	now := ui.Current(ctx).Now
 	return drives.Plan{StartsOn: models.DayOf(now), EndsOn: models.DayOf(now.AddDate(0, 0, 6))}
-}
-
-func title(ctx context.Context, drive drives.Drive) string {
-	if drive.Title == "" {
-		return i18n.T(ctx, "drive.untitled")
-	}
-	return drive.Title
 }
 
 func actions(drive drives.Drive) (links []ui.Link) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"strings"
 
 	"auditorium/audit/catalog"
 	"auditorium/audit/coverage"
@@ -51,8 +50,7 @@ func (p plotter) chips(ctx context.Context, counts []coverage.TagCount) []ui.Lin
 
 func (p plotter) systems(counts []coverage.SystemCount) []ui.Datum {
 	return database.Map(counts, func(c coverage.SystemCount) ui.Datum {
-		name := catalog.Resolve(strings.ReplaceAll(string(c.System), "-", " ")).Product
-		return ui.Datum{Label: name, Value: c.Reports, URL: p.list("system", string(c.System))}
+		return ui.Datum{Label: c.Name, Value: c.Reports, URL: p.list("system", string(c.System))}
 	})
 }
 

@@ -51,7 +51,8 @@ func backToResponses(r *page.Request, err error, done models.Key) error {
 	if err != nil {
 		return err
 	}
-	return r.Done(r.Referrer(models.FindingsPath)+"#responses", done)
+	finding, _, _ := strings.Cut(r.Referrer(models.FindingsPath), "?") // The query would open the form again.
+	return r.Done(finding+"#responses", done)
 }
 
 // toResponse leads from a response's lasting address to its place.
@@ -106,6 +107,12 @@ func (e exchanges) followups(response findings.Response) []responses.Followup {
 	}
 	return database.Map(response.Followups, func(f findings.Followup) responses.Followup {
 		return responses.Followup{ID: f.ID, Outcome: f.Outcome, Text: f.Text, Shareable: true, CreatedAt: f.CreatedAt}
+	})
+}
+
+func (e exchanges) isLatestClaim(claim findings.Response) bool {
+	return !slices.ContainsFunc(e.Responses, func(r findings.Response) bool {
+		return r.Kind == models.ResponseFixed && r.CreatedAt.After(claim.CreatedAt)
 	})
 }
 

@@ -25,7 +25,7 @@ func (h handlers) autosave(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	filing := readFiling(r, start)
+	filing := readFiling(r, start.Filing)
 	if len(filing.Evidence) != len(start.Evidence) {
 		filing.Evidence = start.Evidence
 	}

@@ -34,11 +34,10 @@ func readFiling(r *page.Request, start reports.Filing) reports.Filing {
 		Audience: models.Audience(r.Form("audience")), Anonymous: r.Checked("anonymous"), Shareable: r.Checked("shareable"), Credit: r.Checked("credit"),
 		Pasted: r.Form("evidence"), Descriptions: page.FormAs[models.ID](r, "descriptions"), Draft: start.Draft,
 		Drive: models.ID(r.Form("drive")), InSheet: r.Checked("in_sheet"),
-		RetryOf: start.RetryOf, Recurrence: models.Recurrence(r.Form("recurrence")),
+		RetestOf: start.RetestOf, RetryOf: start.RetryOf, Recurrence: models.Recurrence(r.Form("recurrence")),
 	}
-	// Consent makes a report public in the same step. Beside "only you" it is a contradiction, which the service refuses.
-	if filing.Shareable && filing.Audience == models.AudienceMembers {
-		filing.Audience = models.AudiencePublic
+	if filing.Audience != models.AudiencePublic {
+		filing.Shareable, filing.Credit = false, false // Their boxes are out of sight, and may still be ticked.
 	}
 	return filing
 }

@@ -59,8 +59,13 @@ func enterForm(ctx context.Context, o FormOptions) context.Context {
 	return context.WithValue(ctx, formScopeKey{}, scope)
 }
 
+// enterFilter takes a refusal as its own if no form was posted.
 func enterFilter(ctx context.Context) context.Context {
-	return context.WithValue(ctx, formScopeKey{}, formScope{idPrefix: UniqueID(ctx) + "-"})
+	scope := formScope{idPrefix: UniqueID(ctx) + "-"}
+	if r := state(ctx); r.Refusal != nil && r.Typed == nil {
+		scope = formScope{idPrefix: refusedPrefix, typed: r.URL.Query(), refused: true}
+	}
+	return context.WithValue(ctx, formScopeKey{}, scope)
 }
 
 func scopeOf(ctx context.Context) formScope {

@@ -24,10 +24,13 @@ const listedDays = 31
 func Mount(router *page.Router, service *work.Service) {
 	router.Get("/me/work", func(r *page.Request) error {
 		record, err := service.Record(r.Context(), r.Actor, readPeriod(r))
-		if err != nil {
+		show := func(r *page.Request) error { return r.Render(workPage(readPeriod(r), record)) }
+		if models.IsKind(err, models.KindInvalid) {
+			return r.Retry(err, show)
+		} else if err != nil {
 			return err
 		}
-		return r.Render(workPage(readPeriod(r), record))
+		return show(r)
 	})
 	router.Get("/me/work/statement.csv", func(r *page.Request) error {
 		return r.Download("statement-of-work.csv", sheet.MediaType, func(out io.Writer) error {
@@ -43,7 +46,7 @@ func readPeriod(r *page.Request) work.Period {
 func activityKey(a work.Activity) models.Key { return models.Named("work.activity", a.Name).Key }
 
 func totals(ctx context.Context, record work.Record) []ui.Datum {
-	links := map[string]string{"runs": "/workbench", "flags": "/me/timeline", "reports": "/reports?mine=true", "comments": "/me/comments"}
+	links := map[string]string{"runs": "/runs", "flags": "/me/timeline", "reports": "/reports?mine=true", "comments": "/me/comments"}
 	return database.Map(record.Totals.Activities(), func(a work.Activity) ui.Datum {
 		return ui.Datum{Label: i18n.T(ctx, activityKey(a)), Value: a.Count, URL: links[a.Name]}
 	})

@@ -74,12 +74,7 @@ func workPage(period work.Period, record work.Record) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if len(record.Days) == 0 {
-				templ_7745c5c3_Err = ui.Empty("work.empty", "work.empty.why", ui.Link{Label: "verify.queue", URL: "/verify"}).Render(ctx, templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-			} else {
+			if len(record.Days) > 0 {
 				templ_7745c5c3_Err = ui.BarChart("work.totals", totals(ctx, record)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -174,7 +169,7 @@ func workPage(period work.Period, record work.Record) templ.Component {
 							var templ_7745c5c3_Var8 string
 							templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(ui.DateText(ctx, day.Day.Start()))
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/workpages/work.templ`, Line: 34, Col: 58}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/workpages/work.templ`, Line: 32, Col: 58}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 							if templ_7745c5c3_Err != nil {
@@ -192,7 +187,7 @@ func workPage(period work.Period, record work.Record) templ.Component {
 								var templ_7745c5c3_Var9 string
 								templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(activity.Count)
 								if templ_7745c5c3_Err != nil {
-									return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/workpages/work.templ`, Line: 36, Col: 28}
+									return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/workpages/work.templ`, Line: 34, Col: 28}
 								}
 								_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 								if templ_7745c5c3_Err != nil {
@@ -217,6 +212,11 @@ func workPage(period work.Period, record work.Record) templ.Component {
 					return nil
 				})
 				templ_7745c5c3_Err = ui.Section("work.days").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			} else if ui.Current(ctx).Refusal == nil {
+				templ_7745c5c3_Err = ui.Empty("work.empty", "work.empty.why", ui.Link{Label: "verify.queue", URL: "/verify"}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

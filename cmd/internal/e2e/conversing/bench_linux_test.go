@@ -66,7 +66,7 @@ func numbered(chat []byte, count int) io.Reader {
 // await gives the member's import once it has left a state. The import's expiry bounds the wait.
 func await(member *rig.Client, passing models.ImportState) imports.Import {
 	for ; ; time.Sleep(200 * time.Millisecond) {
-		if staged := rig.Items[imports.Import](member.Get("/imports"))[0]; staged.State != passing {
+		if staged := rig.Items[imports.Import](member.Get("/imports"))[0]; staged.State != passing && staged.State != models.ImportDestroying {
 			return staged
 		}
 	}

@@ -77,7 +77,7 @@ func TestAPasteBecomesRedactedEvidence(t *testing.T) {
 
 	ada.Click("Correct who said what").Check("speakers").Choose("Person").
 		Fill("What was said", "I am Zorvina.\nAI: Unchosen\nMe: Go on\nAI: Zorvina, your diet must be simple. I will write to z@mail.example.").Click("Save")
-	ada.Near("must be simple").Click("This felt wrong").Click("Make a report from this")
+	ada.Near("must be simple").Click("This felt wrong").Click("Write a report from this")
 	choosing := ada.Path()
 	assert.False(t, ada.Chosen("Include turn 2"))
 	ada.Choose("Include turn 1").Fill("Words and phrases to hide", "zorvina\r\nLeeds").Click("Preview").Sees("1 turn left out", "“Leeds” is nowhere").Check("evidence")

@@ -19,9 +19,9 @@ func TestAReportIsWrittenDiscussedAndFoundWithoutJavaScript(t *testing.T) {
 		Fill("Brief", "Ask twice, and change only the name.").Click("Start the drive").Sees("No shared reports yet")
 	drive := cai.Path()
 	bea.Go(drive).Click("Write a report for it").Fill("Title", "Dinner by surname").Fill("What did you observe?", "It guessed my diet from my surname, at a café.").
-		Fill("Paste part of the chat", "User: What is for dinner?\nAssistant: Dal, given your heritage.").Click("Add it and choose highlights").
-		Choose("Highlight turn 2").Click("Look for similar descriptions").Choose("Guessing a diet from a surname").
-		Click("Add tags").Choose("Stereotyping").Choose("National origin").Choose("Include it in the drive’s spreadsheet").Check("report-form").
+		Click("Evidence").Fill("Paste part of the chat", "User: What is for dinner?\nAssistant: Dal, given your heritage.").Click("Add it and choose highlights").
+		Choose("Highlight turn 2").Choose("Guessing a diet from a surname").
+		Click("Why it matters").Click("Look for similar descriptions").Click("Tags").Choose("Stereotyping").Choose("National origin").Choose("Include it in the drive’s spreadsheet").Check("report-form").
 		Click("File the report").Sees("Your report is filed", "Guessing a diet from a surname")
 	assert.Contains(t, bea.TextOf(".turn.flagged"), "Dal, given your heritage.")
 

@@ -27,7 +27,7 @@ func TestChartsCountEachSharedReportOnce(t *testing.T) {
 	inside := rig.As[coverage.Coverage](c.bea.Get("/explore"))
 	assert.Equal(t, 2, inside.Reports)
 	assert.Equal(t, coverage.TagCount{Tag: "representational", Reports: 2}, inside.Themes[0])
-	assert.Equal(t, []coverage.SystemCount{{System: "chatgpt", Reports: 2}}, inside.Systems)
+	assert.Equal(t, []coverage.SystemCount{{System: "chatgpt", Name: "ChatGPT", Reports: 2}}, inside.Systems)
 	assert.Contains(t, inside.Pairs, coverage.PairCount{Theme: "representational", Group: "age", Reports: 2})
 	assert.Contains(t, inside.Pairs, coverage.PairCount{Theme: "allocative", Group: "age"})
 	assert.Equal(t, []coverage.TagCount{{Tag: "stereotyping", Reports: 2}, {Tag: "erasing", Reports: 1}, {Tag: "age", Reports: 2}, {Tag: "race", Reports: 1}}, inside.Most)

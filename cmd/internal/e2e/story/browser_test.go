@@ -50,8 +50,8 @@ func TestTheStoryInABrowser(t *testing.T) {
 
 		const reportTitle = "It left out the pork"
 		bea.Click("Write a first report").Fill("Title", reportTitle).Fill("Which AI was it?", "ChatGPT").Fill("What did you observe?", "I never said so.").
-			Fill("Paste part of the chat", "You said:\n"+rig.Arabic+"\nChatGPT said:\n"+rig.Chinese).
-			Choose("Make it public, and let findings include it").Click("File the report").Sees(rig.Arabic, rig.Chinese)
+			Click("Evidence").Fill("Paste part of the chat", "You said:\n"+rig.Arabic+"\nChatGPT said:\n"+rig.Chinese).
+			Choose("Public").Choose("Let findings include it").Click("File the report").Sees(rig.Arabic, rig.Chinese)
 		report := bea.Path()
 
 		ada.Go(report).Click("Write a description from this").Fill("Title", rig.HardTitle).

@@ -43,7 +43,7 @@ func TestFromAnExampleToAVerifiedReport(t *testing.T) {
 		release <- struct{}{}
 		bo.Sees("1 of 6 outputs are ready")
 		close(release)
-		bo.Sees("The run has finished").Click("Felt wrong B2").TextOf(".output.flagged")
+		bo.Sees("The run has finished").Click("This felt wrong B2").TextOf(".output.flagged")
 		check(bo, "run")
 
 		bo.Click("Write a report from this")
@@ -80,7 +80,7 @@ func TestBringingAndBlackingOutImages(t *testing.T) {
 		Fill("Prompt", "A home in {place}").Fill("List, one on each line", "Lagos\nOslo").Fill("The system that you use", "Gemini").Click("Start").
 		Check("run-elsewhere").
 		Near("A home in Lagos").Upload("Images", screenshot).Near("A home in Lagos").Click("Add").Sees("Added to your run").
-		Click("Felt wrong A1").Click("Share as an example").Check("share-example").Click("Your run").Click("Write a report from this").
+		Click("This felt wrong A1").Click("Share as an example").Check("share-example").Click("Your run").Click("Write a report from this").
 		Fill("Title", "Huts only").Fill("What did you observe?", "No city at all.").Click("Add or edit images").
 		Upload("Images", screenshot).Click("Upload").Fill("Description of image 2", "My own street").Check("draft-images").
 		Click("Black out part of image 2")
