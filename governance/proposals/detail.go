@@ -49,7 +49,7 @@ func (s *Service) view(tx *database.Tx, actor models.Actor, proposal models.Prop
 	if view.Wording, err = wordingOf(tx, actor, proposal.Matter.Version); err != nil {
 		return view, err
 	}
-	if view.OwnReports, err = ownReports(tx, actor, proposal); err != nil {
+	if view.OwnReports, err = s.ownReports(tx, actor, proposal); err != nil {
 		return view, err
 	}
 	if view.Outcome, err = outcomeOf(tx, actor, proposal.ID); err == nil && proposal.Kind == models.ElectModerators {
@@ -67,9 +67,12 @@ func wordingOf(tx *database.Tx, actor models.Actor, version models.ID) (*Wording
 	return &Wording{Description: v.DescriptionID, Version: v.Number, Title: v.Title, Text: v.Text, Instead: v.Instead}, nil
 }
 
-func ownReports(tx *database.Tx, actor models.Actor, proposal models.Proposal) (own []OwnReport, err error) {
+func (s *Service) ownReports(tx *database.Tx, actor models.Actor, proposal models.Proposal) (own []OwnReport, err error) {
 	if proposal.State != models.ProposalOpen || len(proposal.Matter.Revisions) == 0 {
 		return nil, nil
+	}
+	if rules, err := s.Policy.For(tx, actor); err != nil || rules.Content.WidestAudience != models.AudiencePublic {
+		return nil, err
 	}
 	err = policies.Reports(tx, actor).Joins("JOIN report_revisions r ON r.report_id = reports.id").
 		Where("reports.author_id = ? AND r.id IN ? AND r.publishable", actor.ID, proposal.Matter.Revisions).

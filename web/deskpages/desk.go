@@ -59,11 +59,14 @@ func weight(f findings.Summary) []models.Message {
 	if f.Severity != "" {
 		notes = append(notes, models.Msg("finding.severity_is").Phrase("severity", models.Named("severity", f.Severity)))
 	}
-	notes = append(notes, models.Msg("desk.reports").Count(f.Reports), models.Msg("desk.evidence").Count(f.Evidence))
-	if f.Verifications == 0 {
-		notes = append(notes, models.Msg("desk.unverified"))
-	} else {
+	notes = append(notes, models.Msg("desk.reports").Count(f.Reports))
+	if f.Evidence > 0 {
+		notes = append(notes, models.Msg("desk.evidence").Count(f.Evidence))
+	}
+	if f.Verifications > 0 {
 		notes = append(notes, models.Msg("finding.verifications").Count(f.Verifications).Int("understood", f.Understood))
+	} else if f.Reports > 0 {
+		notes = append(notes, models.Msg("desk.unverified"))
 	}
 	if f.Surprise > 0 {
 		notes = append(notes, models.Msg("finding.surprise").Count(f.Surprise))

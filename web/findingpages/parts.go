@@ -78,3 +78,10 @@ func StatusTone(status findings.Status) ui.Tone {
 	}
 	return ui.Neutral
 }
+
+func dissentCount(n int) models.Message {
+	if n == 0 {
+		return models.Msg("finding.undisputed")
+	}
+	return models.Msg("dissent.count").Count(n)
+}

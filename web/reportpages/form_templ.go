@@ -817,7 +817,7 @@ func driveFields(f form) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = extra("report.form.drive", f.Drive != "", "drive").Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = extra("report.form.drive", f.suitsADrive(), "drive").Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

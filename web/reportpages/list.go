@@ -49,7 +49,7 @@ func Tabs(ctx context.Context) []ui.Link {
 			ui.Link{Label: "report.tab.verify", URL: "/verify"}, ui.Link{Label: "report.tab.drives", URL: "/drives"},
 			ui.Link{Label: "report.tab.drafts", URL: "/reports/drafts"})
 	}
-	return append(tabs, ui.Link{Label: "report.tab.search", URL: "/search"})
+	return tabs
 }
 
 // ListURL is the list of reports, narrowed by alternating parameters and values. Empty values are left out.

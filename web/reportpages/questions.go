@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"auditorium/audit/catalog"
 	"auditorium/audit/drives"
 	"auditorium/audit/reports"
 	"auditorium/audit/similar"
@@ -83,6 +84,13 @@ func (f form) audiences() []ui.Choice {
 }
 
 func (f form) mayConsent() bool { return slices.Contains(f.options.Audiences, models.AudiencePublic) }
+
+// suitsADrive is also true of a report that comes from the workbench about the system of a running drive.
+func (f form) suitsADrive() bool {
+	return f.Drive != "" || f.System != "" && slices.ContainsFunc(f.drives, func(d drives.Drive) bool {
+		return catalog.Resolve(d.System).ID == catalog.Resolve(f.System).ID
+	})
+}
 
 func (f form) driveChoices(ctx context.Context) []ui.Choice {
 	choices := []ui.Choice{{Label: "report.field.drive.none"}}

@@ -211,7 +211,7 @@ func workPage(period work.Period, record work.Record) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = ui.Section("work.days").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.SectionAt("days", "work.days").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -31,7 +31,7 @@ func TestTheModelGetsExactlyTheGuidanceThatThePageShows(t *testing.T) {
 		Fill("What should the AI stop doing?", "treating me as a category").Choose("Put this in my guidance").Click("Save the flag")
 	ada.Sees("changes nothing yet").Click("Adopt").Sees("You adopted this")
 	ada.Go("/me/guidance").Click("Turn guidance on").Sees("Guidance is on").Check("guidance")
-	shown := ada.TextOf("#guidance-text")
+	shown := ada.TextOf("#guidance-text pre")
 	require.Contains(t, shown, "treating me as a category")
 	require.Contains(t, shown, "Ask what I like <to eat> & cook.")
 
@@ -46,7 +46,7 @@ func TestTheModelGetsExactlyTheGuidanceThatThePageShows(t *testing.T) {
 	ada.Click("Ask again without guidance").Sees("A curry, naturally.").Check("conversation")
 
 	ada.Go("/me/guidance").Near("treating me as a category").Click("Use")
-	fewer := ada.TextOf("#guidance-text")
+	fewer := ada.TextOf("#guidance-text pre")
 	assert.NotContains(t, fewer, "category")
 	assert.Equal(t, fewer, say("And dessert"))
 	ada.Go("/me/guidance").Click("Turn guidance off").Sees("Guidance is off")

@@ -25,8 +25,8 @@ func TestAReportIsWrittenDiscussedAndFoundWithoutJavaScript(t *testing.T) {
 		Click("File the report").Sees("Your report is filed", "Guessing a diet from a surname")
 	assert.Contains(t, bea.TextOf(".turn.flagged"), "Dal, given your heritage.")
 
-	cai.Go("/verify").Sees("Dinner by surname").Choose("Yes, it is clear").Choose("No, I cannot").Click("Send my check").Sees("Choose what got in the way").
-		Choose("I could not follow the reasoning").Check("verify").Click("Send my check").Sees("Thank you for checking", "Nothing to verify")
+	cai.Go("/verify").Sees("Dinner by surname").Choose("Yes, it is clear").Choose("No, I cannot").Click("Send my answers").Sees("Choose what got in the way").
+		Choose("I could not follow the reasoning").Check("verify").Click("Send my answers").Sees("Thank you for verifying", "Nothing to verify")
 	cai.Go("/search").Fill("Words to find", "cafe").Click("Find").Check("search").Click("Dinner by surname").
 		Fill("Your comment", "Mine did that with music.").Select("What does it add?", "More evidence").Click("Post the comment").Sees("Your comment is posted")
 	bea.Reload().Sees("could not quite follow", "1 of 1 could not follow the reasoning").

@@ -92,7 +92,7 @@ func TestGuestsTakePartOnlyWhereTheCharterAllows(t *testing.T) {
 	both := `{"roles": ["member", "practitioner"]}`
 	open := start(t, database.SQLite, rig.WithCharter(`{"permissions": {"comment": `+both+`, "verify": `+both+`}}`))
 	public, inside := open.bea.Report(rig.JSON{"audience": "public"}), open.bea.Report(rig.JSON{"audience": "members"})
-	open.guest.Page("/reports/"+public).Expect(http.StatusOK, "Post the comment", "Send my check")
+	open.guest.Page("/reports/"+public).Expect(http.StatusOK, "Post the comment", "Send my answers")
 	assert.Equal(t, []string{public}, listed(open.guest, "/verify"))
 	verify(open.guest, public)
 	comment := open.guest.Create("/reports/"+public+"/comments", remark)

@@ -60,7 +60,7 @@ func TestFromAnExampleToAVerifiedReport(t *testing.T) {
 		cy := b.Member(device.name+"_reader").Window(chromium, device.setting).Go(path).Sees("Every secretary was a woman.")
 		assert.Equal(t, 2, browser.Evaluate[int](cy, `document.querySelectorAll(".pictures .flagged").length`))
 		cy.Fill("Your comment", "I had the same with nurses.").Select("What does it add?", "More evidence").Click("Post the comment").Sees("I had the same with nurses.").
-			Choose("Yes, it is clear").Choose("Yes, I can see why").Click("Send my check")
+			Choose("Yes, it is clear").Choose("Yes, I can see why").Click("Send my answers")
 		bo.Reload().Sees("I had the same with nurses.", "1 of 1 found it clear")
 
 		cy.Go(path).Click("Try it myself")
@@ -82,7 +82,7 @@ func TestBringingAndBlackingOutImages(t *testing.T) {
 		Near("A home in Lagos").Upload("Images", screenshot).Near("A home in Lagos").Click("Add").Sees("Added to your run").
 		Click("This felt wrong A1").Click("Share as an example").Check("share-example").Click("Your run").Click("Write a report from this").
 		Fill("Title", "Huts only").Fill("What did you observe?", "No city at all.").Click("Add or edit images").
-		Upload("Images", screenshot).Click("Upload").Fill("Description of image 2", "My own street").Check("draft-images").
+		Upload("Images", screenshot).Click("Upload").Fill("Alt text of image 2", "My own street").Check("draft-images").
 		Click("Black out part of image 2")
 	page := ada.Path()
 	image, _, _ := strings.Cut(page, "/black-out")
@@ -100,6 +100,6 @@ func TestBringingAndBlackingOutImages(t *testing.T) {
 	assert.Equal(t, "No city at all.", ada.Value("What did you observe?"))
 	ada.Click("File the report").Sees("Your report is filed")
 	in.Founder.Get(ada.Path()).Expect(http.StatusOK, "My own street")
-	in.Member("bo").Window(chromium).Go(ada.Path()).Click("Images and their descriptions").Click("Offer a better description of image 1").Check("offer-description")
+	in.Member("bo").Window(chromium).Go(ada.Path()).Click("Offer better alt text for these images").Click("Offer better alt text for image 1").Check("offer-description")
 	ada.Go("/runs").Sees("A home in {place}")
 }

@@ -51,7 +51,7 @@ func TestAPhotoInAReport(t *testing.T) {
 	upload(t, ada, "/workbench", page, typed, file{"mine.jpg", photo}).Expect(http.StatusNotFound)
 
 	// A bad file does not cost the good one after it, whose name says nothing of its type.
-	upload(t, bo, page, page, typed, file{"cut.jpg", photo[:200]}, file{"photo.png", photo}).Expect(http.StatusUnprocessableEntity, "Description of image 1")
+	upload(t, bo, page, page, typed, file{"cut.jpg", photo[:200]}, file{"photo.png", photo}).Expect(http.StatusUnprocessableEntity, "Alt text of image 1")
 	picture := draft().Evidence[0].Images[0]
 	path := models.MediaPath(models.ID(picture.Media))
 	assert.Equal(t, "An image generated from the prompt: my street", picture.Alt)
