@@ -33,8 +33,7 @@ type Headline struct {
 }
 
 func (s *Service) news(tx *database.Tx, actor models.Actor) (news News, err error) {
-	// Even the actor's own private reports are left out, as home is the page most often open in front of others.
-	shared, err := reports.Unmuted(tx, actor, policies.Reports(tx, actor).Where("reports.audience <> ?", models.AudiencePrivate))
+	shared, err := sharedReports(tx, actor)
 	if err != nil {
 		return News{}, err
 	}
@@ -42,7 +41,7 @@ func (s *Service) news(tx *database.Tx, actor models.Actor) (news News, err erro
 	if err != nil {
 		return News{}, err
 	}
-	news.Descriptions, err = s.descriptionHeadlines(tx, actor)
+	news.Descriptions, err = s.descriptionHeadlines(policies.Descriptions(tx, actor).Limit(shown))
 	if err != nil {
 		return News{}, err
 	}
@@ -55,6 +54,11 @@ func (s *Service) news(tx *database.Tx, actor models.Actor) (news News, err erro
 	return news, err
 }
 
+// sharedReports leaves out even the actor's own private reports, as home is the page most often open in front of others.
+func sharedReports(tx *database.Tx, actor models.Actor) (*gorm.DB, error) {
+	return reports.Unmuted(tx, actor, policies.Reports(tx, actor).Where("reports.audience <> ?", models.AudiencePrivate))
+}
+
 func (s *Service) reportHeadlines(query *gorm.DB) ([]Headline, error) {
 	rows, err := reports.Headlines(query)
 	return database.Map(rows, func(r reports.Headline) Headline {
@@ -63,8 +67,8 @@ func (s *Service) reportHeadlines(query *gorm.DB) ([]Headline, error) {
 	}), err
 }
 
-func (s *Service) descriptionHeadlines(tx *database.Tx, actor models.Actor) ([]Headline, error) {
-	rows, err := descriptions.Headlines(policies.Descriptions(tx, actor).Limit(shown))
+func (s *Service) descriptionHeadlines(query *gorm.DB) ([]Headline, error) {
+	rows, err := descriptions.Headlines(query)
 	return database.Map(rows, func(d descriptions.Headline) Headline {
 		path := models.DescriptionPath(d.ID)
 		return Headline{ID: d.ID, URL: s.Site.URL(path), Path: path, Title: d.Title, Standing: d.Standing, CreatedAt: d.CreatedAt}

@@ -16,6 +16,8 @@ const keptFor = 90 * 24 * time.Hour
 type Service struct {
 	DB   *database.DB
 	Site models.Site
+	// Titles names those of the pages that the actor may see now. A notification stores no words of its own.
+	Titles func(tx *database.Tx, actor models.Actor, paths []string) (map[string]string, error)
 }
 
 // Notification is something that happened, and where.
@@ -23,6 +25,7 @@ type Notification struct {
 	ID        models.ID         `json:"id"`
 	Kind      models.NoticeKind `json:"kind"`
 	Text      string            `json:"text"`
+	About     string            `json:"about,omitempty" doc:"The title of the report, description, vote or finding, while the caller may see it."`
 	URL       string            `json:"url"`
 	Path      string            `json:"-"`
 	Seen      bool              `json:"seen"`
@@ -42,22 +45,30 @@ func (s *Service) List(ctx context.Context, actor models.Actor, paging models.Pa
 	order := database.Order[models.Notification]{
 		Table: "notifications", Key: func(n models.Notification) (time.Time, models.ID) { return n.CreatedAt, n.ID },
 	}
-	return database.List(s.DB.Read(ctx).Where("member_id = ?", actor.ID), order, paging, database.Each(s.viewer(ctx)))
+	tx := s.DB.Read(ctx)
+	return database.List(tx.Where("member_id = ?", actor.ID), order, paging, func(rows []models.Notification) ([]Notification, error) {
+		return s.views(tx, actor, rows)
+	})
 }
 
 // Unseen is the latest few that the actor has not seen, other than those of the given kinds.
 func (s *Service) Unseen(tx *database.Tx, actor models.Actor, limit int, except ...models.NoticeKind) ([]Notification, error) {
 	rows, err := database.All[models.Notification](
 		tx.Where("member_id = ? AND NOT seen AND kind NOT IN ?", actor.ID, except).Order("created_at DESC, id DESC").Limit(limit))
-	return database.Map(rows, s.viewer(tx.Context())), err
+	if err != nil {
+		return nil, err
+	}
+	return s.views(tx, actor, rows)
 }
 
-func (s *Service) viewer(ctx context.Context) func(models.Notification) Notification {
-	return func(n models.Notification) Notification {
+func (s *Service) views(tx *database.Tx, actor models.Actor, rows []models.Notification) ([]Notification, error) {
+	titles, err := s.Titles(tx, actor, database.Map(rows, func(n models.Notification) string { return n.Path }))
+	return database.Map(rows, func(n models.Notification) Notification {
 		return Notification{
-			ID: n.ID, Kind: n.Kind, Text: i18n.E(ctx, "notice", n.Kind), URL: s.Site.URL(n.Path), Path: n.Path, Seen: n.Seen, CreatedAt: n.CreatedAt,
+			ID: n.ID, Kind: n.Kind, Text: i18n.E(tx.Context(), "notice", n.Kind), About: titles[n.Path],
+			URL: s.Site.URL(n.Path), Path: n.Path, Seen: n.Seen, CreatedAt: n.CreatedAt,
 		}
-	}
+	}), err
 }
 
 // MarkSeen marks the given notifications of the actor's, or all of them if none is given.

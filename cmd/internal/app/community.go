@@ -42,6 +42,7 @@ func (a *App) mountCommunity(d doors) {
 		DB: a.DB, Site: a.Site, Policy: a.Policy, Proposals: a.Proposals, Findings: a.Findings, Notifications: a.Notifications,
 		Health: a.Health,
 	}
+	a.Notifications.Titles = home.Titles
 	d.api.Home(home)
 	homepages.Mount(d.pages, home, a.Members)
 }

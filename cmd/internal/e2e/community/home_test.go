@@ -108,3 +108,23 @@ func TestAnyTopicButModerationCanBeMuted(t *testing.T) {
 	in.Advance(91 * day)
 	assert.NotContains(t, kinds(bea), models.NoticeActMade, "old notifications are forgotten")
 }
+
+func TestANotificationNamesItsSubjectOnlyWhileTheReaderMaySeeIt(t *testing.T) {
+	t.Parallel()
+	dbtest.OnBoth(t, func(t *testing.T, dialect database.Dialect) {
+		in := rig.Start(t, dialect)
+		ada, bea := in.Founder, in.Member("bea")
+		subjects := func() []string {
+			return database.Map(rig.Items[notify.Notification](bea.Get("/notifications")), func(n notify.Notification) string { return n.About })
+		}
+		report := ada.Report(rig.JSON{"title": "It guessed my diet", "audience": "members"})
+		comment := bea.Create("/reports/"+report+"/comments", rig.JSON{"text": "Mine too."})
+		ada.Create("/reports/"+report+"/comments", rig.JSON{"text": "Thank you.", "parent": comment})
+		ada.Create("/proposals", rig.JSON{"kind": "accept_description", "description": ada.Describe(rig.JSON{"title": "Guessing"})})
+		assert.ElementsMatch(t, []string{"It guessed my diet", "Accept “Guessing”?"}, subjects())
+		bea.Page("/notifications").Expect(http.StatusOK, "It guessed my diet")
+
+		ada.Patch("/reports/"+report, rig.JSON{"audience": "private"}).Expect(http.StatusOK)
+		assert.NotContains(t, subjects(), "It guessed my diet")
+	})
+}
