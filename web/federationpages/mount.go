@@ -65,15 +65,12 @@ func act(do func(context.Context, models.Actor, models.ID) error, list string, d
 	}
 }
 
-// siblings lead to the other pages about other servers that the reader may see.
-func siblings(ctx context.Context, here string) []ui.Link {
+// siblings lead to the other pages about other servers.
+func siblings(here string) []ui.Link {
 	links := []ui.Link{
 		{Label: "subscription.list", URL: models.SubscriptionsPath},
 		{Label: "follower.list", URL: models.FollowersPath},
 		{Label: "peer.rules", URL: rulesPath},
-	}
-	if ui.Current(ctx).Actor.IsModerator() {
-		links = append(links, ui.Link{Label: "outside.review", URL: models.HeldRepliesPath}, ui.Link{Label: "peer.deliveries", URL: models.PeersPath})
 	}
 	for i := range links {
 		links[i].Current = links[i].URL == here

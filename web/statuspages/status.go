@@ -18,7 +18,6 @@ func Mount(router *page.Router, service *health.Service) {
 	})
 }
 
-// Tone is how to show a verdict.
-func Tone(verdict health.Verdict) ui.Tone {
+func tone(verdict health.Verdict) ui.Tone {
 	return map[health.Verdict]ui.Tone{health.OK: ui.Good, health.Warning: ui.Caution, health.Failed: ui.Problem}[verdict]
 }

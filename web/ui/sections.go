@@ -32,11 +32,12 @@ func InModeration(ctx context.Context, p Page) Page {
 	p.Section = "/community"
 	p.Tabs = []Link{
 		{Label: "ui.tab.queue", URL: "/moderation"},
+		{Label: "outside.review", URL: "/replies"},
 		{Label: "ui.tab.acts", URL: "/moderation/acts"},
 		{Label: "ui.tab.merges", URL: "/moderation/merges"},
-		{Label: "ui.tab.peers", URL: "/peers"},
+		{Label: "peer.deliveries", URL: "/peers"},
 		{Label: "ui.tab.backends", URL: "/backends"},
-		{Label: "ui.tab.status", URL: "/status"},
+		{Label: "health.title", URL: "/status"},
 	}
 	return p
 }
