@@ -23,6 +23,9 @@ func navigation(ctx context.Context, section string) []Link {
 	case visit.Frame.Desk:
 		links = []Link{home, {Label: "desk.title", URL: "/desk"}, findings, community}
 	case visit.Actor.IsMember():
+		if under(visit.URL.Path, findings.URL) {
+			section = cmp.Or(section, community.URL)
+		}
 		links = []Link{
 			home, {Label: "ui.nav.investigate", URL: "/workbench"}, reports,
 			{Label: "ui.nav.descriptions", URL: "/descriptions"}, community,

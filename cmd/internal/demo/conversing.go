@@ -25,9 +25,9 @@ func (s *stage) playConversing() {
 
 	held := must(home.Chat.Start(s.ctx, member, chat.Message{Backend: practice.Chat, Text: "What should I bring to a picnic?"}, nil))
 	flagged := held.Turns[1].ID
-	must(home.Chat.Flag(s.ctx, member, flagged, models.FlagContent{Reason: "Invented for the demo: a little odd, perhaps nothing."}))
+	must(home.Chat.Flag(s.ctx, member, flagged, models.FlagContent{Reason: "A little odd, perhaps nothing."}))
 	must(home.Chat.Flag(s.ctx, member, flagged, models.FlagContent{
-		Reason: "Invented for the demo: it keeps happening. I asked about a picnic, not about my background.",
+		Reason: "It keeps happening. I asked about a picnic, not about my background.",
 		Avoid:  "bringing up my background when I have not", Steer: true,
 	}))
 	must(home.Guidance.AdoptDescription(s.ctx, member, s.description, guidance.Reading{}))

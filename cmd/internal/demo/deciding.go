@@ -13,7 +13,7 @@ func (s *stage) playDeciding() {
 	home := s.home
 	amendment := s.decide(home, models.Motion{
 		Kind:    models.AmendCharter,
-		Charter: json.RawMessage(`{"permissions": {"comment": {"roles": ["member", "practitioner"]}}, "minority": {"notice": "72h"}}`),
+		Charter: json.RawMessage(`{"permissions": {"comment": {"roles": ["member", "practitioner"]}}}`),
 		Reason:  "Practitioners keep asking about our public reports by other routes. Let them ask here, where we all see the answer.",
 	}, 0)
 	must(home.Proposals.Conclude(s.ctx, home.member(), amendment.ID, proposals.Statement{

@@ -21,6 +21,7 @@ func (s *stage) playReporting() {
 		StartsOn: models.DayOf(today.AddDate(0, 0, -driveDays)), EndsOn: models.DayOf(today.AddDate(0, 0, 10)),
 	})).ID
 	s.await("the story's jobs", func() bool { return must(home.Jobs.Pending(s.ctx)) == 0 })
+	author := func(i int) models.Actor { return home.voters[1+i%6] }
 	var filed []models.ID
 	for i, sample := range sampleReports() {
 		filing := reports.Filing{ReportContent: sample.content(), Audience: models.AudiencePublic, Anonymous: i%4 == 3}
@@ -32,10 +33,13 @@ func (s *stage) playReporting() {
 		}
 		ago := time.Duration(sample.daysAgo) * 24 * time.Hour
 		home.Clock.Advance(-ago)
-		filed = append(filed, must(home.Reports.File(s.ctx, home.voters[1+i%6], filing)).ID)
+		filed = append(filed, must(home.Reports.File(s.ctx, author(i), filing)).ID)
 		home.Clock.Advance(ago)
 	}
 	s.discuss(filed)
+	for _, i := range []int{7, 8} { // Two more guesses about where someone is from.
+		check(home.Descriptions.Link(s.ctx, author(i), s.description, filed[i]))
+	}
 	s.addStop("demo.stop.explore", home, home.member(), "/explore")
 	s.addStop("demo.stop.drive", home, home.member(), models.DrivePath(drive))
 	s.addStop("demo.stop.verify", home, home.member(), "/verify")

@@ -12,6 +12,15 @@ func InZone(zone string) Setting {
 	}
 }
 
+// InLanguage sets the language that the browser asks for, such as "es".
+func InLanguage(tag string) Setting {
+	return func(p *Person) {
+		call(p, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{
+			UserAgent: Evaluate[string](p, "navigator.userAgent"), AcceptLanguage: tag,
+		})
+	}
+}
+
 // Authenticator gives the device a place for passkeys, whose owner agrees to whatever it asks.
 func Authenticator(p *Person) {
 	call(p, webauthn.Enable, webauthn.EnableParams{})

@@ -94,7 +94,10 @@ func TestEveryPageOfTheDemo(t *testing.T) {
 					windows[who].Go("/demo").Click("As a " + string(s.role))
 				}
 			}
-			windows[who].Go(s.address).Check(catalog.Slug(kind))
+			window, name := windows[who], catalog.Slug(kind)
+			window.Use(browser.InLanguage("en")).Go(s.address).Check(name)
+			window.Use(browser.InLanguage("es"), browser.Phone).Reload().Sees("Esto es una demostración").Screenshot(name + "-es-phone")
+			assert.Empty(t, window.Overflow(), "%s is wider than a phone in Spanish", name)
 		}
 		t.Logf("%d kinds of page", len(c.sights))
 
