@@ -2,7 +2,7 @@ package api
 
 import (
 	"context"
-	"net/http"
+	"io"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -20,14 +20,7 @@ func (s *Server) Departure(service *departure.Service) {
 			if !actor.SignedIn() {
 				return nil, models.Unauthenticated()
 			}
-			return &huma.StreamResponse{Body: func(out huma.Context) {
-				out.SetHeader("Content-Type", "application/zip")
-				out.SetHeader("Content-Disposition", `attachment; filename="auditorium-export.zip"`)
-				if err := service.Export(ctx, actor, out.BodyWriter()); err != nil {
-					s.log.ErrorContext(ctx, "export failed", "error", err)
-					panic(http.ErrAbortHandler) // So that half an archive does not pass for a whole one.
-				}
-			}}, nil
+			return s.download("auditorium-export.zip", "application/zip", func(w io.Writer) error { return service.Export(ctx, actor, w) }), nil
 		})
 	act(s, remove("/me", "Erase your account and all that you wrote"),
 		func(ctx context.Context, actor models.Actor, in *erasure) error {

@@ -2,8 +2,6 @@ package api
 
 import (
 	"context"
-	"mime"
-	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -55,15 +53,5 @@ func (s *Server) sendExport(file exports.File, err error) (*huma.StreamResponse,
 	if err != nil {
 		return nil, err
 	}
-	return &huma.StreamResponse{Body: func(c huma.Context) {
-		c.SetHeader("Content-Type", file.MediaType)
-		c.SetHeader("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}))
-		c.SetStatus(http.StatusOK)
-		if err := file.Write(c.BodyWriter()); err != nil {
-			if c.Context().Err() == nil {
-				s.log.ErrorContext(c.Context(), "an export broke off", "error", err)
-			}
-			panic(http.ErrAbortHandler) // Dropping the connection keeps half a file from passing as a whole one.
-		}
-	}}, nil
+	return s.download(file.Name, file.MediaType, file.Write), nil
 }

@@ -3,9 +3,7 @@ package api
 import (
 	"context"
 	"errors"
-	"math"
 	"net/http"
-	"strconv"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/labstack/echo/v4"
@@ -23,9 +21,7 @@ func (s *Server) problem(ctx context.Context, err error) (*huma.ErrorModel, http
 		for _, field := range refusal.Fields {
 			problem.Errors = append(problem.Errors, &huma.ErrorDetail{Location: "body." + field.Field, Message: printer.Print(field.Message)})
 		}
-		if refusal.RetryAfter > 0 {
-			headers.Set("Retry-After", strconv.Itoa(int(math.Ceil(refusal.RetryAfter.Seconds()))))
-		}
+		refusal.SetRetryAfter(headers)
 		if refusal.Kind == models.KindUnauthenticated {
 			headers.Set("WWW-Authenticate", "Bearer")
 		}

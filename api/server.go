@@ -13,6 +13,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humaecho"
 	"github.com/labstack/echo/v4"
 
+	"auditorium/internal/accounts"
 	"auditorium/models"
 )
 
@@ -73,16 +74,11 @@ type actorKey struct{}
 // authenticate refuses a bad token outright, so that a script never mistakes a visitor's view for its own.
 func (s *Server) authenticate(c echo.Context) error {
 	request := c.Request()
-	credentials := request.Header.Get("Authorization")
-	scheme, token, _ := strings.Cut(credentials, " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		token = ""
-	}
-	actor, err := s.identify(request.Context(), strings.TrimSpace(token))
+	actor, err := s.identify(request.Context(), accounts.Bearer(request))
 	switch {
 	case err != nil:
 		return err
-	case credentials != "" && !actor.SignedIn():
+	case request.Header.Get("Authorization") != "" && !actor.SignedIn():
 		return &models.Error{Kind: models.KindUnauthenticated, Message: models.Msg("api.error.token")}
 	case actor.Scope == models.ScopeGateway, actor.Scope == models.ScopeRead && request.Method != http.MethodGet:
 		return models.Forbidden(models.Msg("api.error.scope", "scope", string(actor.Scope)))

@@ -2,7 +2,9 @@ package models
 
 import (
 	"errors"
+	"math"
 	"net/http"
+	"strconv"
 	"time"
 )
 
@@ -60,6 +62,13 @@ type FieldError struct {
 
 // Error names the catalogue key and leaves out the arguments, which may hold a member's text and must not be logged.
 func (e *Error) Error() string { return string(e.Kind) + ": " + string(e.Message.Key) }
+
+// SetRetryAfter tells an HTTP client how long to wait, if the refusal says.
+func (e *Error) SetRetryAfter(header http.Header) {
+	if e.RetryAfter > 0 {
+		header.Set("Retry-After", strconv.Itoa(int(math.Ceil(e.RetryAfter.Seconds()))))
+	}
+}
 
 // Invalid refuses one input.
 func Invalid(field string, m Message) error {

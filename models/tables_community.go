@@ -7,7 +7,7 @@ func communityTables() []Table {
 		{Name: "ledger_entries", Erasure: EraseNothing},
 		{
 			Name: "members", Owner: "id", Export: true, Secret: []string{"password_hash"}, Erasure: EraseOwner,
-			Blank: "handle = '', handle_key = '~' || id, password_hash = '', state = 'erased', moderator_until = NULL, language = ''",
+			Blank: "handle = '', handle_key = '~' || id, password_hash = '', moderator_until = NULL, language = '', state = '" + string(MemberErased) + "'",
 		},
 		{Name: "logins", Owner: "member_id", Export: true, Secret: []string{"secret_hash"}, Erasure: EraseRows},
 		{Name: "recovery_codes", Owner: "member_id", Erasure: EraseRows},

@@ -5,15 +5,13 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"math"
 	"net/http"
-	"strconv"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
 	"auditorium/audit/backends"
 	"auditorium/audit/chat"
+	"auditorium/internal/accounts"
 	"auditorium/internal/database"
 	"auditorium/internal/i18n"
 	"auditorium/models"
@@ -66,11 +64,7 @@ func (g Gateway) serve(handle func(echo.Context, models.Actor) error) echo.Handl
 }
 
 func (g Gateway) authenticate(request *http.Request) (models.Actor, error) {
-	scheme, token, _ := strings.Cut(request.Header.Get("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		token = ""
-	}
-	actor, err := g.Identify(request.Context(), strings.TrimSpace(token))
+	actor, err := g.Identify(request.Context(), accounts.Bearer(request))
 	switch {
 	case err != nil:
 		return actor, err
@@ -131,7 +125,7 @@ func (g Gateway) explain(c echo.Context, err error) (status int, body failure) {
 		problem.Code = "invalid_api_key"
 	case status == http.StatusTooManyRequests:
 		problem.Type = "rate_limit_error"
-		c.Response().Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(refusal.RetryAfter.Seconds()))))
+		refusal.SetRetryAfter(c.Response().Header())
 	case status >= http.StatusInternalServerError:
 		problem.Type = "server_error"
 	}

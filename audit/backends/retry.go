@@ -34,18 +34,6 @@ func retryPlan(ctx context.Context, f *Failure, header http.Header, attempt int)
 	return wait, f.Status >= http.StatusInternalServerError
 }
 
-// retryAfter is how long the service asked for, up to a day, or zero if it did not say.
-func retryAfter(header http.Header) time.Duration {
-	wait, err := time.ParseDuration(header.Get("Retry-After-Ms") + "ms")
-	if err != nil {
-		wait, _ = time.ParseDuration(header.Get("Retry-After") + "s")
-		if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
-			wait = time.Until(date)
-		}
-	}
-	return min(max(wait, 0), 24*time.Hour)
-}
-
 // Sleep waits for d, or until the call is given up.
 func Sleep(ctx context.Context, d time.Duration) error {
 	select {

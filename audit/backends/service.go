@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"auditorium/internal/outbound"
 	"auditorium/models"
 )
 
@@ -107,7 +108,7 @@ func (s service) readFailure(response *http.Response) *Failure {
 	defer response.Body.Close()
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // The status alone is enough to go on.
 	failure := s.failure(readProblem(body), response.StatusCode)
-	failure.RetryAfter = retryAfter(response.Header)
+	failure.RetryAfter = outbound.RetryAfter(response.Header)
 	return failure
 }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strconv"
 	"time"
 
 	"auditorium/federation/peers"
@@ -17,8 +16,6 @@ var ErrUntrusted = errors.New("the document cannot be trusted")
 // ErrUnreachable means that a server could not be asked, and may answer later.
 var ErrUnreachable = errors.New("the server could not be reached")
 
-const longestRetryAfter = 24 * time.Hour
-
 // StatusError is an answer other than success.
 type StatusError struct {
 	Code int
@@ -29,14 +26,7 @@ type StatusError struct {
 func (e *StatusError) Error() string { return fmt.Sprintf("%d %s", e.Code, http.StatusText(e.Code)) }
 
 func statusError(response *http.Response) *StatusError {
-	var wait time.Duration
-	header := response.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil {
-		wait = time.Duration(seconds) * time.Second
-	} else if until, err := http.ParseTime(header); err == nil {
-		wait = time.Until(until)
-	}
-	return &StatusError{Code: response.StatusCode, RetryAfter: min(max(wait, 0), longestRetryAfter)}
+	return &StatusError{Code: response.StatusCode, RetryAfter: outbound.RetryAfter(response.Header)}
 }
 
 // Gone reports whether the server said that the document was deleted.

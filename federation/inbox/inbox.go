@@ -8,10 +8,8 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"math"
 	"net/http"
 	"net/url"
-	"strconv"
 	"time"
 
 	"auditorium/federation/actors"
@@ -71,9 +69,7 @@ func (i *Inbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case isRefusal:
 		http.Error(w, refused.Error(), refused.status)
 	case isUnfit:
-		if unfit.RetryAfter > 0 {
-			w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(unfit.RetryAfter.Seconds()))))
-		}
+		unfit.SetRetryAfter(w.Header())
 		http.Error(w, i18n.English().Error(unfit), unfit.Kind.Status())
 	case errors.Is(err, actors.ErrNotTheActor):
 		// The cause stays here: it would tell a stranger what an address of their choice had answered.

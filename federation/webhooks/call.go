@@ -84,8 +84,7 @@ func (s *Service) attempt(ctx context.Context, hook models.Webhook, call models.
 	if response, err := s.Client.Do(request); err != nil {
 		call.Problem = problem(err)
 	} else {
-		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16) // Anything else asks for no wait.
-		call.Status, asked = response.StatusCode, time.Duration(seconds)*time.Second
+		call.Status, asked = response.StatusCode, outbound.RetryAfter(response.Header)
 		_ = response.Body.Close()
 	}
 	err = s.DB.Write(context.WithoutCancel(ctx), func(tx *database.Tx) error { return settle(tx, &call, asked) })

@@ -2,9 +2,7 @@ package page
 
 import (
 	"errors"
-	"math"
 	"net/http"
-	"strconv"
 
 	"auditorium/models"
 	"auditorium/web/ui"
@@ -61,9 +59,7 @@ const fault models.ErrorKind = "fault"
 
 func (r *Request) setStatus(refusal *models.Error) {
 	r.status = refusal.Kind.Status()
-	if refusal.RetryAfter > 0 {
-		r.echo.Response().Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(refusal.RetryAfter.Seconds()))))
-	}
+	refusal.SetRetryAfter(r.echo.Response().Header())
 }
 
 // waysOn are the links that an error page offers, the likeliest to help first.

@@ -50,24 +50,6 @@ func percent(part, whole int) string {
 	return strconv.FormatFloat(100*float64(part)/float64(whole), 'f', 2, 64) + "%"
 }
 
-// segment is one share's place in a stacked bar.
-type segment struct{ x, width string }
-
-func stack(data []Datum) []segment {
-	total, start := 0, 0
-	for _, d := range data {
-		total += d.Value
-	}
-	segments := make([]segment, len(data))
-	for i, d := range data {
-		segments[i] = segment{x: percent(start, total), width: percent(d.Value, total)}
-		start += d.Value
-	}
-	return segments
-}
-
-func seriesClass(i int) string { return "series-" + strconv.Itoa(i%shades) }
-
 // heatClass rounds up, so that only nothing looks like nothing.
 func heatClass(value, most int) string {
 	if value <= 0 {

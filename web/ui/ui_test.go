@@ -41,7 +41,6 @@ func TestHereKeepsFiltersAndDropsTheCursor(t *testing.T) {
 }
 
 func TestChartsOfNothingDivideByNothing(t *testing.T) {
-	assert.Equal(t, []segment{{"0%", "0%"}}, stack([]Datum{{}}))
-	assert.Equal(t, []segment{{"0%", "25.00%"}, {"25.00%", "75.00%"}}, stack([]Datum{{Value: 1}, {Value: 3}}))
+	assert.Equal(t, []string{"0%", "25.00%"}, []string{percent(0, 0), percent(1, 4)})
 	assert.Equal(t, []string{"heat-0", "heat-1", "heat-4"}, []string{heatClass(0, 0), heatClass(1, 100), heatClass(100, 100)})
 }
