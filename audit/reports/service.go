@@ -71,7 +71,7 @@ func (s *Service) List(ctx context.Context, actor models.Actor, filter Filter, p
 	if err != nil {
 		return models.Page[Report]{}, err
 	}
-	return database.List(query, filter.order(), paging, func(rows []models.Report) ([]Report, error) { return s.Views(tx, actor, rows) })
+	return database.List(query.Omit("facets"), filter.order(), paging, func(rows []models.Report) ([]Report, error) { return s.Views(tx, actor, rows) })
 }
 
 // Find is the record of a report that the actor may see.

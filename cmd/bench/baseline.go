@@ -35,7 +35,16 @@ func (c baselineCommand) Run(ctx context.Context) error {
 		return err
 	})
 	e.GET("/bytes", func(c echo.Context) error { return c.HTMLBlob(http.StatusOK, *body.Load()) })
-	e.GET("/page", func(c echo.Context) error { return threeQueryPage(c, db.Read(c.Request().Context())) })
+	e.GET("/page", func(c echo.Context) error {
+		// GORM as it comes: on the same connections, without the statements that Auditorium keeps prepared.
+		tx := db.Read(c.Request().Context())
+		plain, err := tx.DB.DB()
+		if err != nil {
+			return err
+		}
+		tx.Statement.ConnPool = plain
+		return threeQueryPage(c, tx)
+	})
 	context.AfterFunc(ctx, func() { _ = e.Close() })
 	e.HideBanner, e.HidePort = true, true
 	return e.Start(c.Addr)

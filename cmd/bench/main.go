@@ -78,8 +78,9 @@ func (r run) measure(ctx context.Context) error {
 		return err
 	}
 	defer server.stop()
-	idle, err := server.memory("VmRSS")
-	if err != nil {
+	idle, idleErr := server.memory("VmRSS")
+	own, ownErr := server.memory("RssAnon")
+	if err := errors.Join(idleErr, ownErr); err != nil {
 		return err
 	}
 	printHeading()
@@ -97,7 +98,7 @@ func (r run) measure(ctx context.Context) error {
 		}
 	}
 	peak, err := server.memory("VmHWM")
-	printLimit("Memory, idle", idle, 60)
+	printLimit(fmt.Sprintf("Memory, idle (%.0f MB without the pages of the program's file)", own), idle, 60)
 	printLimit("Memory, at its peak under all of the above", peak, 200)
 	return err
 }

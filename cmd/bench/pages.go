@@ -32,11 +32,11 @@ func (in *instance) pages(ctx context.Context) ([]page, error) {
 		failure = errors.Join(failure, err)
 		return database.Map(ids, path)
 	}
-	// deep is the page of a list that lies seven tenths of the way down.
+	// deep is the page of a list that lies halfway down.
 	deep := func(path, table string) []string {
 		count, err := database.Count(tx.Table(table))
 		var row models.Description
-		failure = errors.Join(failure, err, tx.Table(table).Select("id", "created_at").Order("created_at").Offset(count*3/10).Take(&row).Error)
+		failure = errors.Join(failure, err, tx.Table(table).Select("id", "created_at").Order("created_at").Offset(count/2).Take(&row).Error)
 		return []string{path + "?after=" + url.QueryEscape(string(database.EncodeCursor(row.CreatedAt, row.ID)))}
 	}
 	searches := func(ranks ...int) []string {

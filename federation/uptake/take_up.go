@@ -125,9 +125,11 @@ func SourceOf(tx *database.Tx, description models.ID, text, instead string) (*mo
 
 // Source is where a description that the actor may see was taken up from, or nil.
 func (s *Service) Source(ctx context.Context, actor models.Actor, id models.ID) (*models.Source, error) {
-	description, err := s.Descriptions.Get(ctx, actor, id)
+	tx := s.DB.Read(ctx)
+	inForce := policies.Descriptions(tx, actor).Select("version_id").Where("id = ?", id)
+	version, err := database.One[models.DescriptionVersion](tx.Select("text", "instead").Where("id = (?)", inForce))
 	if err != nil {
 		return nil, err
 	}
-	return SourceOf(s.DB.Read(ctx), id, description.Text, description.Instead)
+	return SourceOf(tx, id, version.Text, version.Instead)
 }
