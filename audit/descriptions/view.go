@@ -52,23 +52,6 @@ func (s *Service) view(tx *database.Tx, actor models.Actor, description models.D
 	return database.Only(s.Views(tx, actor, []models.Description{description}))
 }
 
-// linkedReports is, for each description, the labels of the linked reports that the actor may see.
-func linkedReports(tx *database.Tx, actor models.Actor, descriptions []models.ID) (map[models.ID][]models.ReportRevision, error) {
-	var rows []struct {
-		models.ReportRevision
-		DescriptionID models.ID
-	}
-	err := policies.Reports(tx, actor).
-		Joins("JOIN description_reports link ON link.report_id = reports.id JOIN report_revisions r ON r.id = reports.revision_id").
-		Where("link.description_id IN ?", descriptions).Order("link.created_at, link.report_id").
-		Select("link.description_id, r.report_id, r.system, r.severity, r.harm_tags, r.group_tags").Scan(&rows).Error
-	linked := map[models.ID][]models.ReportRevision{}
-	for _, row := range rows {
-		linked[row.DescriptionID] = append(linked[row.DescriptionID], row.ReportRevision)
-	}
-	return linked, err
-}
-
 func viewVersion(version models.DescriptionVersion, reports []models.ReportRevision) Version {
 	version.Labels = Inherit(version.Labels, reports)
 	return Version{
