@@ -9,6 +9,8 @@ import (
 type Election struct {
 	Seats      int  `json:"seats,omitempty"`
 	Candidates []ID `json:"candidates,omitempty"`
+	// Announced is those of whose standing the voters were told, so that nobody can have them told again and again.
+	Announced []ID `json:"announced,omitempty"`
 	// Seed decides ties. It is drawn at the close, so that nobody can know it while voting.
 	Seed    string `json:"seed,omitempty"`
 	Elected []ID   `json:"elected,omitempty"`

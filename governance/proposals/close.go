@@ -88,7 +88,7 @@ func (s *Service) relabel(tx *database.Tx, proposal models.Proposal) error {
 
 // dissolve saves a proposal that has ended, and destroys every link between its ballots and its members.
 func dissolve(tx *database.Tx, proposal models.Proposal) error {
-	proposal.RemindAt = nil
+	proposal.RemindAt, proposal.Election.Announced = nil, nil
 	if err := tx.Save(&proposal).Error; err != nil {
 		return err
 	}

@@ -53,13 +53,21 @@ func (s *Service) Stand(ctx context.Context, actor models.Actor, id models.ID, c
 			err = tx.Save(&proposal).Error
 		case !slices.Contains(candidates, actor.ID):
 			proposal.Election.Candidates = append(proposal.Election.Candidates, actor.ID)
-			err = saveAndTell(tx, proposal, models.NoticeCandidate)
+			err = announceOnce(tx, proposal, actor.ID)
 		}
 		if err != nil {
 			return Proposal{}, err
 		}
 		return s.view(tx, actor, proposal)
 	})
+}
+
+func announceOnce(tx *database.Tx, proposal models.Proposal, candidate models.ID) error {
+	if slices.Contains(proposal.Election.Announced, candidate) {
+		return tx.Save(&proposal).Error
+	}
+	proposal.Election.Announced = append(proposal.Election.Announced, candidate)
+	return saveAndTell(tx, proposal, models.NoticeCandidate)
 }
 
 // CallElection opens an election when the community has no moderator, and none is being chosen.

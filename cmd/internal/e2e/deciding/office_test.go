@@ -2,6 +2,7 @@ package deciding
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -129,4 +130,15 @@ func TestARemovalDoesNotShowWhoAppealedAnonymously(t *testing.T) {
 	act := c.Founder.Create("/moderation/acts", rig.JSON{"kind": "hide", "target_kind": "report", "target": report, "reason": "Rude."})
 	author.Create("/moderation/acts/"+act+"/appeal", rig.JSON{"statement": "I was quoting."})
 	assert.NotNil(t, c.decide(about(models.RemoveMember, author), "yyyyn").EnactedAt)
+}
+
+func TestVotersAreToldOfEachCandidateOnce(t *testing.T) {
+	c := gather(t, 3)
+	id := c.Founder.Create("/proposals", rig.JSON{"kind": "elect_moderators"})
+	for range 3 {
+		c.people[1].Put("/proposals/"+id+"/candidacy", rig.JSON{"standing": false}).Expect(http.StatusOK)
+		stand(c.people[1], id)
+	}
+	assert.Len(t, c.Founder.Proposal(id).Election.Candidates, 1)
+	assert.Equal(t, 1, strings.Count(c.people[2].Get("/notifications").Text, string(models.NoticeCandidate)))
 }
