@@ -1,8 +1,10 @@
 package database_test
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -11,6 +13,7 @@ import (
 	"auditorium/internal/clock"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
+	"auditorium/models"
 )
 
 func TestSQLiteIsCopiedBeforeAMigration(t *testing.T) {
@@ -34,6 +37,29 @@ func TestSQLiteIsCopiedBeforeAMigration(t *testing.T) {
 	instance, err := database.Instance(copied.Read(t.Context()))
 	require.NoError(t, err)
 	assert.EqualValues(t, "https://kept.example", instance.URL)
+}
+
+func TestTheCopyHoldsNoChatExportThatWasWaiting(t *testing.T) {
+	const conversing, words = 8, "a chat that nobody chose to keep"
+	at := dbtest.Location(t, database.SQLite)
+	db, err := database.Connect(at, &clock.Clock{})
+	require.NoError(t, err)
+	defer db.Close()
+	require.NoError(t, db.Migrate(t.Context(), conversing))
+	require.NoError(t, db.Write(t.Context(), func(tx *database.Tx) error {
+		require.NoError(t, tx.Create(&models.Member{ID: "member", Handle: "uploader"}).Error)
+		require.NoError(t, tx.Create(&models.Import{ID: "import", MemberID: "member"}).Error)
+		return tx.Exec("INSERT INTO import_chunks VALUES ('import', 0, ?)", strings.Repeat(words, 1000)).Error
+	}))
+	require.NoError(t, db.Migrate(t.Context(), database.Latest))
+
+	copied, err := os.ReadFile(filepath.Join(at.Folder, database.SQLiteFile+".schema-8"))
+	require.NoError(t, err)
+	assert.True(t, bytes.Contains(copied, []byte("uploader")))
+	assert.False(t, bytes.Contains(copied, []byte(words)))
+	waiting, err := database.Count(db.Read(t.Context()).Table("import_chunks"))
+	require.NoError(t, err)
+	assert.Equal(t, 1, waiting, "the import itself goes on")
 }
 
 func TestANewerDatabaseIsRefused(t *testing.T) {

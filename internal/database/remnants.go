@@ -20,8 +20,30 @@ func (db *DB) copyBeforeMigration(ctx context.Context, version int64) error {
 	if err := createPrivately(path); err != nil {
 		return err
 	}
-	_, err := db.writer.sql.ExecContext(ctx, "VACUUM INTO ?", path)
-	return err
+	if _, err := db.writer.sql.ExecContext(ctx, "VACUUM INTO ?", path); err != nil {
+		return err
+	}
+	return db.dropStagedImports(ctx, path)
+}
+
+// dropStagedImports takes waiting chat exports out of a copy, which would outlast the hours for which they are kept.
+func (db *DB) dropStagedImports(ctx context.Context, path string) (err error) {
+	conn, err := db.writer.sql.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, conn.Close()) }()
+	var staging bool
+	err = conn.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'imports')").Scan(&staging)
+	if err != nil || !staging {
+		return err
+	}
+	if _, err := conn.ExecContext(ctx, "ATTACH ? AS copy", path); err != nil {
+		return err
+	}
+	_, err = conn.ExecContext(ctx, "PRAGMA copy.secure_delete = 1; DELETE FROM copy.imports")
+	_, detachErr := conn.ExecContext(context.WithoutCancel(ctx), "DETACH copy")
+	return errors.Join(err, detachErr)
 }
 
 // DeleteCopies removes the copies made before migrations, which hold whatever has been erased since.
