@@ -34,6 +34,13 @@ type Report struct {
 	UpdatedAt time.Time
 }
 
+// What authors are told about retries.
+const (
+	NoticeRetry NoticeKind = "reply.retry"
+	// NoticeRetryNarrowed cannot be muted, as it changes who sees the reader's own report.
+	NoticeRetryNarrowed NoticeKind = "moderation.retry_narrowed"
+)
+
 // Recurrence is whether a harm came back when someone else tried the same prompts.
 type Recurrence string
 

@@ -31,18 +31,6 @@ func place(tx *database.Tx, p *models.Problems, actor models.Actor, report *mode
 	return checkRetryAudience(tx, p, *report)
 }
 
-// checkRetryAudience keeps a retry, which repeats someone else's prompts, from showing them to more people than they chose.
-func checkRetryAudience(tx *database.Tx, p *models.Problems, retry models.Report) error {
-	if retry.RetryOf == "" {
-		return nil
-	}
-	original, err := database.One[models.Report](tx.Where("id = ?", retry.RetryOf))
-	if err == nil && original.AuthorID != retry.AuthorID && wider(retry.Audience, original.Audience) {
-		p.Add("audience", models.Msg("report.error.wider_than_original"))
-	}
-	return err
-}
-
 // connect links a report that has just been stored, tells whoever it answers, and drops its draft.
 func (s *Service) connect(tx *database.Tx, actor models.Actor, report models.Report, filing Filing) error {
 	for _, description := range filing.Descriptions {
@@ -53,7 +41,7 @@ func (s *Service) connect(tx *database.Tx, actor models.Actor, report models.Rep
 	if report.RetryOf != "" && report.Audience != models.AudiencePrivate {
 		original, err := Find(tx, actor, report.RetryOf)
 		if err == nil && !original.By(actor) {
-			err = notify.Send(tx, "reply.retry", models.ReportPath(original.ID)+"#retries", original.AuthorID)
+			err = notify.Send(tx, models.NoticeRetry, models.ReportPath(original.ID)+"#retries", original.AuthorID)
 		}
 		if err != nil {
 			return err

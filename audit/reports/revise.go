@@ -77,6 +77,9 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 		if err != nil {
 			return Report{}, err
 		}
+		if err := s.holdRetries(tx, before, report.Audience); err != nil {
+			return Report{}, err
+		}
 		if err := s.Changed(tx, before, report); err != nil {
 			return Report{}, err
 		}
@@ -97,6 +100,9 @@ func (s *Service) Withdraw(ctx context.Context, actor models.Actor, id models.ID
 	return s.DB.Write(ctx, func(tx *database.Tx) error {
 		report, err := findOwn(tx, actor, id)
 		if err != nil {
+			return err
+		}
+		if err := s.holdRetries(tx, report, models.AudiencePrivate); err != nil {
 			return err
 		}
 		return s.Destroy(tx, report)
