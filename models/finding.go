@@ -20,6 +20,8 @@ type Finding struct {
 	// ProposalID is the vote that published it, and LedgerSeq the ledger's head at that moment.
 	ProposalID ID
 	LedgerSeq  int64
+	// Minority is set if this version was published before any vote accepted it. No vote can then take it down.
+	Minority bool
 	// Digest is a hash of the content that was last announced.
 	Digest string
 	// Touches counts the changes to anything that it is composed from.

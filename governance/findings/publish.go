@@ -85,6 +85,9 @@ func (s *Service) PreviewProposal(ctx context.Context, actor models.Actor, id mo
 }
 
 func (s *Service) preview(tx *database.Tx, p Publication) (Finding, error) {
+	if _, err := descriptions.FindVersion(tx, p.Version); err != nil {
+		return Finding{}, err
+	}
 	row := models.Finding{DescriptionID: p.Description, VersionID: p.Version, CreatedAt: tx.Now, UpdatedAt: tx.Now}
 	return database.Only(s.compose(tx, []draft{{Finding: row, revisions: p.Revisions}}))
 }
@@ -104,6 +107,11 @@ func (s *Service) Publish(tx *database.Tx, p Publication) error {
 	if err != nil {
 		return err
 	}
+	version, err := descriptions.FindVersion(tx, p.Version)
+	if err != nil {
+		return err
+	}
+	row.Minority = version.AcceptedAt == nil || row.Minority && row.VersionID == p.Version
 	row.VersionID, row.ProposalID, row.LedgerSeq = p.Version, p.Proposal, instance.LedgerLength
 	if err := tx.Save(&row).Error; err != nil {
 		return err

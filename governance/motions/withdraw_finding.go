@@ -22,15 +22,15 @@ func (WithdrawFinding) Describe(proposal models.Proposal, names proposals.Names)
 	return models.Msg("motion.withdraw").Phrase("title", names.Title(proposal))
 }
 
-// Enact leaves a minority's finding standing, as only its backers can end it. The vote's result joins its label.
+// Enact leaves a minority's finding standing, even one that was accepted since: a majority could otherwise adopt it in
+// order to be rid of it. The vote's result joins its label.
 func (k WithdrawFinding) Enact(tx *database.Tx, proposal models.Proposal) error {
 	finding, err := findings.FindLocal(tx, proposal.SubjectID)
 	if err != nil {
 		return models.IfNotFound(err, proposals.ErrStale)
 	}
-	minority, err := database.Exists(tx.Model(&models.DescriptionVersion{}).Where("id = ? AND accepted_at IS NULL", finding.VersionID))
-	if err != nil || minority {
-		return err
+	if finding.Minority {
+		return nil
 	}
 	return k.Findings.Withdraw(tx, finding)
 }

@@ -3,6 +3,7 @@ CREATE TABLE findings (
     description_id TEXT REFERENCES descriptions (id),
     version_id     TEXT REFERENCES description_versions (id),
     proposal_id    TEXT REFERENCES proposals (id),
+    minority       BOOLEAN NOT NULL DEFAULT FALSE,
     ledger_seq     BIGINT NOT NULL,
     digest         TEXT NOT NULL,
     touches        BIGINT NOT NULL DEFAULT 0,
