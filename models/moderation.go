@@ -88,7 +88,11 @@ type ModerationAct struct {
 	// MemberID is whom it falls on. When Anonymous, nothing that anyone else can observe may depend on it.
 	MemberID  ID
 	Anonymous bool
-	Reason    string
+	// Common marks an act on what is the whole community's, which is every member's to see and to appeal.
+	Common bool
+	// Grounds is a hash of what was judged, by which a repeat of a reversed act is known.
+	Grounds string
+	Reason  string
 	// Salt hides the reason in the hash of it that is on the ledger.
 	Salt      string
 	State     ActState

@@ -8,8 +8,12 @@ import (
 	"auditorium/models"
 )
 
-// ended holds of a picture that was taken out of its finding, or whose finding was withdrawn or purged.
-const ended = `(finding_id IS NULL OR finding_id IN (SELECT id FROM findings WHERE withdrawn_at IS NOT NULL OR moderation = 'purged'))`
+const (
+	// over holds of a finding that was withdrawn or purged.
+	over = "(withdrawn_at IS NOT NULL OR moderation = 'purged')"
+	// ended holds of a picture that was taken out of its finding, or whose finding is over.
+	ended = "(finding_id IS NULL OR finding_id IN (SELECT id FROM findings WHERE " + over + "))"
+)
 
 // Collect forgets the pictures that have ended, and deletes the copies of those whose subscription no longer has images on.
 func (s *Service) Collect(ctx context.Context) error {

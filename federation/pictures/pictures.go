@@ -64,6 +64,10 @@ func (s *Service) Note(tx *database.Tx, finding models.ID, pictures []models.Rem
 	if err != nil || len(before)+len(pictures) == 0 {
 		return err
 	}
+	// An update to a finding that is over must not bring the descriptions of its pictures back.
+	if gone, err := database.Exists(tx.Model(&models.Finding{}).Where("id = ? AND "+over, finding)); err != nil || gone {
+		return err
+	}
 	if err := tx.Model(&models.RemotePicture{}).Where("finding_id = ?", finding).Updates(map[string]any{"finding_id": nil, "alt": ""}).Error; err != nil {
 		return err
 	}

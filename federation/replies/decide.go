@@ -53,7 +53,8 @@ func (s *Service) decide(tx *database.Tx, actor models.Actor, reply models.Outsi
 
 // requireNoAct keeps a reply from being shown while an act that hides it is recorded as in force.
 func requireNoAct(tx *database.Tx, reply models.OutsideReply) error {
-	hidden, err := database.Exists(tx.Model(&models.ModerationAct{}).Where("target_id = ? AND state = ?", reply.ID, models.ActInForce))
+	hidden, err := database.Exists(tx.Model(&models.ModerationAct{}).Where("state = ?", models.ActInForce).
+		Where("(target_id = ? OR target_id IN (SELECT id FROM responses WHERE remote_iri = ?))", reply.ID, reply.IRI))
 	if hidden {
 		return models.Conflict(models.Msg("outside.error.act"))
 	}

@@ -1,6 +1,7 @@
 package moderation
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -84,16 +85,17 @@ func aim(moderator models.Actor, ruling Ruling, found record) (models.Moderation
 	default:
 		act.TargetRef = models.TargetRef{TargetKind: models.TargetMember, TargetID: act.MemberID}
 	}
-	return act, problems.Err()
+	onContent := act.Kind == models.ActHide || act.Kind == models.ActQuarantine
+	act.Common = onContent && (found.Common || sources()[ruling.TargetKind].authorless)
+	var err error
+	act.Grounds, err = grounds(act, found)
+	return act, cmp.Or(problems.Err(), err)
 }
 
 // enter puts a new act in force, and on the ledger.
 func (s *Service) enter(tx *database.Tx, act *models.ModerationAct) error {
-	// Repeats are found by target and never by person, or two rulings would show whether two posts have one author.
-	if repeated, err := database.Exists(inForce(tx, act.Kind).Where("target_id = ?", act.TargetID)); err != nil {
+	if err := refuseRepeat(tx, *act); err != nil {
 		return err
-	} else if repeated {
-		return models.Conflict(models.Msg("moderation.error.repeated"))
 	}
 	act.ID, act.Salt, act.State = models.NewID(), rand.Text(), models.ActInForce
 	if err := tx.Create(act).Error; err != nil {

@@ -3,7 +3,6 @@ package moderation
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"auditorium/governance/ledger"
@@ -55,7 +54,7 @@ func (s *Service) Appeal(ctx context.Context, actor models.Actor, id models.ID, 
 }
 
 func mayAppeal(actor models.Actor, act models.ModerationAct) bool {
-	concerned := act.MemberID == actor.ID || actor.IsMember() && slices.Contains(policies.CommonTargets(), act.TargetKind)
+	concerned := act.MemberID == actor.ID || actor.IsMember() && act.Common
 	return concerned && act.State == models.ActInForce
 }
 

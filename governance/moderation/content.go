@@ -31,7 +31,7 @@ type Content struct {
 type record struct {
 	models.TargetRef
 	AuthorID, ParentID models.ID
-	Anonymous          bool
+	Anonymous, Common  bool
 	Moderation         models.ModerationState
 	Title, Text, HTML  string
 	// Document is a received finding, as JSON.

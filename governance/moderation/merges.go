@@ -6,6 +6,7 @@ import (
 
 	"auditorium/audit/catalog"
 	"auditorium/audit/reports"
+	"auditorium/governance/ledger"
 	"auditorium/internal/database"
 	"auditorium/models"
 	"auditorium/policies"
@@ -53,6 +54,7 @@ func (s *Service) Merge(ctx context.Context, actor models.Actor, merger Merger) 
 		merge := merger.check(&problems, earlier)
 		act := models.ModerationAct{
 			Kind: models.ActMerge, TargetRef: models.TargetRef{TargetKind: models.TargetMerge, TargetID: merge.ID},
+			Common: true, Grounds: ledger.Digest(string(merge.Kind), merge.Duplicate, merge.Original),
 			ModeratorID: actor.ID, Reason: problems.Required("reason", merger.Reason, models.MaxText),
 		}
 		if err := problems.Err(); err != nil {

@@ -47,7 +47,11 @@ func (s *Service) purge(tx *database.Tx, by models.ID, act *models.ModerationAct
 	if err := s.supersede(tx, act, models.ActPurged); err != nil {
 		return err
 	}
-	if err := s.destroy(tx, act.TargetRef); err != nil {
+	targets, err := withTwin(tx, act.TargetRef)
+	for i := 0; err == nil && i < len(targets); i++ {
+		err = s.destroy(tx, targets[i])
+	}
+	if err != nil {
 		return err
 	}
 	if err := s.Jobs.Enqueue(tx, models.ScrubRemnants{}); err != nil {

@@ -38,7 +38,10 @@ func (s source) read(tx *database.Tx, ids []models.ID) *gorm.DB {
 }
 
 const (
-	signed    = "t.author_id, t.anonymous, t.moderation, "
+	signed = "t.author_id, t.anonymous, t.moderation, "
+	// common is true of a description that was accepted or published. Its author may be gone, so any member can appeal.
+	common = `(EXISTS (SELECT 1 FROM description_versions WHERE description_id = t.id AND accepted_at IS NOT NULL)
+		OR EXISTS (SELECT 1 FROM findings WHERE description_id = t.id)) AS common, `
 	paragraph = " || '\n\n' || "
 )
 
@@ -68,7 +71,7 @@ func sources() map[models.TargetKind]source {
 		models.TargetDescription: {
 			table: "descriptions", visible: policies.Descriptions, path: own(models.DescriptionPath),
 			// Members read both the version in force and any newer one, so either may be what is wrong.
-			columns: signed + "v.title, v.text" + paragraph + "v.instead" + paragraph +
+			columns: signed + common + "v.title, v.text" + paragraph + "v.instead" + paragraph +
 				"COALESCE(n.title" + paragraph + "n.text" + paragraph + "n.instead, '') AS text",
 			join: `JOIN description_versions v ON v.id = t.version_id
 				LEFT JOIN description_versions n ON n.id = t.latest_version_id AND n.id <> v.id`,

@@ -6,6 +6,8 @@ CREATE TABLE moderation_acts (
     moderator_id TEXT NOT NULL REFERENCES members (id),
     member_id    TEXT REFERENCES members (id),
     anonymous    BOOLEAN NOT NULL,
+    common       BOOLEAN NOT NULL,
+    grounds      TEXT NOT NULL,
     reason       TEXT NOT NULL,
     salt         TEXT NOT NULL,
     state        TEXT NOT NULL,
