@@ -13,6 +13,7 @@ import (
 	"auditorium/federation/peers"
 	"auditorium/federation/vocab"
 	"auditorium/internal/database"
+	"auditorium/internal/jobs"
 	"auditorium/internal/markup"
 	"auditorium/models"
 )
@@ -91,6 +92,11 @@ func (d *Directory) Refresh(ctx context.Context, iri string) (models.RemoteActor
 		actor.FetchedAt = tx.Now
 		if actor.Blocked, err = peers.Blocked(tx, actor.Domain); err != nil {
 			return err
+		}
+		if before, err := Known(tx, iri); err == nil && before.Outsider() != actor.Outsider() {
+			if err := jobs.OutdateCaches(tx); err != nil { // Its replies are shown under its name.
+				return err
+			}
 		}
 		return tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&actor).Error
 	})
