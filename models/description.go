@@ -62,6 +62,10 @@ type DescriptionVersion struct {
 	ID            ID
 	DescriptionID ID
 	Number        int
+	// AuthorID wrote this version. It is kept so that they can take it back, and is never shown.
+	AuthorID ID
+	// Withdrawn marks the place of a version whose words are gone, for the sake of its dissent.
+	Withdrawn bool
 	DescriptionContent
 	Standing   Standing
 	AcceptedAt *time.Time

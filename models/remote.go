@@ -82,6 +82,8 @@ type PeerRule struct {
 	Domain string
 	Policy PeerPolicy
 	Reason string
+	// AuthorID is the moderator who gave the reason.
+	AuthorID ID
 	// ProposalID is the vote that made the rule. Without one, a moderator did.
 	ProposalID ID
 	CreatedAt  time.Time

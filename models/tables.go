@@ -15,6 +15,8 @@ const (
 	EraseWithParent Erasure = "with_parent"
 	// EraseOwner keeps the rows for other people's sake, without their owner and with Table.Blank applied.
 	EraseOwner Erasure = "owner"
+	// EraseWords applies Table.Blank and keeps the owner's id, for rows that the ledger ties to it anyway.
+	EraseWords Erasure = "words"
 )
 
 // Table declares what export, erasure and backup do with one table. A test fails for a table that has no declaration.
@@ -28,6 +30,8 @@ type Table struct {
 	// Export puts a member's rows in their export, less the Secret columns.
 	Export bool
 	Secret []string
+	// Withheld is the SQL condition for rows that hold a copy of something quarantined, and so are not exported.
+	Withheld string
 
 	Erasure Erasure
 	// Blank is the SQL assignment that takes a member's words out of a row that stays.
@@ -35,6 +39,25 @@ type Table struct {
 
 	// Transient tables are left out of backups.
 	Transient bool
+
+	// Second declares the part that another member has in the same rows.
+	Second *Table
+}
+
+// Holdings is Tables with each Second as an entry of its own, for what works member by member.
+func Holdings() []Table {
+	tables := Tables()
+	for _, table := range Tables() {
+		if table.Second != nil {
+			tables = append(tables, *table.Second)
+		}
+	}
+	return tables
+}
+
+// quarantined is the condition that a column names a quarantined row of a table.
+func quarantined(column, table string) string {
+	return "EXISTS (SELECT 1 FROM " + table + " q WHERE q.id = " + column + " AND q.moderation = '" + string(ModerationQuarantined) + "')"
 }
 
 // Tables declares every table.

@@ -6,7 +6,7 @@ func communityTables() []Table {
 		{Name: "charter_versions", Erasure: EraseNothing},
 		{Name: "ledger_entries", Erasure: EraseNothing},
 		{
-			Name: "members", Owner: "id", Export: true, Secret: []string{"password_hash"}, Erasure: EraseOwner,
+			Name: "members", Owner: "id", Export: true, Secret: []string{"password_hash"}, Erasure: EraseWords,
 			Blank: "handle = '', handle_key = '~' || id, password_hash = '', moderator_until = NULL, language = '', state = '" + string(MemberErased) + "'",
 		},
 		{Name: "logins", Owner: "member_id", Export: true, Secret: []string{"secret_hash"}, Erasure: EraseRows},

@@ -9,7 +9,10 @@ func conversingTables() []Table {
 		{Name: "turn_flag_revisions", Parent: "turn_flags", ParentKey: "flag_id", Export: true, Erasure: EraseWithParent},
 		{Name: "guidance_settings", Owner: "member_id", Export: true, Erasure: EraseRows},
 		{Name: "guidance_mutes", Owner: "member_id", Export: true, Erasure: EraseRows},
-		{Name: "adopted_findings", Owner: "member_id", Export: true, Erasure: EraseRows},
+		{
+			Name: "adopted_findings", Owner: "member_id", Export: true, Erasure: EraseRows,
+			Withheld: quarantined("finding_id", "findings") + " OR " + quarantined("(SELECT description_id FROM findings WHERE id = finding_id)", "descriptions"),
+		},
 		{Name: "imports", Owner: "member_id", Erasure: EraseRows, Transient: true},
 		{Name: "import_chunks", Parent: "imports", ParentKey: "import_id", Erasure: EraseWithParent, Transient: true},
 		{Name: "import_entries", Parent: "imports", ParentKey: "import_id", Erasure: EraseWithParent, Transient: true},

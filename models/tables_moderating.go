@@ -2,7 +2,15 @@ package models
 
 func moderatingTables() []Table {
 	return []Table{
-		{Name: "moderation_acts", Owner: "member_id", Export: true, Erasure: EraseOwner, Blank: "reason = '', salt = ''"},
+		{
+			Name: "moderation_acts", Owner: "member_id", Export: true, Secret: []string{"grounds"}, Erasure: EraseOwner,
+			Blank: "reason = '', salt = '', grounds = ''",
+			// The reason is its moderator's words. They may not learn on whom the act fell.
+			Second: &Table{
+				Name: "moderation_acts", Owner: "moderator_id", Export: true, Secret: []string{"member_id", "grounds"}, Erasure: EraseWords,
+				Blank: "reason = '', salt = ''",
+			},
+		},
 		{Name: "complaints", Owner: "complainant_id", Export: true, Erasure: EraseRows},
 		{Name: "appeals", Owner: "appellant_id", Export: true, Erasure: EraseOwner, Blank: "statement = ''"},
 		{Name: "jurors", Owner: "member_id", Export: true, Erasure: EraseRows},

@@ -53,7 +53,7 @@ func (s *Service) Edit(ctx context.Context, actor models.Actor, id models.ID, pa
 			return Description{}, err
 		}
 		if !models.Same(content, latest.DescriptionContent) {
-			if err := s.addVersion(tx, &description, latest.Number+1, content); err != nil {
+			if err := s.addVersion(tx, actor, &description, content); err != nil {
 				return Description{}, err
 			}
 		}
@@ -92,13 +92,18 @@ func (s *Service) sign(tx *database.Tx, actor models.Actor, description *models.
 	return s.Jobs.PublicChanged(tx, models.PublicChange{Description: description.ID})
 }
 
-func (s *Service) addVersion(tx *database.Tx, description *models.Description, number int, content models.DescriptionContent) error {
+func (s *Service) addVersion(tx *database.Tx, actor models.Actor, description *models.Description, content models.DescriptionContent) error {
 	inForce, err := FindVersion(tx, description.VersionID)
 	if err != nil {
 		return err
 	}
+	earlier, err := database.Count(tx.Model(&models.DescriptionVersion{}).Where("description_id = ?", description.ID))
+	if err != nil {
+		return err
+	}
 	version := models.DescriptionVersion{
-		ID: models.NewID(), DescriptionID: description.ID, Number: number, DescriptionContent: content, Standing: models.StandingOpen,
+		ID: models.NewID(), DescriptionID: description.ID, Number: earlier + 1, AuthorID: actor.ID,
+		DescriptionContent: content, Standing: models.StandingOpen,
 	}
 	if err := tx.Create(&version).Error; err != nil {
 		return err

@@ -108,7 +108,7 @@ func (s *Service) Versions(ctx context.Context, actor models.Actor, id models.ID
 	if _, err := Find(tx, actor, id); err != nil {
 		return nil, err
 	}
-	versions, err := database.All[models.DescriptionVersion](tx.Where("description_id = ?", id).Order("number"))
+	versions, err := database.All[models.DescriptionVersion](tx.Where("description_id = ? AND NOT withdrawn", id).Order("number"))
 	return database.Map(versions, func(v models.DescriptionVersion) Version { return viewVersion(v, nil) }), err
 }
 
@@ -122,10 +122,9 @@ func FindPlace(tx *database.Tx, actor models.Actor, id models.ID) (models.Descri
 	return database.One[models.Description](policies.DescriptionPlaces(tx, actor).Where("descriptions.id = ?", id))
 }
 
-// FindVersion is the record of a version, unless its description was withdrawn. The caller has found that first.
+// FindVersion is the record of a version, unless it was withdrawn. The caller has found its description first.
 func FindVersion(tx *database.Tx, id models.ID) (models.DescriptionVersion, error) {
-	return database.One[models.DescriptionVersion](
-		tx.Where("id = ? AND NOT EXISTS (SELECT 1 FROM descriptions d WHERE d.id = description_id AND d.withdrawn)", id))
+	return database.One[models.DescriptionVersion](tx.Where("id = ? AND NOT withdrawn", id))
 }
 
 // Numbered is the version of a description that a member names, or the one in force for number zero.
@@ -133,6 +132,7 @@ func Numbered(tx *database.Tx, description models.Description, number int) (mode
 	if number == 0 {
 		return FindVersion(tx, description.VersionID)
 	}
-	version, err := database.One[models.DescriptionVersion](tx.Where("description_id = ? AND CAST(number AS BIGINT) = ?", description.ID, number))
+	version, err := database.One[models.DescriptionVersion](
+		tx.Where("description_id = ? AND CAST(number AS BIGINT) = ? AND NOT withdrawn", description.ID, number))
 	return version, models.IfNotFound(err, models.Invalid("version", models.Msg("description.error.version")))
 }

@@ -2,6 +2,10 @@ package descriptions
 
 import (
 	"context"
+	"database/sql"
+	"slices"
+
+	"gorm.io/gorm"
 
 	"auditorium/internal/database"
 	"auditorium/internal/search"
@@ -9,7 +13,8 @@ import (
 	"auditorium/policies"
 )
 
-// Withdraw takes back the actor's own description. Once it is the community's, only their authorship goes.
+// Withdraw takes back the actor's own description. Once it is the community's, only their authorship goes,
+// with the versions that nobody took up.
 // It needs no membership: someone who was removed can still take their words back.
 func (s *Service) Withdraw(ctx context.Context, actor models.Actor, id models.ID) error {
 	return s.DB.Write(ctx, func(tx *database.Tx) error {
@@ -30,7 +35,7 @@ func (s *Service) Withdraw(ctx context.Context, actor models.Actor, id models.ID
 	})
 }
 
-// Leave withdraws every description and variant of a member's, as a step of erasing their account.
+// Leave withdraws every description, version and variant of a member's, as a step of erasing their account.
 func (s *Service) Leave(tx *database.Tx, member models.ID) error {
 	if err := tx.Where("author_id = ?", member).Delete(&models.Variant{}).Error; err != nil {
 		return err
@@ -39,27 +44,67 @@ func (s *Service) Leave(tx *database.Tx, member models.ID) error {
 	for i := 0; err == nil && i < len(rows); i++ {
 		err = s.withdraw(tx, rows[i])
 	}
-	return err
-}
-
-func (s *Service) withdraw(tx *database.Tx, description models.Description) error {
-	communal, err := database.Exists(tx.Model(&models.Description{}).Where(`id = @id AND (
-		EXISTS (SELECT 1 FROM description_versions WHERE description_id = @id AND accepted_at IS NOT NULL)
-		OR EXISTS (SELECT 1 FROM findings WHERE description_id = @id)
-		OR EXISTS (SELECT 1 FROM stances WHERE description_id = @id AND member_id <> @author AND kind <> @reject)
-		OR EXISTS (SELECT 1 FROM variants WHERE description_id = @id AND author_id <> @author))`,
-		map[string]any{"id": description.ID, "author": description.AuthorID, "reject": models.StanceReject}))
 	if err != nil {
 		return err
 	}
-	change := models.Description{Withdrawn: !communal}
-	if err := tx.Model(&description).Select("author_id", "credit", "withdrawn").Updates(change).Error; err != nil {
+	edited, err := database.All[models.Description](tx.Where("id IN (SELECT description_id FROM description_versions WHERE author_id = ?)", member))
+	for i := 0; err == nil && i < len(edited); i++ {
+		err = s.withdrawVersions(tx, edited[i], member)
+	}
+	return err
+}
+
+// takenUp is the condition that a version has become the community's, whatever @author does.
+const takenUp = `(accepted_at IS NOT NULL
+	OR EXISTS (SELECT 1 FROM findings WHERE version_id = description_versions.id)
+	OR EXISTS (SELECT 1 FROM stances WHERE version_id = description_versions.id AND member_id <> @author AND kind <> 'reject')
+	OR EXISTS (SELECT 1 FROM variants WHERE version_id = description_versions.id AND variants.author_id <> @author))`
+
+func (s *Service) withdraw(tx *database.Tx, description models.Description) error {
+	author := description.AuthorID
+	communal, err := database.Exists(versionsOf(tx, description.ID).Where(takenUp, sql.Named("author", author)))
+	if err != nil {
 		return err
 	}
-	if communal {
-		return s.Jobs.PublicChanged(tx, models.PublicChange{Description: description.ID})
+	if !communal {
+		return destroy(tx, description.ID)
 	}
-	return destroy(tx, description.ID)
+	if err := tx.Model(&description).Select("author_id", "credit").Updates(models.Description{}).Error; err != nil {
+		return err
+	}
+	return s.withdrawVersions(tx, description, author)
+}
+
+// withdrawVersions destroys the words of the author's versions that nobody took up, and unties them from the rest.
+func (s *Service) withdrawVersions(tx *database.Tx, description models.Description, author models.ID) error {
+	own := func() *gorm.DB { return versionsOf(tx, description.ID).Where("author_id = ?", author) }
+	unwanted, err := database.Column[models.ID](own().Where("NOT "+takenUp, sql.Named("author", author)), "id")
+	if err != nil {
+		return err
+	}
+	if err := own().Update("author_id", nil).Error; err != nil {
+		return err
+	}
+	if err := blank(tx, unwanted); err != nil {
+		return err
+	}
+	left, err := database.Column[models.ID](versionsOf(tx, description.ID).Order("number DESC"), "id")
+	if err != nil {
+		return err
+	}
+	if len(left) == 0 {
+		return destroy(tx, description.ID)
+	}
+	if description.LatestVersionID = left[0]; !slices.Contains(left, description.VersionID) {
+		description.VersionID = left[0]
+	}
+	if err := tx.Select("version_id", "latest_version_id").Updates(&description).Error; err != nil {
+		return err
+	}
+	if err := search.Index(tx, search.Description, description.ID); err != nil {
+		return err
+	}
+	return s.Jobs.PublicChanged(tx, models.PublicChange{Description: description.ID})
 }
 
 // destroy leaves nothing of a description, unless it has dissent: that stays, under an empty marker.
@@ -71,15 +116,37 @@ func destroy(tx *database.Tx, id models.ID) error {
 	if !disputed {
 		return tx.Delete(&models.Description{ID: id}).Error
 	}
-	for _, table := range []string{"description_reports", "stances", "stance_changes", "counted_stances", "stance_snapshots", "backings", "variants"} {
+	versions, err := database.Column[models.ID](versionsOf(tx, id), "id")
+	if err != nil {
+		return err
+	}
+	if err := blank(tx, versions); err != nil {
+		return err
+	}
+	for _, table := range []string{"description_reports", "counted_stances", "stance_snapshots"} {
 		if err := tx.Exec("DELETE FROM "+table+" WHERE description_id = ?", id).Error; err != nil {
 			return err
 		}
 	}
-	err = tx.Model(&models.DescriptionVersion{}).Where("description_id = ?", id).
-		Select("title", "text", "instead", "systems", "harm_tags", "group_tags", "severity").Updates(models.DescriptionVersion{}).Error
+	err = tx.Model(&models.Description{ID: id}).Select("author_id", "credit", "withdrawn").Updates(models.Description{Withdrawn: true}).Error
 	if err != nil {
 		return err
 	}
 	return search.Index(tx, search.Description, id)
+}
+
+// blank leaves each version its number, by which dissent names it, and removes whatever copied its words.
+func blank(tx *database.Tx, versions []models.ID) error {
+	for _, table := range []string{"stances", "stance_changes", "backings", "variants", "minority_publications"} {
+		if err := tx.Exec("DELETE FROM "+table+" WHERE version_id IN ?", versions).Error; err != nil {
+			return err
+		}
+	}
+	return tx.Model(&models.DescriptionVersion{}).Where("id IN ?", versions).
+		Select("author_id", "withdrawn", "standing", "title", "text", "instead", "systems", "harm_tags", "group_tags", "severity").
+		Updates(models.DescriptionVersion{Withdrawn: true, Standing: models.StandingOpen}).Error
+}
+
+func versionsOf(tx *database.Tx, description models.ID) *gorm.DB {
+	return tx.Model(&models.DescriptionVersion{}).Where("description_id = ? AND NOT withdrawn", description)
 }

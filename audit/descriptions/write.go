@@ -57,7 +57,7 @@ func (s *Service) Create(tx *database.Tx, actor models.Actor, draft Draft) (mode
 		return description, err
 	}
 	first := models.DescriptionVersion{
-		ID: description.VersionID, DescriptionID: description.ID, Number: 1, DescriptionContent: content, Standing: models.StandingOpen,
+		ID: description.VersionID, DescriptionID: description.ID, Number: 1, AuthorID: actor.ID, DescriptionContent: content, Standing: models.StandingOpen,
 	}
 	if err := tx.Create(&first).Error; err != nil {
 		return description, err

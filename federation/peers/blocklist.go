@@ -46,7 +46,9 @@ func (s *Service) Import(ctx context.Context, actor models.Actor, file io.Reader
 			case block.Domain == own:
 				result.Skipped = append(result.Skipped, Skipped{Line: block.line, Value: block.Domain, Why: OwnDomain})
 			default:
-				rule := models.PeerRule{ID: models.NewID(), Domain: block.Domain, Policy: models.PeerBlocked, Reason: markup.Excerpt(block.Reason, maxReason)}
+				rule := models.PeerRule{
+					ID: models.NewID(), Domain: block.Domain, Policy: models.PeerBlocked, AuthorID: actor.ID, Reason: markup.Excerpt(block.Reason, maxReason),
+				}
 				existing[block.Domain], added = rule, append(added, rule)
 			}
 		}

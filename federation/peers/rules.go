@@ -96,7 +96,7 @@ func checkDomain(problems *models.Problems, text string) string {
 
 // set replaces a domain's rule. The ledger gets the domain, which is nobody's words, and not the reason.
 func (s *Service) set(tx *database.Tx, by models.ID, rule *models.PeerRule) error {
-	rule.ID, rule.CreatedAt = models.NewID(), tx.Now
+	rule.ID, rule.AuthorID, rule.CreatedAt = models.NewID(), by, tx.Now
 	if err := tx.Where("domain = ?", rule.Domain).Delete(&models.PeerRule{}).Error; err != nil {
 		return err
 	}

@@ -25,10 +25,13 @@ func (s *Service) Erase(ctx context.Context, actor models.Actor, confirm string)
 		if err := s.Descriptions.Leave(tx, actor.ID); err != nil {
 			return err
 		}
+		if err := s.Reports.Leave(tx, actor.ID); err != nil {
+			return err
+		}
 		if err := s.Responses.Leave(tx, actor.ID); err != nil {
 			return err
 		}
-		for _, table := range models.Tables() {
+		for _, table := range models.Holdings() {
 			if err := eraseRows(tx, table, actor.ID); err != nil {
 				return fmt.Errorf("erase from %s: %w", table.Name, err)
 			}
@@ -44,12 +47,12 @@ func eraseRows(tx *database.Tx, table models.Table, member models.ID) error {
 	switch table.Erasure {
 	case models.EraseRows:
 		return tx.Exec("DELETE FROM "+table.Name+" WHERE ?", owned(table, member)).Error
-	case models.EraseOwner:
+	case models.EraseOwner, models.EraseWords:
 		var assignments []string
 		if table.Blank != "" {
 			assignments = append(assignments, table.Blank)
 		}
-		if table.Owner != "" && table.Owner != "id" { // The account's own row keeps its id, which the ledger names.
+		if table.Erasure == models.EraseOwner {
 			assignments = append(assignments, table.Owner+" = NULL")
 		}
 		return tx.Exec("UPDATE "+table.Name+" SET "+strings.Join(assignments, ", ")+" WHERE ?", owned(table, member)).Error

@@ -29,13 +29,15 @@ func (s *Service) Export(ctx context.Context, actor models.Actor, out io.Writer)
 	files := map[string][]database.Row{}
 	var pictures []models.Image
 	err := s.DB.Snapshot(ctx, func(tx *database.Tx) (err error) {
-		for _, table := range models.Tables() {
+		for _, table := range models.Holdings() {
 			if !table.Export {
 				continue
 			}
-			if files[table.Name], err = exportRows(tx, table, actor.ID); err != nil {
+			rows, err := exportRows(tx, table, actor.ID)
+			if err != nil {
 				return err
 			}
+			files[table.Name] = append(files[table.Name], rows...)
 		}
 		pictures, err = images.Owned(tx, actor.ID)
 		return err
@@ -65,6 +67,9 @@ func exportable(tx *database.Tx, table models.Table, member models.ID) (clause.E
 			return condition, err
 		}
 		condition = underParent(table, ofParent)
+	}
+	if table.Withheld != "" {
+		condition = gorm.Expr("? AND NOT ("+table.Withheld+")", condition)
 	}
 	columns, err := database.ColumnTypes(tx, table.Name)
 	if _, moderated := columns["moderation"]; moderated {

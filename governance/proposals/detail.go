@@ -60,7 +60,7 @@ func (s *Service) view(tx *database.Tx, actor models.Actor, proposal models.Prop
 
 func wordingOf(tx *database.Tx, actor models.Actor, version models.ID) (*Wording, error) {
 	v, err := database.One[models.DescriptionVersion](
-		tx.Where("id = ? AND description_id IN (?)", version, policies.Descriptions(tx, actor).Select("id")))
+		tx.Where("id = ? AND NOT withdrawn AND description_id IN (?)", version, policies.Descriptions(tx, actor).Select("id")))
 	if err != nil {
 		return nil, models.IfNotFound(err, nil)
 	}

@@ -20,7 +20,7 @@ func lookUp(tx *database.Tx, viewer models.Actor, rows []models.Proposal) (n Nam
 	if n.handles, err = policies.Handles(tx, people); err != nil {
 		return n, err
 	}
-	visible := tx.Select("id", "title").Where("id IN ?", versions).
+	visible := tx.Select("id", "title").Where("id IN ? AND NOT withdrawn", versions).
 		Where("EXISTS (?)", policies.Descriptions(tx, viewer).Select("1").Where("descriptions.id = description_versions.description_id"))
 	n.versions, err = database.Keyed(visible, func(v models.DescriptionVersion) models.ID { return v.ID })
 	return n, err

@@ -38,7 +38,8 @@ func TestDeclarationsAgreeWithTheSchema(t *testing.T) {
 	for _, table := range models.Tables() {
 		declared[table.Name] = table
 	}
-	for name, table := range declared {
+	for _, table := range models.Holdings() {
+		name := table.Name
 		var keys []foreignKey
 		require.NoError(t, tx.Raw("SELECT * FROM pragma_foreign_key_list(?)", name).Scan(&keys).Error)
 		columns, err := database.Column[string](tx.Table("pragma_table_info(?)", name), "name")
@@ -47,7 +48,7 @@ func TestDeclarationsAgreeWithTheSchema(t *testing.T) {
 		assert.Subset(t, columns, table.Secret, name)
 
 		switch table.Erasure {
-		case models.EraseRows, models.EraseOwner:
+		case models.EraseRows, models.EraseOwner, models.EraseWords:
 			assert.True(t, slices.Contains(columns, table.Owner) || table.Parent != "", "%s needs an owner", name)
 		case models.EraseWithParent:
 			assert.True(t, slices.ContainsFunc(keys, func(key foreignKey) bool { return key.OnDelete == "CASCADE" }), "%s must cascade", name)
@@ -65,4 +66,14 @@ func TestDeclarationsAgreeWithTheSchema(t *testing.T) {
 			assert.False(t, declared[key.Table].Transient && !table.Transient, "%s would be restored without %s", name, key.Table)
 		}
 	}
+}
+
+// Without one, deleting a single row reads the whole of the other table, while every writer waits.
+func TestEveryKeyThatFollowsADeletionHasAnIndex(t *testing.T) {
+	var unindexed []string
+	require.NoError(t, dbtest.Open(t, database.SQLite).Read(t.Context()).Raw(`
+		SELECT t.name || '.' || k."from" FROM sqlite_schema t, pragma_foreign_key_list(t.name) k
+		WHERE t.type = 'table' AND k.on_delete <> 'NO ACTION' AND NOT EXISTS (
+			SELECT 1 FROM pragma_index_list(t.name) i, pragma_index_info(i.name) c WHERE c.seqno = 0 AND c.name = k."from")`).Scan(&unindexed).Error)
+	assert.Empty(t, unindexed)
 }

@@ -269,7 +269,7 @@ func versionsPage(d dossier) templ.Component {
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
-						templ_7745c5c3_Err = comparison(versionName(v.Number-1), wholeText(d.versions[i-1]), versionName(v.Number), wholeText(v)).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = comparison(versionName(d.versions[i-1].Number), wholeText(d.versions[i-1]), versionName(v.Number), wholeText(v)).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

@@ -17,6 +17,8 @@ CREATE TABLE description_versions (
     id             TEXT PRIMARY KEY,
     description_id TEXT NOT NULL REFERENCES descriptions (id) ON DELETE CASCADE,
     number         INTEGER NOT NULL,
+    author_id      TEXT REFERENCES members (id),
+    withdrawn      BOOLEAN NOT NULL DEFAULT FALSE,
     title          TEXT NOT NULL,
     text           TEXT NOT NULL,
     instead        TEXT NOT NULL,
@@ -31,6 +33,7 @@ CREATE TABLE description_versions (
     UNIQUE (description_id, number)
 );
 CREATE INDEX description_versions_standing ON description_versions (standing);
+CREATE INDEX description_versions_author ON description_versions (author_id);
 
 CREATE TABLE description_reports (
     description_id TEXT NOT NULL REFERENCES descriptions (id) ON DELETE CASCADE,

@@ -29,6 +29,7 @@ CREATE TABLE peer_rules (
     domain      TEXT NOT NULL UNIQUE,
     policy      TEXT NOT NULL,
     reason      TEXT NOT NULL,
+    author_id   TEXT REFERENCES members (id),
     proposal_id TEXT REFERENCES proposals (id),
     created_at  TIMESTAMPTZ NOT NULL
 );

@@ -12,6 +12,7 @@ CREATE TABLE variants (
     UNIQUE (author_id, description_id)
 );
 CREATE INDEX variants_description ON variants (description_id, created_at, id);
+CREATE INDEX variants_version ON variants (version_id);
 
 CREATE TABLE stances (
     id             TEXT PRIMARY KEY,
@@ -29,7 +30,8 @@ CREATE TABLE stances (
     UNIQUE (member_id, description_id)
 );
 CREATE INDEX stances_description ON stances (description_id);
-CREATE INDEX stances_variant ON stances (variant_id);
+CREATE INDEX stances_version ON stances (version_id);
+CREATE INDEX stances_variant ON stances (variant_id) WHERE variant_id IS NOT NULL;
 
 CREATE TABLE stance_changes (
     id             TEXT PRIMARY KEY,
@@ -44,6 +46,8 @@ CREATE TABLE stance_changes (
 );
 CREATE INDEX stance_changes_member ON stance_changes (member_id, created_at, id);
 CREATE INDEX stance_changes_description ON stance_changes (description_id);
+CREATE INDEX stance_changes_version ON stance_changes (version_id);
+CREATE INDEX stance_changes_variant ON stance_changes (variant_id) WHERE variant_id IS NOT NULL;
 
 CREATE TABLE counted_stances (
     description_id TEXT NOT NULL REFERENCES descriptions (id) ON DELETE CASCADE,
@@ -70,6 +74,7 @@ CREATE TABLE backings (
     PRIMARY KEY (member_id, version_id)
 );
 CREATE INDEX backings_description ON backings (description_id);
+CREATE INDEX backings_version ON backings (version_id);
 
 CREATE TABLE minority_publications (
     version_id     TEXT PRIMARY KEY REFERENCES description_versions (id) ON DELETE CASCADE,
@@ -79,6 +84,7 @@ CREATE TABLE minority_publications (
     due_at         TIMESTAMPTZ NOT NULL,
     published      BOOLEAN NOT NULL
 );
+CREATE INDEX minority_publications_description ON minority_publications (description_id);
 
 CREATE TABLE reviews (
     id             TEXT PRIMARY KEY,
@@ -91,6 +97,7 @@ CREATE TABLE reviews (
     doubts         INTEGER NOT NULL
 );
 CREATE INDEX reviews_version ON reviews (version_id, created_at);
+CREATE INDEX reviews_description ON reviews (description_id);
 
 CREATE TABLE review_answers (
     review_id TEXT NOT NULL REFERENCES reviews (id) ON DELETE CASCADE,

@@ -81,6 +81,7 @@ CREATE TABLE webhook_findings (
     webhook_id TEXT NOT NULL REFERENCES webhooks (id) ON DELETE CASCADE,
     PRIMARY KEY (finding_id, webhook_id)
 );
+CREATE INDEX webhook_findings_webhook ON webhook_findings (webhook_id);
 
 CREATE TABLE webhook_calls (
     id         TEXT PRIMARY KEY,
@@ -95,4 +96,5 @@ CREATE TABLE webhook_calls (
     created_at TIMESTAMPTZ NOT NULL
 );
 CREATE INDEX webhook_calls_log ON webhook_calls (webhook_id, created_at, id);
+CREATE INDEX webhook_calls_finding ON webhook_calls (finding_id);
 CREATE INDEX webhook_calls_due ON webhook_calls (next_at) WHERE state = 'pending';
