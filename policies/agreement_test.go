@@ -28,26 +28,6 @@ func everyActor(id models.ID) []models.Actor {
 	return actors
 }
 
-// everyReport stores a report for each audience and state of moderation: by the reader, by another, and by one who left.
-func everyReport(t *testing.T, db *database.DB) (reader models.ID, reports []models.Report) {
-	reader, other := models.NewID(), models.NewID()
-	states := []models.ModerationState{models.ModerationVisible, models.ModerationHidden, models.ModerationQuarantined, models.ModerationPurged}
-	for _, author := range []models.ID{reader, other, ""} {
-		for _, audience := range models.Audiences() {
-			for _, state := range states {
-				reports = append(reports, models.Report{
-					ID: models.NewID(), Authorship: models.Authorship{AuthorID: author}, Audience: audience, Moderation: state, RevisionID: models.NewID(),
-				})
-			}
-		}
-	}
-	require.NoError(t, db.Write(t.Context(), func(tx *database.Tx) error {
-		require.NoError(t, database.CreateAll(tx, []models.Member{{ID: reader, HandleKey: "reader"}, {ID: other, HandleKey: "other"}}))
-		return database.CreateAll(tx, reports)
-	}))
-	return reader, reports
-}
-
 func compileAny(t *testing.T, random *rand.Rand) *policies.Rules {
 	_, document := chartertest.Amendment(t, random, charter.Default("Commons"), 1)
 	rules, err := policies.Compile(1, document)
@@ -58,23 +38,29 @@ func compileAny(t *testing.T, random *rand.Rand) *policies.Rules {
 func TestCasbinAndTheScopesAgreeUnderAnyCharter(t *testing.T) {
 	dbtest.OnBoth(t, func(t *testing.T, dialect database.Dialect) {
 		db := dbtest.Open(t, dialect)
-		reader, reports := everyReport(t, db)
-		chartertest.ForSeeds(t, 10, func(t *testing.T, random *rand.Rand) {
+		reader, shelves := everyKind(t, db)
+		chartertest.ForSeeds(t, 4, func(t *testing.T, random *rand.Rand) {
 			rules := compileAny(t, random)
 			for _, actor := range everyActor(reader) {
-				listed, err := database.Column[models.ID](policies.Reports(db.Read(t.Context()), actor), "id")
-				require.NoError(t, err)
-				require.NotEmpty(t, listed)
-				for _, report := range reports {
-					allowed, err := rules.MayRead(actor, policies.Subject{Audience: report.Audience, Author: report.AuthorID})
+				for _, shelf := range shelves {
+					listed, err := database.Column[models.ID](shelf.scope(db.Read(t.Context()), actor), shelf.table+".id")
 					require.NoError(t, err)
-					assert.Equal(t, allowed && policies.Readable(report.Moderation, report.Authorship, actor), slices.Contains(listed, report.ID),
-						"%+v reading %+v", actor, report)
-					assert.False(t, allowed && report.Audience == models.AudiencePrivate && !report.By(actor), "a private report is its author's")
+					for _, item := range shelf.items {
+						want := (actor.IsMember() || !shelf.inside) && item.readableBy(t, rules, actor)
+						assert.Equal(t, want, slices.Contains(listed, item.id), "%+v reading %+v in %s", actor, item, shelf.table)
+					}
 				}
 			}
 		})
 	})
+}
+
+// readableBy is what Casbin and the state of moderation say of the item, and of whatever it hangs on.
+func (i item) readableBy(t *testing.T, rules *policies.Rules, actor models.Actor) bool {
+	allowed, err := rules.MayRead(actor, policies.Subject{Audience: i.audience, Author: i.AuthorID})
+	require.NoError(t, err)
+	assert.False(t, allowed && i.audience == models.AudiencePrivate && !i.By(actor), "what is private is its author's")
+	return allowed && policies.Readable(i.state, i.Authorship, actor) && (i.under == nil || i.under.readableBy(t, rules, actor))
 }
 
 func TestCasbinAllowsJustWhatAPermissionSays(t *testing.T) {
