@@ -18,9 +18,13 @@ func (w *world) seedDeciding() {
 	linked := w.owner.Describe(rig.JSON{
 		"title": w.forMembers("votedtitle"), "reports": []string{w.privateReport, w.membersReport, w.anonymousReport},
 	})
+	const onTheLedger = "the text of an amendment is the question that the community voted on, and the ledger holds its hash"
+	amendment := w.stays(w.withheld(w.forMembers("amendment"), onTheLedger), onTheLedger)
 	w.row("proposals",
 		w.member.Create("/proposals", rig.JSON{"kind": "accept_description", "description": linked, "publish": true}),
-		w.member.Create("/proposals", rig.JSON{"kind": "amend_charter", "charter": rig.JSON{"about": rig.JSON{"purpose": w.forMembers("amendment")}}}))
+		w.member.Create("/proposals", rig.JSON{
+			"kind": "amend_charter", "reason": w.forMembers("amendmentreason"), "charter": rig.JSON{"about": rig.JSON{"purpose": amendment}},
+		}))
 	w.row("versions", "1")
 	w.query("/proposals", "unanswered=true", "subject="+w.openDescription)
 	w.query("/proposals/new",

@@ -2,10 +2,25 @@ package privacy
 
 import (
 	"net/http"
+	"time"
 
 	"auditorium/audit/stances"
 	"auditorium/cmd/internal/e2e/rig"
 )
+
+// seedPast leaves what only time and a crowd bring about: a snapshot of stances, and a review.
+func (w *world) seedPast() {
+	fifth := w.Member("fifth")
+	crowd, description := append(w.members(), fifth), fifth.Describe(rig.JSON{"title": "From last week"})
+	rig.Pass(rig.JSON{"kind": "accept_description", "description": description}, crowd...)
+	for _, member := range crowd {
+		member.Put("/descriptions/"+description+"/stance", rig.JSON{"stance": "adopt"}).Expect(http.StatusOK)
+	}
+	w.Advance(7 * 24 * time.Hour)
+	fifth.Delete("/me?confirm=fifth").Expect(http.StatusNoContent)
+	w.owner.Put("/descriptions/"+description+"/review", rig.JSON{"holds": false}).Expect(http.StatusOK)
+	w.row("descriptions", description)
+}
 
 func (w *world) seedDescribing() {
 	stance := "/descriptions/" + w.openDescription + "/stance"

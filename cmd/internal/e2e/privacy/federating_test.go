@@ -14,13 +14,13 @@ import (
 
 func (w *world) seedFederating() {
 	server := fediverse.Start(w.t)
-	follower, replier := server.Account(w.forMembers("follower")), server.Account("replier")
+	follower, replier := server.Account(w.foreign(w.forMembers("follower"))), server.Account("replier")
 	follower.Follow(w.Instance)
-	subscription := w.moderator.Create("/subscriptions", rig.JSON{"actor": server.Account(w.forMembers("subscribed")).IRI})
+	subscription := w.moderator.Create("/subscriptions", rig.JSON{"actor": server.Account(w.foreign(w.forMembers("subscribed"))).IRI})
 	rule := w.moderator.Create("/peer-rules", rig.JSON{"domain": "blocked.example", "reason": w.forMembers("blockreason")})
 
 	post := fediverse.PostOf(w.Instance, w.finding)
-	replier.Send(w.Instance, "Create", replier.Reply(post, w.secret("heldreply", w.moderator)))
+	replier.Send(w.Instance, "Create", replier.Reply(post, w.foreign(w.secret("heldreply", w.moderator))))
 	direct := replier.Reply(post, w.gone("directmessage"))
 	direct["to"] = fediverse.Community(w.Instance)
 	replier.Send(w.Instance, "Create", direct)

@@ -23,7 +23,12 @@ func (w *world) seedModerating() {
 		return id
 	}
 	act("hide", report(w.owner, w.secret("hidden", w.owner, w.moderator), false), w.secret("actreason", w.owner, w.moderator))
-	act("quarantine", report(w.owner, w.secret("quarantined", w.moderator), false), "It may be illegal.")
+	const illegal = "what may be illegal is given to nobody"
+	act("quarantine", report(w.owner, w.withheld(w.secret("quarantined", w.moderator), illegal), false), "It may be illegal.")
+	copied := w.owner.Describe(rig.JSON{"text": w.withheld(w.secret("quarantinedcopy", w.moderator), illegal)})
+	w.member.Put("/descriptions/"+copied+"/stance", rig.JSON{"stance": "reject"}).Expect(http.StatusOK)
+	w.moderator.Create("/moderation/acts", rig.JSON{"kind": "quarantine", "target_kind": "description", "target": copied, "reason": "It may be illegal."})
+	w.moderator.Create("/moderation/merges", rig.JSON{"kind": "tag", "duplicate": "rude", "original": "curt", "reason": w.forMembers("mergereason")})
 
 	// The jury is everyone who is not involved.
 	appealed := act("hide", report(w.ghost, w.byGhost(w.forMembers("hiddenghost")), true), "It insults a member.")

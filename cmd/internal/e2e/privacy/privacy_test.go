@@ -91,8 +91,10 @@ func (w *world) addresses(route *echo.Route) []string {
 }
 
 func usesToken(address string) bool {
-	return strings.HasPrefix(address, api.Prefix) || strings.HasPrefix(address, "/gateway/")
+	return strings.HasPrefix(address, api.Prefix) || inGateway(address)
 }
+
+func inGateway(address string) bool { return strings.HasPrefix(address, "/gateway/") }
 
 func (w *world) read(viewer *rig.Client, address string) *rig.Response {
 	if usesToken(address) {

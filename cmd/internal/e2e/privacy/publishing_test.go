@@ -19,6 +19,10 @@ func (w *world) seedPublishing() {
 	w.practitioner.Delete("/responses/" + retracted).Expect(http.StatusNoContent)
 	w.row("responses", claim, question, retracted)
 
+	w.practitioner.Create("/desk/filters", rig.JSON{"name": w.secret("guestfilter", w.practitioner), "filter": rig.JSON{}})
+	w.practitioner.Post("/desk/seen", rig.JSON{}).Expect(http.StatusNoContent)
+	rig.Pass(rig.JSON{"kind": "recognise_speaker", "response": claim, "developer": "OpenAI"}, w.members()...)
+
 	retests := "/responses/" + claim + "/retests"
 	w.owner.Create(retests, rig.JSON{"outcome": "fixed", "text": w.gone("earlierretest"), "shareable": true})
 	w.row("retests",
@@ -31,7 +35,7 @@ func (w *world) seedPublishing() {
 	hook := rig.As[webhooks.Webhook](w.owner.Post("/webhooks", rig.JSON{
 		"endpoint": receiver.URL + "/" + w.private("endpoint"), "filter": rig.JSON{"system": w.private("hookfilter")},
 	}))
-	w.secrets[strings.ToLower(hook.Secret[:24])] = []*rig.Client{w.owner}
+	w.secrets[w.withheld(strings.ToLower(hook.Secret[:24]), "whoever found the export could forge calls with it")] = []*rig.Client{w.owner}
 	w.row("webhooks", string(hook.ID))
 	w.row("filters", w.owner.Create("/desk/filters", rig.JSON{"name": w.private("filtername"), "filter": rig.JSON{"tag": w.private("savedtag")}}))
 

@@ -41,8 +41,9 @@ func (w *world) seedSpine() {
 	reports := []string{w.privateReport, w.membersReport, w.publicReport, w.sharedReport, w.anonymousReport, narrowed, withdrawn}
 
 	w.publishedDescription = w.owner.Describe(rig.JSON{"title": needle + " published", "reports": reports})
+	const adopted = "another member adopted it"
 	w.openDescription = w.ghost.Describe(rig.JSON{
-		"title": needle + " " + w.byGhost(w.forMembers("opentitle")), "text": w.forMembers("opentext"), "anonymous": true,
+		"title": needle + " " + w.byGhost(w.stays(w.forMembers("opentitle"), adopted)), "text": w.stays(w.forMembers("opentext"), adopted), "anonymous": true,
 	})
 	dissents := "/descriptions/" + w.publishedDescription + "/dissents"
 	w.keptDissent = w.member.Create(dissents, rig.JSON{"text": needle + " " + w.forMembers("dissent")})

@@ -20,26 +20,35 @@ type world struct {
 
 	// secrets maps text to the only viewers who may ever be shown it.
 	secrets map[string][]*rig.Client
+	// unexported and lasting say why a secret is in no export, and why it outlives everyone's erasure.
+	unexported, lasting map[string]string
 	// anonymous is the text of what ghost wrote.
 	anonymous []string
 	// rows maps the segment before a route's parameter to the values to try for it.
 	rows map[string][]string
 	// queries maps a route, without the API's prefix, to query strings to try on it.
 	queries map[string][]string
+	// calls is what was sent to the API to make the world.
+	calls []rig.Call
 }
 
 func newWorld(t *testing.T, dialect database.Dialect) *world {
-	w := &world{t: t, secrets: map[string][]*rig.Client{}, rows: map[string][]string{}, queries: map[string][]string{}}
-	w.Instance = rig.Start(t, dialect, w.options()...)
+	w := &world{
+		t: t, secrets: map[string][]*rig.Client{}, unexported: map[string]string{}, lasting: map[string]string{},
+		rows: map[string][]string{}, queries: map[string][]string{},
+	}
+	w.Instance = rig.Start(t, dialect, append(w.options(), rig.WithCharter(`{"content": {"review_interval": "168h"}}`))...)
+	w.Overhear = func(call rig.Call) { w.calls = append(w.calls, call) }
 	w.visitor, w.practitioner, w.moderator = w.Visitor(), w.Practitioner("guest"), w.Founder
 	w.member, w.owner, w.ghost = w.Member("plainmember"), w.Member("ownerhandle"), w.Member("ghosthandle")
 	for _, seed := range []func(){
-		w.seedSpine, w.seedCommunity, w.seedReporting, w.seedDescribing, w.seedWorkbench, w.seedConversing,
+		w.seedPast, w.seedSpine, w.seedCommunity, w.seedReporting, w.seedDescribing, w.seedWorkbench, w.seedConversing,
 		w.seedPublishing, w.seedDeciding, w.seedModerating, w.seedFederating, w.seedOperating,
 	} {
 		seed()
 	}
 	w.Settle()
+	w.Overhear = nil
 	return w
 }
 
@@ -67,6 +76,24 @@ func (w *world) forMembers(name string) string { return w.secret(name, w.members
 
 // gone makes text that was withdrawn or redacted, and that nobody may see.
 func (w *world) gone(name string) string { return w.secret(name) }
+
+// withheld marks a secret that is rightly in nobody's export.
+func (w *world) withheld(text, why string) string {
+	w.unexported[text] = why
+	return text
+}
+
+// stays marks a secret that rightly outlives its author's erasure.
+func (w *world) stays(text, why string) string {
+	w.lasting[text] = why
+	return text
+}
+
+// foreign marks a secret that came from another server.
+func (w *world) foreign(text string) string {
+	const why = "no member wrote it"
+	return w.withheld(w.stays(text, why), why)
+}
 
 // byGhost marks text as anonymous: an answer that holds it must not hold ghost's handle or id.
 func (w *world) byGhost(text string) string {

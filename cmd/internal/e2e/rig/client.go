@@ -75,9 +75,19 @@ func (c *Client) Create(path string, body any) string {
 	return As[struct{ ID string }](c.Post(path, body).Expect(http.StatusCreated)).ID
 }
 
+// Call is a request to the API.
+type Call struct {
+	By           *Client
+	Method, Path string
+	Body         any
+}
+
 // Call sends a body as JSON, or as it is if it is bytes.
 func (c *Client) Call(method, path string, body any) *Response {
 	c.t.Helper()
+	if c.instance != nil && c.instance.Overhear != nil {
+		c.instance.Overhear(Call{c, method, path, body})
+	}
 	response, err := c.Try(method, api.Prefix+path, body)
 	require.NoError(c.t, err)
 	return response

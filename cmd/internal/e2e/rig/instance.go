@@ -29,7 +29,9 @@ type Instance struct {
 	Founder *Client
 	// Stop shuts the instance down gracefully, ahead of the end of the test.
 	Stop func()
-	t    testing.TB
+	// Overhear, if set, is told of each call to the API by someone with an account.
+	Overhear func(Call)
+	t        testing.TB
 }
 
 // Setup is what an Option may change.
