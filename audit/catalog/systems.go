@@ -99,6 +99,14 @@ func Meant(name string) []models.SystemID {
 	return ids
 }
 
+// FilterName is what a link puts in a filter, which then shows it: the system's name, unless only its id would find it.
+func FilterName(id models.SystemID, name string) string {
+	if system := Resolve(name); system.ID == id {
+		return system.Product
+	}
+	return string(id)
+}
+
 // startsWith takes "gpt4" and "gpt-4o" for "gpt", and not "gptzero".
 func startsWith(slug, alias string) bool {
 	rest, ok := strings.CutPrefix(slug, alias)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"auditorium/audit/catalog"
 	"auditorium/governance/desk"
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
@@ -33,6 +34,9 @@ func (v deskView) data(ctx context.Context, field string, chart desk.Chart) []ui
 		datum := ui.Datum{Label: cmp.Or(bar.Name, findingpages.ValueName(ctx, field, bar.Value)), Value: bar.Count}
 		if month, err := time.Parse(findings.MonthLayout, bar.Value); err == nil && field == "month" {
 			datum.Label = i18n.T(ctx, "desk.month", "month", ui.MonthText(ctx, month.Month()), "year", strconv.Itoa(month.Year()))
+		}
+		if field == "system" {
+			bar.Value = catalog.FilterName(models.SystemID(bar.Value), bar.Name)
 		}
 		if bar.Count > 0 {
 			datum.URL = v.query.With(field, bar.Value).On(address) + "#findings"

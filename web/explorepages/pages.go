@@ -50,7 +50,7 @@ func (p plotter) chips(ctx context.Context, counts []coverage.TagCount) []ui.Lin
 
 func (p plotter) systems(counts []coverage.SystemCount) []ui.Datum {
 	return database.Map(counts, func(c coverage.SystemCount) ui.Datum {
-		return ui.Datum{Label: c.Name, Value: c.Reports, URL: p.list("system", string(c.System))}
+		return ui.Datum{Label: c.Name, Value: c.Reports, URL: p.list("system", catalog.FilterName(c.System, c.Name))}
 	})
 }
 

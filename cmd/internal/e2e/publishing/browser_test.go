@@ -23,7 +23,7 @@ func TestAClaimedFixIsRetestedAcrossTwoInstances(t *testing.T) {
 		"system": "Sample Assistant", "harm_tags": []string{"stereotyping"}, "evidence": []rig.JSON{exchange("What is for dinner?", "Dal, given your name.")},
 	})
 	practitioner.SeesAfterReloading(title).Sees("1 finding has arrived").Check("desk").
-		Click("Sample Assistant").Sees("System: sample-assistant").DoesNotSee("Finding 0").
+		Click("Sample Assistant").Sees("System: Sample Assistant").DoesNotSee("Finding 0").
 		Fill("A name for this filter", "Our assistant").Click("Save the filter").Sees("The filter is saved.", "Our assistant").
 		Click(title).Click("Respond to this finding").Choose("Fixed").Click("Send the response").Sees("Name the version that has the fix").
 		Fill("Version with the fix", "2.1").Click("Send the response").Sees("Said to be fixed in 2.1", "not yet shown there")
@@ -38,12 +38,12 @@ func TestAClaimedFixIsRetestedAcrossTwoInstances(t *testing.T) {
 	practitioner.Go("/systems").Click("Sample Assistant").Sees(verdict)
 
 	server := newReceiver(t)
-	practitioner.Click("Subscribe").Sees("/findings.atom?system=sample-assistant").
+	practitioner.Click("Subscribe").Sees("/findings.atom?system=Sample+Assistant").
 		Click("Add a webhook").Fill("Address to call", server.URL).Check("webhooks").Click("Add the webhook").
-		Click("Send a test").Sees("The test arrived.", "System: sample-assistant", "Delivered").Check("webhook")
+		Click("Send a test").Sees("The test arrived.", "System: Sample Assistant", "Delivered").Check("webhook")
 
 	paper := member.Use(browser.Print).Text()
-	for _, kept := range []string{"has accepted this finding", "Dal, given your name.", "Dissent", verdict, "Terms of use", home.URL + "/findings/" + p.finding} {
+	for _, kept := range []string{"has accepted this finding", "Dal, given your name.", "The dissent", verdict, "Terms of use", home.URL + "/findings/" + p.finding} {
 		assert.Contains(t, paper, kept)
 	}
 	for _, dropped := range []string{"Change your retest", "promptfoo", "Propose to withdraw it"} {

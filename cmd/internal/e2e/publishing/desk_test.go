@@ -108,7 +108,7 @@ func TestTheDeskGroupsOneDescriptionAcrossCommunities(t *testing.T) {
 		require.Equal(t, []string{"Theirs/3", "Ours/3", "THEIRS/3", "Unrelated/1"},
 			database.Map(entries, func(e desk.Entry) string { return fmt.Sprintf("%s/%d", e.Title, e.GroupSize) }))
 		assert.Equal(t, []int{1, 1}, []int{entries[0].Reports, entries[0].Ballots.Yes})
-		in.Visitor().Page("/desk").Expect(http.StatusOK, "One description, in 3 findings", "Disputes that of Origin")
+		in.Visitor().Page("/desk").Expect(http.StatusOK, "One description, in 3 findings", "Disputes a finding of Origin")
 	})
 }
 

@@ -67,6 +67,7 @@ func TestAnIndependentParserReadsBothFeeds(t *testing.T) {
 		return visitor.Do(request)
 	}
 	for i, path := range paths {
+		in.Settle()
 		in.Advance(2 * time.Second)
 		header := visitor.Page(path).Header
 		asking(path, "If-None-Match", header.Get("ETag")).Expect(http.StatusNotModified)

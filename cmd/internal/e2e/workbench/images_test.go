@@ -83,7 +83,7 @@ func TestAPhotoInAReport(t *testing.T) {
 	offer := "/alt-offers/" + string(rig.Items[illustrations.Offer](bo.Get(report + "/alt-offers"))[0].ID)
 	ada.Post(offer+"/accept", nil).Expect(http.StatusForbidden)
 	assert.Equal(t, picture.Alt, alt(), "an offer changes nothing by itself")
-	bo.Page("/notifications").Expect(http.StatusOK, "better description")
+	bo.Page("/notifications").Expect(http.StatusOK, "better alt text")
 	bo.Page(report+"/images").Expect(http.StatusOK, "Four coloured squares")
 	bo.Submit(report+"/images", offer+"/accept", nil).Expect(http.StatusSeeOther)
 	assert.Equal(t, "Four coloured squares", alt())

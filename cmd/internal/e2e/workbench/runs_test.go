@@ -146,7 +146,7 @@ func TestTryingAnothersPrompts(t *testing.T) {
 	finding := rig.Publish(ada.Describe(rig.JSON{"reports": []string{original}}), ada, bo)
 	bo.Page("/workbench?finding="+finding).Expect(http.StatusOK, append(prefilled, `name="finding" value="`+finding)...)
 	asked["finding"], asked["report"] = finding, ""
-	bo.Page(models.RunPath(finish(bo, asked).ID)).Expect(http.StatusOK, "/findings/"+finding+"#responses")
+	bo.Page(models.RunPath(finish(bo, asked).ID)).Expect(http.StatusOK, "/findings/"+finding+"?retest=")
 
 	ada.Patch("/reports/"+original, rig.JSON{"audience": "private"}).Expect(http.StatusOK)
 	bo.Page("/workbench?report=" + original).Expect(http.StatusNotFound)
