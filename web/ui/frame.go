@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/url"
+	"slices"
 	"strings"
 
 	"auditorium/internal/i18n"
@@ -23,18 +24,30 @@ func navigation(ctx context.Context, section string) []Link {
 	case visit.Frame.Desk:
 		links = []Link{home, {Label: "desk.title", URL: "/desk"}, findings, community}
 	case visit.Actor.IsMember():
-		if under(visit.URL.Path, findings.URL) {
-			section = cmp.Or(section, community.URL)
-		}
 		links = []Link{
 			home, {Label: "ui.nav.investigate", URL: "/workbench"}, reports,
 			{Label: "ui.nav.descriptions", URL: "/descriptions"}, community,
 		}
 	}
+	if section == "" {
+		section = sectionOfFindings(state(ctx).Visit)
+	}
 	for i := range links {
 		links[i].Current = links[i].URL == section
 	}
 	return markCurrent(ctx, links)
+}
+
+// sectionOfFindings is the entry that leads to the current page, if that is one of those about findings.
+func sectionOfFindings(visit Visit) string {
+	here := func(section string) bool { return under(visit.URL.Path, section) }
+	switch {
+	case visit.Frame.Desk && here("/desk"), !slices.ContainsFunc([]string{"/findings", "/desk", "/systems", "/practitioners", "/webhooks"}, here):
+		return ""
+	case visit.Actor.IsMember() && !visit.Frame.Desk:
+		return "/community"
+	}
+	return "/findings"
 }
 
 // SignInURL leads to the sign-in page, and from there on to next.

@@ -52,7 +52,7 @@ func TestPagesMirrorAndDatesAreLocal(t *testing.T) {
 	// These zones are 25 hours apart, so their dates never agree.
 	joined := rig.As[members.Profile](bea.Get("/me")).JoinedAt
 	for zone, offset := range map[string]time.Duration{"Pacific/Kiritimati": 14 * time.Hour, "Pacific/Pago_Pago": -11 * time.Hour} {
-		bea.Window(chromium, browser.InZone(zone)).Go("/members").Sees("Since " + joined.UTC().Add(offset).Format("Jan 2, 2006"))
+		bea.Window(chromium, browser.InZone(zone)).Go("/members").Sees("Since " + joined.UTC().Add(offset).Format("2 Jan"))
 	}
 
 	window := ada.Window(chromium)
