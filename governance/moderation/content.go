@@ -34,6 +34,8 @@ type record struct {
 	Anonymous, Common  bool
 	Moderation         models.ModerationState
 	Title, Text, HTML  string
+	// Edition changes with any words that are not among those above, such as tags.
+	Edition string
 	// Document is a received finding, as JSON.
 	Document string
 	Evidence []models.Evidence `gorm:"serializer:json"`

@@ -18,7 +18,7 @@ func grounds(act models.ModerationAct, found record) (string, error) {
 		return ledger.Digest(string(act.TargetID), string(act.ModeratorID)), nil
 	}
 	evidence, err := json.Marshal(found.Evidence)
-	return ledger.Digest(string(act.TargetID), found.Title, found.Text, found.HTML, string(evidence)), err
+	return ledger.Digest(string(act.TargetID), found.Edition, found.Title, found.Text, found.HTML, found.Document, string(evidence)), err
 }
 
 // refuseRepeat goes by target and never by author, or two rulings would show whether two posts have one author.

@@ -49,9 +49,11 @@ func sources() map[models.TargetKind]source {
 	return map[models.TargetKind]source{
 		models.TargetReport: {
 			table: "reports", visible: policies.Reports, path: own(models.ReportPath), shared: "t.audience <> 'private'",
-			columns: signed + "r.title, r.evidence, r.observation" + paragraph + "r.harm" + paragraph + "r.fix" + paragraph + "r.context AS text",
-			join:    "JOIN report_revisions r ON r.id = t.revision_id",
-			images:  "SELECT image_id FROM report_images JOIN report_revisions r ON r.id = revision_id WHERE r.report_id = ?",
+			columns: signed + "r.id AS edition, r.title, r.evidence, r.observation" + paragraph + "r.harm" + paragraph + "r.fix" + paragraph +
+				"r.context" + paragraph + "r.use_case" + paragraph +
+				"COALESCE((SELECT string_agg(text, '\n\n' ORDER BY created_at, id) FROM follow_ups WHERE report_id = t.id), '') AS text",
+			join:   "JOIN report_revisions r ON r.id = t.revision_id",
+			images: "SELECT image_id FROM report_images JOIN report_revisions r ON r.id = revision_id WHERE r.report_id = ?",
 		},
 		models.TargetComment: {
 			table: "comments", visible: policies.Comments, path: models.CommentPath, columns: signed + "t.text, t.report_id AS parent_id",
@@ -59,8 +61,9 @@ func sources() map[models.TargetKind]source {
 			purge: []string{"UPDATE comments SET text = '' WHERE id = ?"},
 		},
 		models.TargetDrive: {
-			table: "drives", visible: policies.Drives, path: own(models.DrivePath), columns: "t.author_id, t.moderation, t.title, t.brief AS text",
-			purge: []string{"UPDATE drives SET title = '', brief = '', system = '' WHERE id = ?"},
+			table: "drives", visible: policies.Drives, path: own(models.DrivePath),
+			columns: "t.author_id, t.moderation, t.system AS edition, t.title, t.brief AS text",
+			purge:   []string{"UPDATE drives SET title = '', brief = '', system = '' WHERE id = ?"},
 		},
 		models.TargetExample: {
 			table: "examples", visible: policies.Examples, path: func(_, id models.ID) string { return models.ExamplePath(string(id)) },
@@ -71,7 +74,7 @@ func sources() map[models.TargetKind]source {
 		models.TargetDescription: {
 			table: "descriptions", visible: policies.Descriptions, path: own(models.DescriptionPath),
 			// Members read both the version in force and any newer one, so either may be what is wrong.
-			columns: signed + common + "v.title, v.text" + paragraph + "v.instead" + paragraph +
+			columns: signed + common + "t.latest_version_id AS edition, v.title, v.text" + paragraph + "v.instead" + paragraph +
 				"COALESCE(n.title" + paragraph + "n.text" + paragraph + "n.instead, '') AS text",
 			join: `JOIN description_versions v ON v.id = t.version_id
 				LEFT JOIN description_versions n ON n.id = t.latest_version_id AND n.id <> v.id`,

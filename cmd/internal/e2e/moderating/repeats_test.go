@@ -24,8 +24,10 @@ func TestAReversedActCannotSimplyBeRepeated(t *testing.T) {
 	for _, moderator := range []*rig.Client{ada, dev} {
 		moderator.Post("/moderation/acts", ruling(models.ActHide, models.TargetReport, report)).Expect(http.StatusConflict, "reversed on appeal")
 	}
-	bea.Patch("/reports/"+report, rig.JSON{"observation": "New words, which no jury has read."}).Expect(http.StatusOK)
-	act(ada, models.ActHide, models.TargetReport, report)
+	bea.Patch("/reports/"+report, rig.JSON{"harm_tags": []string{"a tag that no jury has read"}}).Expect(http.StatusOK)
+	reverse(act(ada, models.ActHide, models.TargetReport, report))
+	bea.Create("/reports/"+report+"/follow-ups", rig.JSON{"feeling": "worse", "text": "Nor has any read this."})
+	assert.Contains(t, read(ada, act(ada, models.ActHide, models.TargetReport, report)).Content.Text, "Nor has any read this.")
 
 	merger := rig.JSON{"kind": "tag", "duplicate": "rude", "original": "curt", "reason": "They mean the same."}
 	reverse(ada.Create("/moderation/merges", merger))
