@@ -46,7 +46,7 @@ func TestRepliesWaitForAModerator(t *testing.T) {
 		assert.Equal(t, []any{reply["id"]}, at(fetch(s.Instance, s.post+"/replies"), "first")["orderedItems"])
 
 		act := s.Founder.Create("/moderation/acts", rig.JSON{"kind": "hide", "target_kind": "reply", "target": held.ID, "reason": "Abuse"})
-		s.Founder.Patch("/replies/"+string(held.ID), rig.JSON{"state": "shown"}).Expect(http.StatusConflict, "Lift that act")
+		s.Founder.Patch("/replies/"+string(held.ID), rig.JSON{"state": "shown"}).Expect(http.StatusConflict, "Undo that act")
 		s.Founder.Post("/moderation/acts/"+act+"/lift", nil).Expect(http.StatusOK)
 
 		s.stranger.Send(s.Instance, "Update", edited(reply, "Swapped.", 1))

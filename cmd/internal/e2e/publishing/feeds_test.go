@@ -68,7 +68,7 @@ func TestAnIndependentParserReadsBothFeeds(t *testing.T) {
 	}
 	for i, path := range paths {
 		in.Settle()
-		in.Advance(2 * time.Second)
+		in.Advance(time.Minute) // A copy cached in the second of a change has a date rounded down.
 		header := visitor.Page(path).Header
 		asking(path, "If-None-Match", header.Get("ETag")).Expect(http.StatusNotModified)
 		asking(path, "If-Modified-Since", header.Get("Last-Modified")).Expect(http.StatusNotModified)
