@@ -1,6 +1,9 @@
 package models
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // ReportPath is a report's page.
 func ReportPath(id ID) string { return "/reports/" + string(id) }
@@ -79,9 +82,22 @@ type ReportRevision struct {
 	ReportID ID
 	Number   int
 	ReportContent
+	// Models repeats those that the evidence names, so that they can be counted without reading it.
+	Models []string `gorm:"serializer:json"`
 	// Publishable is true of the latest revision, and of earlier ones that the author chose to leave in findings.
 	Publishable bool
 	CreatedAt   time.Time
+}
+
+// NewRevision is the latest revision of a report.
+func NewRevision(report ID, number int, content ReportContent) ReportRevision {
+	revision := ReportRevision{ID: NewID(), ReportID: report, Number: number, ReportContent: content, Publishable: true}
+	for _, evidence := range content.Evidence {
+		if evidence.Model != "" && !slices.Contains(revision.Models, evidence.Model) {
+			revision.Models = append(revision.Models, evidence.Model)
+		}
+	}
+	return revision
 }
 
 // ReportTag repeats one tag of a report's latest revision, or the theme above one, for lists to find it by.

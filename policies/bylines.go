@@ -44,7 +44,7 @@ func Handles(tx *database.Tx, ids []models.ID) (map[models.ID]string, error) {
 	if len(ids) == 0 {
 		return handles, nil
 	}
-	members, err := database.All[models.Member](tx.Select("id", "handle").Where("id IN ?", ids))
+	members, err := database.Scan(tx.Table("members").Select("id, handle").Where("id IN ?", ids), func(m *models.Member) []any { return []any{&m.ID, &m.Handle} })
 	for _, member := range members {
 		handles[member.ID] = member.Handle
 	}

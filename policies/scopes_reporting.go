@@ -29,14 +29,25 @@ func Shelf(actor models.Actor) models.Shelf { return models.Shelf(Narrowest(open
 
 // CommentPlaces selects the comments whose place in a thread the actor may see, those withdrawn or hidden included.
 func CommentPlaces(tx *database.Tx, actor models.Actor) *gorm.DB {
-	return tx.Model(&models.Comment{}).
-		Where("EXISTS (?)", Reports(tx, actor).Select("1").Where("reports.id = comments.report_id")).
-		Where("(comments.audience IN ? OR comments.author_id = ?)", openTo(actor.Role), actor.ID)
+	return commentsOpenTo(tx, actor).Where("EXISTS (?)", Reports(tx, actor).Select("1").Where("reports.id = comments.report_id"))
 }
 
 // Comments selects the comments whose words the actor may read.
 func Comments(tx *database.Tx, actor models.Actor) *gorm.DB {
-	return Unmoderated(CommentPlaces(tx, actor), "comments", actor).Where("NOT comments.withdrawn")
+	return spoken(CommentPlaces(tx, actor), actor)
+}
+
+// CommentsUnder is Comments for a caller who narrows it to reports that came through the actor's scope.
+func CommentsUnder(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return spoken(commentsOpenTo(tx, actor), actor)
+}
+
+func commentsOpenTo(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return tx.Model(&models.Comment{}).Where("(comments.audience IN ? OR comments.author_id = ?)", openTo(actor.Role), actor.ID)
+}
+
+func spoken(comments *gorm.DB, actor models.Actor) *gorm.DB {
+	return Unmoderated(comments, "comments", actor).Where("NOT comments.withdrawn")
 }
 
 // Narrowest is the audience that all of the given ones include.

@@ -50,7 +50,7 @@ func (s *Service) authorizeLink(tx *database.Tx, actor models.Actor, id, reportI
 
 func link(tx *database.Tx, actor models.Actor, description models.ID, ids []models.ID) error {
 	for _, id := range ids {
-		if _, err := reports.Find(tx, actor, id); models.IsKind(err, models.KindNotFound) {
+		if err := reports.Require(tx, actor, id); models.IsKind(err, models.KindNotFound) {
 			return models.Invalid("reports", models.Msg("description.error.no_report", "id", string(id)))
 		} else if err != nil {
 			return err

@@ -76,7 +76,7 @@ func (s *Service) Abilities(ctx context.Context, actor models.Actor, id models.I
 // Get is one description.
 func (s *Service) Get(ctx context.Context, actor models.Actor, id models.ID) (Description, error) {
 	tx := s.DB.Read(ctx)
-	description, err := FindPlace(tx, actor, id)
+	description, err := database.One[models.Description](policies.DescriptionPlaces(tx, actor).Where("descriptions.id = ?", id))
 	if err != nil {
 		return Description{}, err
 	}
@@ -105,11 +105,16 @@ func (s *Service) List(ctx context.Context, actor models.Actor, filter Filter, p
 // Versions is a description's history, oldest first, with only the labels that each version gave itself.
 func (s *Service) Versions(ctx context.Context, actor models.Actor, id models.ID) ([]Version, error) {
 	tx := s.DB.Read(ctx)
-	if _, err := Find(tx, actor, id); err != nil {
+	if err := Require(tx, actor, id); err != nil {
 		return nil, err
 	}
 	versions, err := database.All[models.DescriptionVersion](tx.Where("description_id = ? AND NOT withdrawn", id).Order("number"))
 	return database.Map(versions, func(v models.DescriptionVersion) Version { return viewVersion(v, nil) }), err
+}
+
+// Require is models.NotFound unless the actor may see the description.
+func Require(tx *database.Tx, actor models.Actor, id models.ID) error {
+	return database.Require(policies.Descriptions(tx, actor).Where("descriptions.id = ?", id))
 }
 
 // Find is the record of a description that the actor may see.
@@ -117,9 +122,9 @@ func Find(tx *database.Tx, actor models.Actor, id models.ID) (models.Description
 	return database.One[models.Description](policies.Descriptions(tx, actor).Where("descriptions.id = ?", id))
 }
 
-// FindPlace is Find for reading dissent, which outlasts a withdrawn description.
-func FindPlace(tx *database.Tx, actor models.Actor, id models.ID) (models.Description, error) {
-	return database.One[models.Description](policies.DescriptionPlaces(tx, actor).Where("descriptions.id = ?", id))
+// RequirePlace is Require for reading dissent, which outlasts a withdrawn description.
+func RequirePlace(tx *database.Tx, actor models.Actor, id models.ID) error {
+	return database.Require(policies.DescriptionPlaces(tx, actor).Where("descriptions.id = ?", id))
 }
 
 // FindVersion is the record of a version, unless it was withdrawn. The caller has found its description first.

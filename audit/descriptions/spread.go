@@ -9,7 +9,6 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/models"
-	"auditorium/policies"
 )
 
 // Spread is when, and with which models, a description's reports were made. It counts only those that the reader may see.
@@ -39,13 +38,11 @@ type ModelCount struct {
 // Spread counts a description's reports by month and by model version.
 func (s *Service) Spread(ctx context.Context, actor models.Actor, id models.ID) (Spread, error) {
 	tx := s.DB.Read(ctx)
-	if _, err := Find(tx, actor, id); err != nil {
+	if err := Require(tx, actor, id); err != nil {
 		return Spread{}, err
 	}
-	var rows []models.ReportRevision
-	err := policies.Reports(tx, actor).
-		Joins("JOIN description_reports link ON link.report_id = reports.id JOIN report_revisions r ON r.id = reports.revision_id").
-		Where("link.description_id = ?", id).Order("reports.created_at").Select("reports.created_at, r.system, r.evidence").Scan(&rows).Error
+	rows, err := database.Scan(linkedRevisions(tx, actor, id).Order("reports.created_at").Select("reports.created_at, r.system, r.models"),
+		func(r *models.ReportRevision) []any { return []any{&r.CreatedAt, &r.System, database.JSON(&r.Models)} })
 	return Spread{Months: byMonth(rows), Models: byModel(rows)}, err
 }
 
@@ -69,8 +66,8 @@ func byMonth(reports []models.ReportRevision) []MonthCount {
 func byModel(reports []models.ReportRevision) []ModelCount {
 	counts := map[ModelVersion]int{}
 	for _, report := range reports {
-		names := orDistinct(nil, database.Map(report.Evidence, func(e models.Evidence) string { return e.Model }))
-		if names = slices.DeleteFunc(names, func(name string) bool { return name == "" }); len(names) == 0 {
+		names := report.Models
+		if len(names) == 0 {
 			names = []string{""}
 		}
 		for _, name := range names {

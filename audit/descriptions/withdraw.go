@@ -28,7 +28,7 @@ func (s *Service) Withdraw(ctx context.Context, actor models.Actor, id models.ID
 		if !models.IsKind(err, models.KindNotFound) {
 			return err
 		}
-		if _, err := Find(tx, actor, id); err != nil {
+		if err := Require(tx, actor, id); err != nil {
 			return err
 		}
 		return models.Forbidden(models.Msg("description.error.not_yours"))

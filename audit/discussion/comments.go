@@ -37,7 +37,7 @@ type Place struct {
 // Comments is a report's comments and their replies, oldest first.
 func (s *Service) Comments(ctx context.Context, actor models.Actor, report models.ID, place Place) (models.Page[Comment], error) {
 	tx := s.DB.Read(ctx)
-	if _, err := reports.Find(tx, actor, report); err != nil {
+	if err := reports.Require(tx, actor, report); err != nil {
 		return models.Page[Comment]{}, err
 	}
 	thread := func() *gorm.DB { return policies.CommentPlaces(tx, actor).Where("comments.report_id = ?", report) }

@@ -23,7 +23,7 @@ type Offer struct {
 // Offers lists those on a report: all of them for its author, and for anyone else their own.
 func (s *Service) Offers(ctx context.Context, actor models.Actor, report models.ID) ([]Offer, error) {
 	tx := s.DB.Read(ctx)
-	if _, err := reports.Find(tx, actor, report); err != nil {
+	if err := reports.Require(tx, actor, report); err != nil {
 		return nil, err
 	}
 	rows, err := database.All[models.AltOffer](visible(tx, actor).Where("report_id = ?", report).Order("created_at, id"))

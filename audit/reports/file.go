@@ -95,7 +95,7 @@ func addRevision(tx *database.Tx, actor models.Actor, report *models.Report, num
 	if err != nil {
 		return err
 	}
-	revision := models.ReportRevision{ID: models.NewID(), ReportID: report.ID, Number: number, ReportContent: content, Publishable: true}
+	revision := models.NewRevision(report.ID, number, content)
 	report.RevisionID = revision.ID
 	tags := Classify(report, content, merges)
 	if err := tx.Save(report).Error; err != nil {

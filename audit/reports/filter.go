@@ -2,7 +2,6 @@ package reports
 
 import (
 	"slices"
-	"time"
 
 	"gorm.io/gorm"
 
@@ -25,13 +24,12 @@ type Filter struct {
 	Mine        bool       `query:"mine"`
 }
 
-// order follows the index of the first tag, so that a rare tag is listed as quickly as a common one.
-func (f Filter) order() database.Order[models.Report] {
-	order := database.Order[models.Report]{Table: "reports", Key: func(r models.Report) (time.Time, models.ID) { return r.CreatedAt, r.ID }}
+// orderedBy is the table whose index a list follows. That is the first tag's, so that a rare tag is listed as quickly as a common one.
+func (f Filter) orderedBy() string {
 	if len(f.tags()) > 0 {
-		order.Table = "filed"
+		return "filed"
 	}
-	return order
+	return "reports"
 }
 
 func (f Filter) tags() []models.Tag {

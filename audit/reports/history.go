@@ -71,7 +71,7 @@ func (s *Service) FollowUp(ctx context.Context, actor models.Actor, id models.ID
 // FollowUps is what the author has added to a report, oldest first.
 func (s *Service) FollowUps(ctx context.Context, actor models.Actor, id models.ID) ([]models.FollowUp, error) {
 	tx := s.DB.Read(ctx)
-	if _, err := Find(tx, actor, id); err != nil {
+	if err := Require(tx, actor, id); err != nil {
 		return nil, err
 	}
 	return database.All[models.FollowUp](tx.Where("report_id = ?", id).Order("created_at, id"))

@@ -25,7 +25,7 @@ func Receptions(tx *database.Tx, viewer models.Actor, ids []models.ID) (map[mode
 		ReportID models.ID
 		models.CommentCounts
 	}
-	err = policies.Comments(tx, viewer).Where("report_id IN ?", ids).Group("report_id").Select(`report_id, count(*) AS total,
+	err = policies.CommentsUnder(tx, viewer).Where("report_id IN ?", ids).Group("report_id").Select(`report_id, count(*) AS total,
 		count(*) FILTER (WHERE kind = ?) AS surprise, count(*) FILTER (WHERE kind = ?) AS more_evidence,
 		count(*) FILTER (WHERE kind = ?) AS counterpoint, count(*) FILTER (WHERE kind = ?) AS possible_fix`,
 		models.CommentSurprise, models.CommentEvidence, models.CommentCounterpoint, models.CommentFix).Scan(&comments).Error

@@ -71,7 +71,13 @@ func (s *Service) List(ctx context.Context, actor models.Actor, filter Filter, p
 	if err != nil {
 		return models.Page[Report]{}, err
 	}
-	return database.List(query.Omit("facets"), filter.order(), paging, func(rows []models.Report) ([]Report, error) { return s.Views(tx, actor, rows) })
+	order := database.Order[models.Report]{Table: filter.orderedBy(), Key: func(r models.Report) (time.Time, models.ID) { return r.CreatedAt, r.ID }}
+	return database.List(query.Omit("facets"), order, paging, func(rows []models.Report) ([]Report, error) { return s.Views(tx, actor, rows) })
+}
+
+// Require is models.NotFound unless the actor may see the report.
+func Require(tx *database.Tx, actor models.Actor, id models.ID) error {
+	return database.Require(policies.Reports(tx, actor).Where("reports.id = ?", id))
 }
 
 // Find is the record of a report that the actor may see.

@@ -25,7 +25,7 @@ func (s *Service) Views(tx *database.Tx, actor models.Actor, rows []models.Repor
 	if err != nil {
 		return nil, err
 	}
-	originals, err := visibleOriginals(tx, actor, rows)
+	originals, err := visibleAmong(tx, actor, database.Map(rows, func(r models.Report) models.ID { return r.RetryOf }))
 	if err != nil {
 		return nil, err
 	}
@@ -70,10 +70,10 @@ func inFindings(tx *database.Tx, rows []models.Report) ([]models.ID, error) {
 		tx.Model(&models.ReportRevision{}).Where("report_id IN ? AND publishable AND EXISTS (?)", consenting, shown), "report_id")
 }
 
-func visibleOriginals(tx *database.Tx, actor models.Actor, rows []models.Report) ([]models.ID, error) {
-	originals := slices.DeleteFunc(database.Map(rows, func(r models.Report) models.ID { return r.RetryOf }), func(id models.ID) bool { return id == "" })
-	if len(originals) == 0 {
+// visibleAmong is those of the reports that the actor may see. It passes over empty ids.
+func visibleAmong(tx *database.Tx, actor models.Actor, ids []models.ID) ([]models.ID, error) {
+	if ids = slices.DeleteFunc(ids, func(id models.ID) bool { return id == "" }); len(ids) == 0 {
 		return nil, nil
 	}
-	return database.Column[models.ID](policies.Reports(tx, actor).Where("reports.id IN ?", originals), "id")
+	return database.Column[models.ID](policies.Reports(tx, actor).Where("reports.id IN ?", ids), "id")
 }

@@ -29,7 +29,7 @@ type Snapshot struct {
 // Snapshots is the latest snapshots of a description, oldest first.
 func (s *Service) Snapshots(ctx context.Context, actor models.Actor, description models.ID) ([]Snapshot, error) {
 	tx := s.DB.Read(ctx)
-	if _, err := descriptions.Find(tx, actor, description); err != nil {
+	if err := descriptions.Require(tx, actor, description); err != nil {
 		return nil, err
 	}
 	rows, err := database.All[models.StanceSnapshot](tx.Where("description_id = ?", description).Order("created_at DESC").Limit(shownSnapshots))

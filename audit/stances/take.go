@@ -68,8 +68,7 @@ func (s *Service) Clear(ctx context.Context, actor models.Actor, description mod
 			return err
 		}
 		if row.ID == "" {
-			_, err := descriptions.Find(tx, actor, description)
-			return err
+			return descriptions.Require(tx, actor, description)
 		}
 		if err := tx.Delete(&row).Error; err != nil {
 			return err

@@ -33,7 +33,7 @@ type Variant struct {
 // Variants is the wordings that members have offered for a description, oldest first.
 func (s *Service) Variants(ctx context.Context, actor models.Actor, description models.ID, paging models.Paging) (models.Page[Variant], error) {
 	tx := s.DB.Read(ctx)
-	if _, err := descriptions.Find(tx, actor, description); err != nil {
+	if err := descriptions.Require(tx, actor, description); err != nil {
 		return models.Page[Variant]{}, err
 	}
 	order := database.Order[models.Variant]{

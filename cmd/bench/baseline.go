@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"strconv"
 	"sync/atomic"
 
 	"github.com/labstack/echo/v4"
@@ -34,7 +35,10 @@ func (c baselineCommand) Run(ctx context.Context) error {
 		body.Store(&given)
 		return err
 	})
-	e.GET("/bytes", func(c echo.Context) error { return c.HTMLBlob(http.StatusOK, *body.Load()) })
+	e.GET("/bytes", func(c echo.Context) error {
+		c.Response().Header().Set("Content-Length", strconv.Itoa(len(*body.Load())))
+		return c.HTMLBlob(http.StatusOK, *body.Load())
+	})
 	e.GET("/page", func(c echo.Context) error {
 		// GORM as it comes: on the same connections, without the statements that Auditorium keeps prepared.
 		tx := db.Read(c.Request().Context())

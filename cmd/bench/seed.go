@@ -145,19 +145,21 @@ func (s *seeder) reports(tx *database.Tx, description models.ID, at time.Time) (
 	for i := range reportsEach {
 		at := at.Add(time.Duration(i) * time.Minute)
 		row := models.Report{
-			ID: models.NewID(), RevisionID: models.NewID(), Authorship: s.author(), Audience: models.AudienceMembers,
+			ID: models.NewID(), Authorship: s.author(), Audience: models.AudienceMembers,
 			Moderation: models.ModerationVisible, CreatedAt: at, UpdatedAt: at,
 		}
+		content := s.report()
+		revision := models.NewRevision(row.ID, 1, content)
+		row.RevisionID, revision.CreatedAt = revision.ID, at
 		switch i % 10 {
 		case 0:
 			row.Audience = models.AudiencePrivate
 		case 1:
 			row.Audience, row.Shareable, consenting = models.AudiencePublic, true, append(consenting, row.RevisionID)
 		}
-		content := s.report()
 		tags = append(tags, reports.Classify(&row, content, s.merges)...)
 		rows = append(rows, row)
-		revisions = append(revisions, models.ReportRevision{ID: row.RevisionID, ReportID: row.ID, Number: 1, ReportContent: content, Publishable: true, CreatedAt: at})
+		revisions = append(revisions, revision)
 		links = append(links, models.DescriptionReport{DescriptionID: description, ReportID: row.ID, CreatedAt: at})
 		index(search.Report, row.ID, content.Title, content.System, content.Observation, content.Harm, content.Evidence[0].Turns[1].Text)
 		for range 2 + i%2 {

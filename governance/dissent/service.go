@@ -61,7 +61,7 @@ func (s *Service) Get(ctx context.Context, actor models.Actor, id models.ID) (Di
 // List is a description's dissent with its replies, oldest first.
 func (s *Service) List(ctx context.Context, actor models.Actor, description models.ID, paging models.Paging) (models.Page[Dissent], error) {
 	tx := s.DB.Read(ctx)
-	if _, err := descriptions.FindPlace(tx, actor, description); err != nil {
+	if err := descriptions.RequirePlace(tx, actor, description); err != nil {
 		return models.Page[Dissent]{}, err
 	}
 	return database.List(tx.Where("description_id = ?", description), oldestFirst(), paging,
@@ -71,7 +71,7 @@ func (s *Service) List(ctx context.Context, actor models.Actor, description mode
 // Threads is List for a reader: it pages by dissent, and keeps each with its replies.
 func (s *Service) Threads(ctx context.Context, actor models.Actor, description models.ID, paging models.Paging) (models.Page[Thread], error) {
 	tx := s.DB.Read(ctx)
-	if _, err := descriptions.FindPlace(tx, actor, description); err != nil {
+	if err := descriptions.RequirePlace(tx, actor, description); err != nil {
 		return models.Page[Thread]{}, err
 	}
 	return database.List(tx.Where("description_id = ? AND parent_id IS NULL", description), oldestFirst(), paging,

@@ -52,7 +52,7 @@ func (s *Service) OfferAsVariant(ctx context.Context, actor models.Actor, id mod
 		if err := RequireStanding(row); err != nil {
 			return stances.Variant{}, err
 		}
-		if _, err := descriptions.Find(tx, actor, row.DescriptionID); err != nil {
+		if err := descriptions.Require(tx, actor, row.DescriptionID); err != nil {
 			return stances.Variant{}, err
 		}
 		// Replacing a signed variant with an anonymous dissent's words, or the reverse, would name the anonymous author.

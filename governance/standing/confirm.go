@@ -85,7 +85,7 @@ func ownBacking(tx *database.Tx, actor models.Actor, id models.ID) (models.Backi
 	if err := policies.RequireMember(actor); err != nil {
 		return models.Backing{}, err
 	}
-	if _, err := descriptions.Find(tx, actor, id); err != nil {
+	if err := descriptions.Require(tx, actor, id); err != nil {
 		return models.Backing{}, err
 	}
 	backing, err := database.One[models.Backing](descriptions.Held(tx, actor.ID).Where("description_id = ?", id))

@@ -17,15 +17,8 @@ func (s *Service) Identify(ctx context.Context, kind models.LoginKind, secret st
 		return visitor, nil
 	}
 	tx := s.db.Read(ctx)
-	var rows []struct {
-		models.Member
-		LoginID        models.ID
-		Scope          models.TokenScope
-		CharterVersion int
-	}
-	err := validLogin(tx, kind, secret).
-		Joins("JOIN members ON members.id = logins.member_id CROSS JOIN instance").
-		Select("members.*, logins.id AS login_id, logins.scope, instance.charter_version").Scan(&rows).Error
+	rows, err := database.Scan(validLogin(tx, kind, secret).
+		Joins("JOIN members m ON m.id = logins.member_id CROSS JOIN instance").Select(callerColumns), (*caller).places)
 	if err != nil || len(rows) == 0 {
 		return visitor, err
 	}
@@ -38,6 +31,24 @@ func (s *Service) Identify(ctx context.Context, kind models.LoginKind, secret st
 		})
 	}
 	return actor, err
+}
+
+// caller is what every request needs to know of whoever makes it.
+type caller struct {
+	models.Member
+	LoginID        models.ID
+	Scope          models.TokenScope
+	CharterVersion int
+}
+
+const callerColumns = `m.id, m.handle, m.role, m.state, m.language, m.suspended, m.anonymous_bars, m.established_at, m.moderator_until, m.active_on,
+	logins.id, logins.scope, instance.charter_version`
+
+func (c *caller) places() []any {
+	return []any{
+		&c.ID, &c.Handle, &c.Role, &c.State, &c.Language, &c.Suspended, &c.AnonymousBars, &c.EstablishedAt, &c.ModeratorUntil, &c.ActiveOn,
+		&c.LoginID, &c.Scope, &c.CharterVersion,
+	}
 }
 
 // Day is the start of a time's day in UTC, which is as exactly as activity is recorded.

@@ -19,6 +19,15 @@ type Order[R any] struct {
 	Column      string
 	OldestFirst bool
 	Key         func(R) (time.Time, models.ID)
+	// Places, if set, has the rows read by Scan.
+	Places func(*R) []any
+}
+
+func (o Order[R]) read(query *gorm.DB) ([]R, error) {
+	if o.Places != nil {
+		return Scan(query, o.Places)
+	}
+	return All[R](query)
 }
 
 // List reads one page of the query, and turns its records into views all at once.
@@ -39,7 +48,7 @@ func List[R, V any](query *gorm.DB, order Order[R], paging models.Paging, view f
 		query = query.Where(fmt.Sprintf("(%[1]s.%[2]s, %[1]s.id) %[3]s (?, ?)", order.Table, column, comparison), at, id)
 	}
 	size := paging.Size()
-	rows, err := All[R](query.Order(fmt.Sprintf("%[1]s.%[2]s %[3]s, %[1]s.id %[3]s", order.Table, column, direction)).Limit(size + 1))
+	rows, err := order.read(query.Order(fmt.Sprintf("%[1]s.%[2]s %[3]s, %[1]s.id %[3]s", order.Table, column, direction)).Limit(size + 1))
 	if err != nil || len(rows) == 0 {
 		return page, err
 	}

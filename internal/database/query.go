@@ -41,9 +41,17 @@ func Count(query *gorm.DB) (int, error) {
 
 // Exists reports whether the query has a row.
 func Exists(query *gorm.DB) (bool, error) {
-	var found []int
-	err := query.Select("1").Limit(1).Scan(&found).Error
+	found, err := Scan(query.Select("1").Limit(1), func(one *int) []any { return []any{one} })
 	return len(found) > 0, err
+}
+
+// Require is models.NotFound unless the query has a row.
+func Require(query *gorm.DB) error {
+	found, err := Exists(query)
+	if err == nil && !found {
+		return models.NotFound()
+	}
+	return err
 }
 
 // CountBy counts the query's rows for each value of a column.

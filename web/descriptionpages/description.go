@@ -32,7 +32,7 @@ type dossier struct {
 	backings   stances.Allowance
 	snapshots  []stances.Snapshot
 	variants   models.Page[stances.Variant]
-	reports    models.Page[reports.Report]
+	reports    models.Page[reports.Summary]
 	ownReports []reports.Headline
 	spread     descriptions.Spread
 	versions   []descriptions.Version
@@ -96,7 +96,7 @@ func (h handlers) loadStances(r *page.Request, d *dossier) (err error) {
 
 func (h handlers) loadReports(r *page.Request, d *dossier) (err error) {
 	ctx := r.Context()
-	if d.reports, err = h.Reports.List(ctx, r.Actor, reports.Filter{Description: d.ID}, models.Paging{Limit: shownReports}); err != nil {
+	if d.reports, err = h.Reports.Summaries(ctx, r.Actor, reports.Filter{Description: d.ID}, models.Paging{Limit: shownReports}); err != nil {
 		return err
 	}
 	if d.ownReports, err = h.Reports.OwnHeadlines(ctx, r.Actor); err != nil {

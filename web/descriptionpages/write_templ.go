@@ -83,7 +83,7 @@ func composePage(source *reports.Report) templ.Component {
 							}()
 						}
 						ctx = templ.InitializeContext(ctx)
-						templ_7745c5c3_Err = reportpages.Posts([]reports.Report{*source}).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = reportpages.Posts([]reports.Summary{source.Summary()}).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

@@ -256,7 +256,7 @@ func heading(drive drives.Drive) templ.Component {
 	})
 }
 
-func drivePage(drive drives.Drive, charts drives.Charts, latest []reports.Report) templ.Component {
+func drivePage(drive drives.Drive, charts drives.Charts, latest []reports.Summary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -378,7 +378,7 @@ func drivePage(drive drives.Drive, charts drives.Charts, latest []reports.Report
 	})
 }
 
-func progress(drive drives.Drive, charts drives.Charts, latest []reports.Report) templ.Component {
+func progress(drive drives.Drive, charts drives.Charts, latest []reports.Summary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

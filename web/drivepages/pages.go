@@ -58,7 +58,7 @@ func (h handlers) show(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	latest, err := h.reports.List(r.Context(), r.Actor, reports.Filter{Drive: drive.ID}, models.Paging{Limit: latestReports})
+	latest, err := h.reports.Summaries(r.Context(), r.Actor, reports.Filter{Drive: drive.ID}, models.Paging{Limit: latestReports})
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ func (h handlers) list(r *page.Request) error {
 		System: r.Query("system"), Tag: models.Tag(r.Query("tag")), Group: models.Tag(r.Query("group")), Mine: r.Query("mine") == ui.Checked,
 		Description: models.ID(r.Query("description")), Drive: models.ID(r.Query("drive")), RetryOf: models.ID(r.Query("retry_of")),
 	}
-	found, err := h.Reports.List(r.Context(), r.Actor, filter, r.Paging())
+	found, err := h.Reports.Summaries(r.Context(), r.Actor, filter, r.Paging())
 	if err != nil {
 		return err
 	}
@@ -66,8 +66,8 @@ func ListURL(namesAndValues ...string) string {
 // TagLabel is a tag in the reader's language.
 func TagLabel(ctx context.Context, tag models.Tag) string { return i18n.M(ctx, catalog.Label(tag)) }
 
-func tagLinks(ctx context.Context, content models.ReportContent) []ui.Link {
-	return database.Map(slices.Concat(content.HarmTags, content.GroupTags), func(tag models.Tag) ui.Link {
+func tagLinks(ctx context.Context, harms, groups []models.Tag) []ui.Link {
+	return database.Map(slices.Concat(harms, groups), func(tag models.Tag) ui.Link {
 		return ui.Link{Text: TagLabel(ctx, tag), URL: ListURL("tag", string(tag))}
 	})
 }

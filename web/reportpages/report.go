@@ -15,7 +15,7 @@ type post struct {
 	reports.Report
 	followUps    []models.FollowUp
 	descriptions []descriptions.Headline
-	retries      models.Page[reports.Report]
+	retries      models.Page[reports.Summary]
 	comments     models.Page[discussion.Comment]
 	part         discussion.Part
 }
@@ -42,7 +42,7 @@ func (h handlers) load(r *page.Request) (p post, err error) {
 	if p.followUps, err = h.Reports.FollowUps(ctx, r.Actor, p.ID); err != nil {
 		return p, err
 	}
-	if p.retries, err = h.Reports.List(ctx, r.Actor, reports.Filter{RetryOf: p.ID}, models.Paging{}); err != nil {
+	if p.retries, err = h.Reports.Summaries(ctx, r.Actor, reports.Filter{RetryOf: p.ID}, models.Paging{}); err != nil {
 		return p, err
 	}
 	place := discussion.Place{Comment: models.ID(r.Query("comment")), Paging: models.Paging{After: r.Paging().After, Limit: commentsOnPage}}

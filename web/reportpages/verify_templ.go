@@ -92,7 +92,7 @@ func taskPage(report reports.Report, next models.Cursor) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = facts(report).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = facts(report.Summary()).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -53,6 +53,7 @@ CREATE TABLE report_revisions (
     severity           TEXT NOT NULL,
     harm_tags          TEXT,
     group_tags         TEXT,
+    models             TEXT,
     graphic            BOOLEAN NOT NULL,
     relevant_to_me     BOOLEAN NOT NULL,
     relevant_to_others BOOLEAN NOT NULL,
