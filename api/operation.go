@@ -12,8 +12,6 @@ import (
 	"auditorium/models"
 )
 
-const maxBody = 4 << 20
-
 // operation is a route with its summary and the status of success.
 type operation struct {
 	method, path, summary string
@@ -75,13 +73,16 @@ func register[I, O any](s *Server, op operation, call func(ctx context.Context, 
 	noun, _, _ := strings.Cut(op.path[1:], "/")
 	described := huma.Operation{
 		OperationID: catalog.Slug(op.method + op.path), Method: op.method, Path: op.path, Summary: op.summary,
-		Tags: []string{noun}, DefaultStatus: op.status, MaxBodyBytes: maxBody, BodyReadTimeout: -1,
+		Tags: []string{noun}, DefaultStatus: op.status, MaxBodyBytes: maxBody + 1, BodyReadTimeout: -1,
+	}
+	fields := inQuery
+	if _, takesJSON := reflect.TypeFor[I]().FieldByName("Body"); takesJSON {
+		fields, described.Middlewares = inBody, huma.Middlewares{s.screenJSON}
 	}
 	huma.Register(s.huma, described, func(ctx context.Context, in *I) (*O, error) {
-		actor, _ := ctx.Value(actorKey{}).(models.Actor)
-		out, err := call(ctx, actor, in)
+		out, err := call(ctx, actorOf(ctx), in)
 		if err != nil {
-			return nil, huma.ErrorWithHeaders(s.problem(ctx, err))
+			return nil, huma.ErrorWithHeaders(s.problem(ctx, fields, err))
 		}
 		return out, nil
 	})

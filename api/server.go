@@ -39,6 +39,8 @@ func New(e *echo.Echo, site models.Site, version string, identify Identify, log 
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"token": {}}, {}}
+	config.Transformers = []huma.Transformer{rewordValidation}
+	admitTranscripts(config.Components.Schemas)
 
 	s := &Server{identify: identify, log: log}
 	group := e.Group(Prefix, s.prepare)
@@ -60,16 +62,16 @@ func (s *Server) prepare(next echo.HandlerFunc) echo.HandlerFunc {
 		if err == nil || c.Response().Committed {
 			return err
 		}
-		problem, headers := s.problem(c.Request().Context(), err)
-		for name, values := range headers {
-			header[name] = values
-		}
-		header.Set("Content-Type", "application/problem+json")
-		return c.JSON(problem.Status, problem)
+		return s.refuse(c, inQuery, err)
 	}
 }
 
 type actorKey struct{}
+
+func actorOf(ctx context.Context) models.Actor {
+	actor, _ := ctx.Value(actorKey{}).(models.Actor)
+	return actor
+}
 
 // authenticate refuses a bad token outright, so that a script never mistakes a visitor's view for its own.
 func (s *Server) authenticate(c echo.Context) error {
@@ -83,13 +85,8 @@ func (s *Server) authenticate(c echo.Context) error {
 	case actor.Scope == models.ScopeGateway, actor.Scope == models.ScopeRead && request.Method != http.MethodGet:
 		return models.Forbidden(models.Msg("api.error.scope", "scope", string(actor.Scope)))
 	}
-	for name, values := range c.QueryParams() {
-		if !models.Storable(strings.Join(values, "")) {
-			return models.Invalid(name, models.Msg("error.not_text"))
-		}
-	}
 	c.SetRequest(request.WithContext(context.WithValue(request.Context(), actorKey{}, actor)))
-	return nil
+	return checkQuery(request)
 }
 
 // schemaName prefixes a type with its package, since several have a Report or a Patch.
