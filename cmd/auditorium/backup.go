@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -18,6 +19,9 @@ type backupCommand struct {
 }
 
 func (c backupCommand) Run(in invocation) error {
+	if err := checkReplaceable(c.File); err != nil {
+		return err
+	}
 	return in.withInstance(func(instance *app.App) error {
 		if row, err := database.Instance(instance.DB.Read(in)); err != nil {
 			return err
@@ -33,6 +37,21 @@ func (c backupCommand) Run(in invocation) error {
 		}
 		return in.println("Backed up", describe(manifest), "to", c.File)
 	})
+}
+
+// checkReplaceable keeps a slip of the hand from putting the archive in place of something else, such as the database.
+func checkReplaceable(path string) error {
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return err
+	case info.IsDir():
+		return fmt.Errorf("%s is a folder; name the file to write, such as %s", path, filepath.Join(path, "auditorium.zip"))
+	case !info.Mode().IsRegular() || info.Size() > 0 && !backup.IsArchive(path):
+		return fmt.Errorf("%s exists and is not a backup, so it was left alone; choose another name", path)
+	}
+	return nil
 }
 
 // write replaces the file only once the new archive is whole and on disk.

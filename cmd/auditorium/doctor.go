@@ -9,13 +9,15 @@ import (
 )
 
 type doctorCommand struct {
+	config.Address
 	config.Federation
 	config.Backends
 	config.Mail
 }
 
 func (c doctorCommand) Run(in invocation) error {
-	return in.withConfigured(app.Config{Federation: c.Federation, Backends: c.Backends, Mail: c.Mail}, func(instance *app.App) error {
+	cfg := app.Config{Server: config.Server{Address: c.Address}, Federation: c.Federation, Backends: c.Backends, Mail: c.Mail}
+	return in.withConfigured(cfg, func(instance *app.App) error {
 		failed := 0
 		for _, check := range instance.Health.Run(in, instance.CheckBackends) {
 			if check.Verdict == health.Failed {

@@ -6,6 +6,8 @@ import (
 
 	"auditorium/cmd/internal/app"
 	"auditorium/governance/members"
+	"auditorium/internal/accounts"
+	"auditorium/models"
 	"auditorium/policies/charter"
 )
 
@@ -18,6 +20,12 @@ type initCommand struct {
 }
 
 func (c initCommand) Run(in invocation) error {
+	var problems models.Problems
+	accounts.CheckHandle(&problems, "--handle", c.Handle)
+	accounts.CheckHandle(&problems, "--founder", c.Founder)
+	if err := problems.Err(); err != nil {
+		return err
+	}
 	founding := members.Founding{Name: c.Name, Community: c.Handle, Preset: c.Preset, Newcomer: members.Newcomer{Handle: c.Founder}}
 	if c.Charter != "" {
 		var err error
@@ -25,7 +33,7 @@ func (c initCommand) Run(in invocation) error {
 			return fmt.Errorf("read --charter: %w", err)
 		}
 	}
-	return in.withInstance(func(instance *app.App) error {
+	return in.openOrCreate(app.Config{}, func(instance *app.App) error {
 		founder, err := instance.Members.Init(in, founding)
 		if err != nil {
 			return err

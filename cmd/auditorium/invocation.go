@@ -5,7 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log/slog"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -14,6 +17,7 @@ import (
 	"auditorium/cmd/internal/app"
 	"auditorium/internal/backup"
 	"auditorium/internal/config"
+	"auditorium/internal/database"
 )
 
 // invocation is what every command is given. Results go to stdout; logs and progress go to stderr.
@@ -29,7 +33,15 @@ func (in invocation) withInstance(use func(*app.App) error) error {
 	return in.withConfigured(app.Config{}, use)
 }
 
+// withConfigured refuses a folder with no database, where opening one would hide a mistyped --data.
 func (in invocation) withConfigured(cfg app.Config, use func(*app.App) error) error {
+	if _, err := os.Stat(filepath.Join(in.storage.Data, database.SQLiteFile)); in.storage.Database == "" && errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no community in %s; check --data and --database, or set one up with `auditorium serve` or `auditorium init`", in.storage.Data)
+	}
+	return in.openOrCreate(cfg, use)
+}
+
+func (in invocation) openOrCreate(cfg app.Config, use func(*app.App) error) error {
 	cfg.Storage, cfg.Log = in.storage, in.log
 	instance, err := app.New(in, cfg)
 	if err != nil {

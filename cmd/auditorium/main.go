@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -56,6 +57,9 @@ func run(args []string) error {
 	command, err := parser.Parse(args)
 	if err != nil {
 		return fmt.Errorf("%w; see auditorium --help", err)
+	}
+	if line.Data == "" {
+		return errors.New("--data, or AUDITORIUM_DATA, is empty; name a folder, or leave it out to use ./data")
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

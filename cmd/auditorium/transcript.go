@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 
 	"auditorium/audit/transcripts"
@@ -21,6 +22,9 @@ func (c transcriptCommand) Run(in invocation) error {
 	info, err := file.Stat()
 	if err != nil {
 		return err
+	}
+	if !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a file; give the export's zip, or a file from it", c.File)
 	}
 	export, err := transcripts.Open(in, file, info.Size())
 	if err != nil {

@@ -4,7 +4,11 @@
 // end and each entry has a checksum, so an archive that is cut short or damaged is found out before anything is written.
 package backup
 
-import "time"
+import (
+	"archive/zip"
+	"io/fs"
+	"time"
+)
 
 // Format is the version of the archive's layout.
 const Format = 1
@@ -28,3 +32,14 @@ type Manifest struct {
 type Progress func(done, total int)
 
 func tableEntry(table string) string { return "tables/" + table + ".jsonl" }
+
+// IsArchive reports whether a file has the form of a backup. Check says whether it is whole.
+func IsArchive(path string) bool {
+	archive, err := zip.OpenReader(path)
+	if err != nil {
+		return false
+	}
+	defer archive.Close()
+	_, err = fs.Stat(archive, manifestName)
+	return err == nil
+}

@@ -23,6 +23,10 @@ func SecretFiles() kong.ResolverFunc {
 		if err != nil {
 			return nil, fmt.Errorf("read %s: %w", variable, err)
 		}
-		return strings.TrimSpace(strings.TrimPrefix(string(content), "\ufeff")), nil
+		secret := strings.TrimSpace(strings.TrimPrefix(string(content), "\ufeff"))
+		if secret == "" {
+			return nil, fmt.Errorf("%s names %s, which is empty", variable, path)
+		}
+		return secret, nil
 	}
 }

@@ -2,6 +2,7 @@
 package edge
 
 import (
+	"fmt"
 	"net/http"
 	"net/netip"
 	"slices"
@@ -9,7 +10,20 @@ import (
 )
 
 // Proxies are the networks whose X-Forwarded-For is believed.
-type Proxies []netip.Prefix
+type Proxies []Network
+
+// Network is written as a prefix, or as one address.
+type Network struct{ netip.Prefix }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (n *Network) UnmarshalText(text []byte) error {
+	if one, err := netip.ParseAddr(string(text)); err == nil {
+		n.Prefix = netip.PrefixFrom(one, one.BitLen())
+	} else if n.Prefix.UnmarshalText(text) != nil {
+		return fmt.Errorf("%q is neither an address such as 127.0.0.1 nor a network such as 10.0.0.0/8", text)
+	}
+	return nil
+}
 
 // Client is the address that a request came from, which is used and forgotten: never stored, never logged.
 // It is the last hop that is not a trusted proxy, since all before that is the client's own claim.
@@ -18,7 +32,7 @@ func (p Proxies) Client(r *http.Request) (client netip.Addr, forwarded bool) {
 	client = peer.Addr().Unmap()
 	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
 		previous, err := netip.ParseAddr(strings.TrimSpace(hop))
-		if err != nil || !slices.ContainsFunc(p, func(network netip.Prefix) bool { return network.Contains(client) }) {
+		if err != nil || !slices.ContainsFunc(p, func(network Network) bool { return network.Contains(client) }) {
 			break
 		}
 		client, forwarded = previous.Unmap(), true

@@ -23,7 +23,7 @@ func from(address, forwardedFor string) *http.Request {
 }
 
 func TestOnlyTrustedProxiesAreBelieved(t *testing.T) {
-	proxies := Proxies{netip.MustParsePrefix("10.0.0.0/8")}
+	proxies := Proxies{{netip.MustParsePrefix("10.0.0.0/8")}}
 	for _, c := range []struct{ peer, header, client string }{
 		{"198.51.100.1", "203.0.113.9", "198.51.100.1"},
 		{"10.0.0.1", "203.0.113.9", "203.0.113.9"},
@@ -71,4 +71,13 @@ func TestAStalledUploadIsDropped(t *testing.T) {
 	_, err = io.WriteString(conn, "POST / HTTP/1.1\r\nHost: x\r\nContent-Length: 100\r\n\r\nonly this")
 	require.NoError(t, err)
 	assert.ErrorIs(t, <-read, os.ErrDeadlineExceeded)
+}
+
+func TestAProxyIsAnAddressOrANetwork(t *testing.T) {
+	var network Network
+	for written, want := range map[string]string{"127.0.0.1": "127.0.0.1/32", "::1": "::1/128", "10.0.0.0/8": "10.0.0.0/8"} {
+		assert.NoError(t, network.UnmarshalText([]byte(written)))
+		assert.Equal(t, want, network.String())
+	}
+	assert.ErrorContains(t, network.UnmarshalText([]byte("nginx")), `"nginx" is neither`)
 }

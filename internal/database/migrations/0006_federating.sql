@@ -31,6 +31,7 @@ CREATE TABLE peer_rules (
     reason      TEXT NOT NULL,
     author_id   TEXT REFERENCES members (id),
     proposal_id TEXT REFERENCES proposals (id),
+    displaces   TEXT REFERENCES proposals (id),
     created_at  TIMESTAMPTZ NOT NULL
 );
 CREATE INDEX peer_rules_recent ON peer_rules (created_at, id);
