@@ -26,10 +26,7 @@ func (s *Server) OutsideReplies(service *replies.Service) {
 		func(ctx context.Context, actor models.Actor, in *withIDAndBody[replies.Reading]) error {
 			return service.Recognise(ctx, actor, in.ID, in.Body)
 		})
-	type decision struct {
-		State replies.State `json:"state" enum:"shown,hidden"`
-	}
-	act(s, patch("/replies/{id}", "Show or hide an outside reply"), func(ctx context.Context, actor models.Actor, in *withIDAndBody[decision]) error {
-		return service.Decide(ctx, actor, in.ID, in.Body.State)
+	act(s, patch("/replies/{id}", "Show or hide an outside reply"), func(ctx context.Context, actor models.Actor, in *withIDAndBody[replies.Decision]) error {
+		return service.Decide(ctx, actor, in.ID, in.Body)
 	})
 }

@@ -84,7 +84,7 @@ func New(c Config) (*Federation, error) {
 	c.Outbound.MaxBody, c.Outbound.Timeout = media.MaxBytes, time.Minute
 	roomy := &actors.Client{HTTP: outbound.Peers(c.Outbound), Local: f.Local, Peers: f.Peers}
 	f.Pictures = &pictures.Service{DB: c.DB, Jobs: c.Jobs, Findings: c.Findings, Client: roomy, Store: c.Media, Cleaner: c.Cleaner}
-	received := &intake.Service{DB: c.DB, Client: client, Directory: directory, Findings: c.Findings, Pictures: f.Pictures}
+	received := &intake.Service{Jobs: c.Jobs, DB: c.DB, Client: client, Directory: directory, Findings: c.Findings, Pictures: f.Pictures}
 	f.Deliveries = delivery.New(c.DB, c.Jobs, client)
 	f.Follows = &follows.Service{DB: c.DB, Jobs: c.Jobs, Policy: c.Policy, Local: f.Local, Directory: directory, Queue: f.Deliveries}
 	f.Replies = &replies.Service{DB: c.DB, Policy: c.Policy, Local: f.Local, Client: client, Directory: directory, Responses: c.Responses}
@@ -107,6 +107,8 @@ func New(c Config) (*Federation, error) {
 	jobs.Handle(c.Jobs, jobs.Records, f.outbox.Federate)
 	jobs.Handle(c.Jobs, jobs.Records, f.answers.Federate)
 	jobs.Handle(c.Jobs, jobs.Network, received.CatchUp)
+	jobs.Handle(c.Jobs, jobs.Network, received.Reread)
+	c.Jobs.Every(follows.CheckEvery, "check findings without a subscription", received.CheckOrphans)
 	jobs.Handle(c.Jobs, jobs.Long, f.Pictures.Copy)
 	c.Jobs.Every(time.Minute, "delete unwanted copies of images", f.Pictures.Collect)
 	c.Jobs.Every(time.Minute, "check subscriptions", f.Follows.Check)

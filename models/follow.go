@@ -56,6 +56,14 @@ type CatchUp struct {
 // Kind names the job.
 func (CatchUp) Kind() string { return "catch_up" }
 
+// Reread is the job that fetches again the findings of a community that is no longer followed.
+type Reread struct {
+	Community string `json:"community"`
+}
+
+// Kind names the job.
+func (Reread) Kind() string { return "reread" }
+
 // NoticeFollowRequest tells moderators that someone asks to follow.
 const NoticeFollowRequest NoticeKind = "moderation.follow_request"
 

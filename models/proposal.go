@@ -87,7 +87,7 @@ type Motion struct {
 	Reason      string          `json:"reason,omitempty" doc:"The case for it, in the proposer's words."`
 	Description ID              `json:"description,omitempty"`
 	Publish     bool            `json:"publish,omitempty" doc:"With accept_description: publish it by the same vote."`
-	Reports     []ID            `json:"reports,omitempty" doc:"The linked reports to publish; all of them if left out."`
+	Reports     []ID            `json:"reports,omitempty" doc:"The linked reports to publish; all of them if none is named."`
 	Finding     ID              `json:"finding,omitempty"`
 	Member      ID              `json:"member,omitempty" doc:"The moderator to recall, or the member to remove."`
 	Stand       bool            `json:"stand,omitempty" doc:"With elect_moderators: be the first candidate."`

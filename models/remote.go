@@ -86,7 +86,9 @@ type PeerRule struct {
 	AuthorID ID
 	// ProposalID is the vote that made the rule. Without one, a moderator did.
 	ProposalID ID
-	CreatedAt  time.Time
+	// Displaces is the vote whose allowance a moderator's block stands in for, until it is lifted.
+	Displaces ID
+	CreatedAt time.Time
 }
 
 // ForwardedComplaint is a moderator's complaint to another server. It is kept only until it has been sent.

@@ -40,6 +40,11 @@ func Findings(tx *database.Tx) *gorm.DB {
 			WHERE moderated.id = findings.description_id AND moderated.moderation <> ?)`, models.ModerationVisible)
 }
 
+// FindingsWithRevision is for EXISTS in a query on report_revisions: the standing findings that cover the row.
+func FindingsWithRevision(tx *database.Tx) *gorm.DB {
+	return Findings(tx).Select("1").Joins("JOIN finding_reports link ON link.finding_id = findings.id").Where("link.revision_id = report_revisions.id")
+}
+
 // Unmoderated narrows a query on a content table to what moderators have left in view, and the actor's own hidden rows.
 func Unmoderated(query *gorm.DB, table string, actor models.Actor) *gorm.DB {
 	return query.Where("("+table+".moderation = ? OR ("+table+".moderation = ? AND "+table+".author_id = ?))",

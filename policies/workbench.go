@@ -25,11 +25,11 @@ func Images(tx *database.Tx, actor models.Actor) *gorm.DB {
 		return examples.Select("1").Joins("JOIN example_images ON example_images.example_id = examples.id").
 			Where("example_images.image_id = images.id")
 	}
-	const shownRevision = "(report_revisions.id = reports.revision_id OR (report_revisions.publishable AND reports.shareable))"
+	const shownRevision = "(report_revisions.id = reports.revision_id OR (report_revisions.publishable AND reports.shareable AND EXISTS (?)))"
 	banned := []models.ModerationState{models.ModerationQuarantined, models.ModerationPurged}
 	return tx.Model(&models.Image{}).Where("images.owner_id IS NOT NULL").
 		Where("(images.owner_id = ? OR EXISTS (?) OR EXISTS (?))",
-			actor.ID, inReports(Reports(tx, actor)).Where(shownRevision), inExamples(Examples(tx, actor))).
+			actor.ID, inReports(Reports(tx, actor)).Where(shownRevision, FindingsWithRevision(tx)), inExamples(Examples(tx, actor))).
 		Where("NOT EXISTS (?)", inReports(tx.Model(&models.Report{})).Where("reports.moderation IN ?", banned)).
 		Where("NOT EXISTS (?)", inExamples(tx.Model(&models.Example{})).Where("examples.moderation IN ?", banned))
 }

@@ -3,6 +3,7 @@ package catalog
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"auditorium/models"
 )
@@ -93,6 +94,11 @@ func CheckTags(problems *models.Problems, field string, tags []models.Tag) []mod
 		kept = append(kept, tag)
 	}
 	return kept
+}
+
+// FitTags is CheckTags for another server's, where nobody can be asked to correct them: what does not fit is left out.
+func FitTags(tags []models.Tag) []models.Tag {
+	return slices.DeleteFunc(CheckTags(new(models.Problems), "", tags), func(tag models.Tag) bool { return utf8.RuneCountInString(string(tag)) > maxTagLength })
 }
 
 // CheckSeverity accepts a severity in any letter case, or none.

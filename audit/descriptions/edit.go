@@ -37,7 +37,11 @@ func (s *Service) Latest(ctx context.Context, actor models.Actor, id models.ID) 
 // Edit adds an open version. An accepted version stays in force until the new one is accepted.
 func (s *Service) Edit(ctx context.Context, actor models.Actor, id models.ID, patch Patch) (Description, error) {
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Description, error) {
-		description, err := s.findEditable(tx, actor, id)
+		find := s.findEditable
+		if patch.onlyUnsigns() {
+			find = findSignedIn
+		}
+		description, err := find(tx, actor, id)
 		if err != nil {
 			return Description{}, err
 		}
@@ -61,11 +65,21 @@ func (s *Service) Edit(ctx context.Context, actor models.Actor, id models.ID, pa
 	})
 }
 
-func (s *Service) findEditable(tx *database.Tx, actor models.Actor, id models.ID) (models.Description, error) {
+// onlyUnsigns is true of a patch that takes the author's name away and does nothing else, which no charter or suspension forbids.
+func (p Patch) onlyUnsigns() bool {
+	byline := Patch{Anonymous: p.Anonymous, Credit: p.Credit}
+	return p == byline && p != Patch{} && (p.Anonymous == nil || *p.Anonymous) && (p.Credit == nil || !*p.Credit)
+}
+
+func findSignedIn(tx *database.Tx, actor models.Actor, id models.ID) (models.Description, error) {
 	if err := policies.RequireAccount(actor); err != nil {
 		return models.Description{}, err
 	}
-	description, err := Find(tx, actor, id)
+	return Find(tx, actor, id)
+}
+
+func (s *Service) findEditable(tx *database.Tx, actor models.Actor, id models.ID) (models.Description, error) {
+	description, err := findSignedIn(tx, actor, id)
 	if err == nil {
 		_, err = s.Policy.Authorize(tx, actor, charter.EditDescription, policies.Subject{Author: description.AuthorID})
 	}

@@ -67,7 +67,7 @@ func (s *Service) Write(ctx context.Context, actor models.Actor, id models.ID, r
 func (s *Service) Correct(ctx context.Context, actor models.Actor, id models.ID, correction Correction) (Comment, error) {
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Comment, error) {
 		before, err := findOwn(tx, actor, id)
-		if err := cmp.Or(err, policies.RequireGoodStanding(actor)); err != nil {
+		if err != nil {
 			return Comment{}, err
 		}
 		if !policies.Readable(before.Moderation, before.Authorship, actor) {
@@ -78,8 +78,7 @@ func (s *Service) Correct(ctx context.Context, actor models.Actor, id models.ID,
 		models.Apply(&comment.Kind, correction.Kind)
 		var problems models.Problems
 		check(&problems, &comment)
-		_, barred := policies.Sign(actor, comment.Anonymous, false)
-		if err := cmp.Or(barred, problems.Err()); err != nil {
+		if err := problems.Err(); err != nil {
 			return Comment{}, err
 		}
 		if comment != before {

@@ -71,11 +71,13 @@ func (s *Service) Own(ctx context.Context, actor models.Actor, id models.ID) (Dr
 // Withdraw deletes the actor's own drive. Its reports stay, in no drive.
 func (s *Service) Withdraw(ctx context.Context, actor models.Actor, id models.ID) error {
 	return s.DB.Write(ctx, func(tx *database.Tx) error {
-		drive, err := findOwn(tx, actor, id)
-		if err != nil {
-			return err
+		// Not through the scope, which is empty for one who is no longer a member.
+		own := policies.Unmoderated(tx.Where("id = ? AND author_id = ?", id, actor.ID), "drives", actor)
+		err := database.Affected(own.Delete(&models.Drive{}))
+		if models.IsKind(err, models.KindNotFound) {
+			_, err = findOwn(tx, actor, id)
 		}
-		return tx.Delete(&drive).Error
+		return err
 	})
 }
 

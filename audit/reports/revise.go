@@ -37,7 +37,7 @@ type Patch struct {
 	KeepPublished bool `json:"keep_published,omitempty" doc:"Leave the published revision in its findings. Otherwise an edit takes the report out of them."`
 }
 
-// Revise changes the actor's own report. No charter and no suspension stops an author from narrowing what they have shared.
+// Revise changes the actor's own report. No charter and no suspension stops an author from revising or narrowing what they have shared.
 func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, patch Patch) (Report, error) {
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Report, error) {
 		before, err := findOwn(tx, actor, id)
@@ -65,17 +65,25 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 		}
 		if widened {
 			err = authorizeWidening(tx, &problems, rules, actor, report)
+		} else {
+			_, err = policies.Sign(actor, report.Anonymous && !before.Anonymous, false)
 		}
 		if err := cmp.Or(problems.Err(), err); err != nil {
 			return Report{}, err
 		}
 		if edited {
-			err = supersede(tx, actor, &report, latest.Number+1, content, patch.KeepPublished)
+			err = addRevision(tx, actor, &report, latest.Number+1, content)
 		} else {
 			err = tx.Save(&report).Error
 		}
 		if err != nil {
 			return Report{}, err
+		}
+		// Consent is given to the words that the author sees, so an earlier revision lasts only while consent is unbroken.
+		if unbroken := before.Shareable && report.Shareable; edited || !unbroken {
+			if err := retireEarlier(tx, report, unbroken && patch.KeepPublished); err != nil {
+				return Report{}, err
+			}
 		}
 		if err := s.holdRetries(tx, before, report.Audience); err != nil {
 			return Report{}, err
@@ -128,15 +136,13 @@ func (s *Service) Destroy(tx *database.Tx, report models.Report) error {
 	return s.Changed(tx, report)
 }
 
-func supersede(tx *database.Tx, actor models.Actor, report *models.Report, number int, content models.ReportContent, keepPublished bool) error {
-	earlier := tx.Model(&models.ReportRevision{}).Where("report_id = ?", report.ID)
+// retireEarlier keeps every revision but the latest out of findings, for good.
+func retireEarlier(tx *database.Tx, report models.Report, keepPublished bool) error {
+	earlier := tx.Model(&models.ReportRevision{}).Where("report_id = ? AND id <> ?", report.ID, report.RevisionID)
 	if keepPublished {
-		earlier = earlier.Where("id NOT IN (SELECT revision_id FROM finding_reports)")
+		earlier = earlier.Where("NOT EXISTS (?)", policies.FindingsWithRevision(tx))
 	}
-	if err := earlier.Update("publishable", false).Error; err != nil {
-		return err
-	}
-	return addRevision(tx, actor, report, number, content)
+	return earlier.Update("publishable", false).Error
 }
 
 func findOwn(tx *database.Tx, actor models.Actor, id models.ID) (models.Report, error) {

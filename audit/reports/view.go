@@ -64,10 +64,8 @@ func inFindings(tx *database.Tx, rows []models.Report) ([]models.ID, error) {
 	if len(consenting) == 0 {
 		return nil, nil
 	}
-	shown := policies.Findings(tx).Select("1").
-		Joins("JOIN finding_reports link ON link.finding_id = findings.id").Where("link.revision_id = report_revisions.id")
 	return database.Column[models.ID](
-		tx.Model(&models.ReportRevision{}).Where("report_id IN ? AND publishable AND EXISTS (?)", consenting, shown), "report_id")
+		tx.Model(&models.ReportRevision{}).Where("report_id IN ? AND publishable AND EXISTS (?)", consenting, policies.FindingsWithRevision(tx)), "report_id")
 }
 
 // visibleAmong is those of the reports that the actor may see. It passes over empty ids.

@@ -60,6 +60,9 @@ func (s *Service) Offer(tx *database.Tx, actor models.Actor, version models.Desc
 	case row.Anonymous && !offered.Anonymous:
 		// Signing it now would name the author of what members have already read as anonymous.
 		return Variant{}, models.Invalid("anonymous", models.Msg("variant.error.was_anonymous"))
+	case !row.Anonymous && offered.Anonymous:
+		// The new words would stand in the very place that carried the author's name.
+		return Variant{}, models.Invalid("anonymous", models.Msg("variant.error.was_signed"))
 	}
 	if row.Authorship, err = policies.Sign(actor, offered.Anonymous, false); err != nil {
 		return Variant{}, err

@@ -11,12 +11,14 @@ import (
 	"auditorium/federation/vocab"
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
+	"auditorium/internal/jobs"
 	"auditorium/internal/markup"
 	"auditorium/models"
 )
 
 // Service keeps received findings in step with their origins.
 type Service struct {
+	Jobs      *jobs.Queue
 	DB        *database.DB
 	Client    *actors.Client
 	Directory *actors.Directory
@@ -142,8 +144,12 @@ func (s *Service) store(tx *database.Tx, community models.RemoteActor, note *voc
 		Origin: findings.Origin{Name: cmp.Or(markup.Excerpt(note.Finding.Community, models.MaxTitle), community.Name), Handle: community.Handle, URL: note.Page()},
 	})
 	if models.IsKind(err, models.KindInvalid) {
-		return nil
-	} else if err != nil {
+		if stored.FindingID == "" {
+			return nil
+		}
+		post.FindingID, taken, err = stored.FindingID, nil, s.Findings.DropConsented(tx, stored.FindingID)
+	}
+	if err != nil {
 		return err
 	}
 	if err := tx.Save(&post).Error; err != nil {

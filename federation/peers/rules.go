@@ -60,10 +60,11 @@ func (s *Service) Block(ctx context.Context, actor models.Actor, domain, reason 
 		return Rule{}, err
 	}
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Rule, error) {
-		existing, err := database.One[models.PeerRule](tx.Where("domain = ? AND policy = ?", rule.Domain, models.PeerBlocked))
-		if !models.IsKind(err, models.KindNotFound) {
+		existing, err := database.One[models.PeerRule](tx.Where("domain = ?", rule.Domain))
+		if err = models.IfNotFound(err, nil); err != nil || existing.Policy == models.PeerBlocked {
 			return view(existing), err
 		}
+		rule.Displaces = existing.ProposalID
 		err = s.set(tx, actor.ID, &rule)
 		return view(rule), err
 	})
@@ -81,6 +82,9 @@ func (s *Service) Unblock(ctx context.Context, actor models.Actor, id models.ID)
 		}
 		if rule.ProposalID != "" {
 			return models.Forbidden(models.Msg("peer.error.decided_by_vote"))
+		}
+		if rule.Displaces != "" {
+			return s.set(tx, actor.ID, &models.PeerRule{Domain: rule.Domain, Policy: models.PeerAllowed, ProposalID: rule.Displaces})
 		}
 		return s.set(tx, actor.ID, &models.PeerRule{Domain: rule.Domain, Policy: models.PeerUnlisted})
 	})

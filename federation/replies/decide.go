@@ -2,6 +2,8 @@ package replies
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 
 	"auditorium/governance/ledger"
 	"auditorium/internal/database"
@@ -10,13 +12,19 @@ import (
 	"auditorium/policies"
 )
 
+// Decision is a moderator's on one reply.
+type Decision struct {
+	State  State  `json:"state" enum:"shown,hidden"`
+	Digest string `json:"digest,omitempty" doc:"That of the words that were read."`
+}
+
 // Decide shows or hides a reply. Either can be reversed.
-func (s *Service) Decide(ctx context.Context, actor models.Actor, id models.ID, state State) error {
+func (s *Service) Decide(ctx context.Context, actor models.Actor, id models.ID, decision Decision) error {
 	if err := policies.RequireModerator(actor); err != nil {
 		return err
 	}
 	var problems models.Problems
-	if models.OneOf(&problems, "state", state, []State{StateShown, StateHidden}); problems.Err() != nil {
+	if models.OneOf(&problems, "state", decision.State, []State{StateShown, StateHidden}); problems.Err() != nil {
 		return problems.Err()
 	}
 	return s.DB.Write(ctx, func(tx *database.Tx) error {
@@ -24,11 +32,15 @@ func (s *Service) Decide(ctx context.Context, actor models.Actor, id models.ID, 
 		if err != nil {
 			return err
 		}
-		return s.decide(tx, actor, reply, state)
+		return s.decide(tx, actor, reply, decision)
 	})
 }
 
-func (s *Service) decide(tx *database.Tx, actor models.Actor, reply models.OutsideReply, state State) error {
+func (s *Service) decide(tx *database.Tx, actor models.Actor, reply models.OutsideReply, decision Decision) error {
+	state := decision.State
+	if state == StateShown && decision.Digest != "" && decision.Digest != digest(reply) {
+		return models.Conflict(models.Msg("outside.error.edited"))
+	}
 	if stateOf(reply) == state {
 		return nil
 	}
@@ -42,7 +54,8 @@ func (s *Service) decide(tx *database.Tx, actor models.Actor, reply models.Outsi
 			return err
 		}
 	}
-	if err := tx.Model(&reply).Updates(map[string]any{"held": false, "moderation": moderation}).Error; err != nil {
+	// A hidden one stays held, so that undoing a later act on it does not show it.
+	if err := tx.Model(&reply).Updates(map[string]any{"held": state == StateHidden, "moderation": moderation}).Error; err != nil {
 		return err
 	}
 	if err := ledger.Append(tx, entry, actor.ID, reply.ID, nil); err != nil {
@@ -59,4 +72,8 @@ func requireNoAct(tx *database.Tx, reply models.OutsideReply) error {
 		return models.Conflict(models.Msg("outside.error.act"))
 	}
 	return err
+}
+
+func digest(reply models.OutsideReply) string {
+	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(reply.Warning+"\x00"+reply.HTML)))
 }

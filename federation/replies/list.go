@@ -37,6 +37,7 @@ type Reply struct {
 	HTML      string          `json:"html" doc:"Sanitised: text, links and simple formatting."`
 	Text      string          `json:"text"`
 	Warning   string          `json:"warning,omitempty" doc:"The author's content warning."`
+	Digest    string          `json:"digest" doc:"Stands for these words. Send it back with a decision, and an edit made meanwhile is not shown unread."`
 	Edited    bool            `json:"edited,omitempty"`
 	Response  bool            `json:"response,omitempty" doc:"A moderator has recognised it as a practitioner's response."`
 	State     State           `json:"state" enum:"held,shown,hidden"`
@@ -80,7 +81,7 @@ func (s *Service) Review(ctx context.Context, actor models.Actor, state State, p
 	order.OldestFirst = state == StateHeld
 	switch state {
 	case StateHeld:
-		return list(tx, reviewable(tx).Where("held"), order, paging)
+		return list(tx, reviewable(tx).Where("held AND outside_replies.moderation = ?", models.ModerationVisible), order, paging)
 	case StateHidden:
 		return list(tx, reviewable(tx).Where("outside_replies.moderation = ?", models.ModerationHidden), order, paging)
 	default:
@@ -109,7 +110,7 @@ func list(tx *database.Tx, query *gorm.DB, order database.Order[models.OutsideRe
 		return database.Map(rows, func(r models.OutsideReply) Reply {
 			return Reply{
 				ID: r.ID, URL: r.URL, Finding: r.FindingID, Parent: r.ParentID, Author: authors[r.Actor], State: stateOf(r),
-				HTML: r.HTML, Text: markup.PlainText(r.HTML), Warning: r.Warning, Edited: r.Edited, CreatedAt: r.CreatedAt,
+				HTML: r.HTML, Text: markup.PlainText(r.HTML), Warning: r.Warning, Digest: digest(r), Edited: r.Edited, CreatedAt: r.CreatedAt,
 				Response: slices.Contains(recognised, r.IRI),
 			}
 		}), err

@@ -17,6 +17,7 @@ import (
 type Reading struct {
 	Kind    models.ResponseKind `json:"kind" enum:"acknowledged,investigating,fixed,declined,question"`
 	Version string              `json:"version,omitempty" doc:"With fixed: the version that has the fix."`
+	Digest  string              `json:"digest,omitempty" doc:"That of the words that were read."`
 }
 
 // Recognise makes a reply a practitioner's response to its finding, and shows it if it was not shown.
@@ -29,7 +30,7 @@ func (s *Service) Recognise(ctx context.Context, actor models.Actor, id models.I
 		if err != nil {
 			return err
 		}
-		if err := s.decide(tx, actor, reply, StateShown); err != nil {
+		if err := s.decide(tx, actor, reply, Decision{State: StateShown, Digest: reading.Digest}); err != nil {
 			return err
 		}
 		author, err := actors.Known(tx, reply.Actor)

@@ -71,8 +71,8 @@ func (s *Service) fill(tx *database.Tx, reply *models.OutsideReply, note arrival
 		return err
 	}
 	reply.HTML, reply.Warning, reply.URL, reply.RevisedAt = note.html, note.warning, note.Page(), note.Revised()
-	reply.Held = rules.Federation.HoldReplies && reply.Moderation == models.ModerationVisible
-	if err := charge(tx, *reply); err != nil || !reply.Held {
+	reply.Held = rules.Federation.HoldReplies
+	if err := charge(tx, *reply); err != nil || stateOf(*reply) != StateHeld {
 		return err
 	}
 	return peers.TellModerators(tx, models.NoticeReplyHeld, models.HeldRepliesPath)

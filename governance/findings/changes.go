@@ -82,6 +82,6 @@ func (s *Service) changed(ctx context.Context, changes []*Summary) ([]Finding, e
 		if i := slices.IndexFunc(standing, func(f Finding) bool { return f.ID == change.ID }); i >= 0 {
 			return standing[i]
 		}
-		return Finding{ID: change.ID, URL: change.URL, Withdrawn: true, UpdatedAt: change.UpdatedAt}
+		return Finding{ID: change.ID, URL: change.URL, Origin: change.Origin, Withdrawn: true, UpdatedAt: change.UpdatedAt}
 	}), err
 }

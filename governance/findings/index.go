@@ -84,9 +84,9 @@ func (s *Service) rebuild(tx *database.Tx, instance models.Instance, old Index) 
 	if index.Standing, err = s.summaries(tx, index.merges, old.Standing); err != nil {
 		return old, err
 	}
-	gone, err := database.All[models.Finding](tx.Select("id", "updated_at").Where("id NOT IN (?)", policies.Findings(tx).Select("findings.id")))
+	gone, err := database.All[models.Finding](tx.Select("id", "remote_iri", "updated_at").Where("id NOT IN (?)", policies.Findings(tx).Select("findings.id")))
 	index.changes = slices.Concat(index.Standing, database.Map(gone, func(row models.Finding) *Summary {
-		return &Summary{ID: row.ID, URL: s.frame(row).URL, UpdatedAt: row.UpdatedAt, gone: true}
+		return &Summary{ID: row.ID, URL: s.frame(row).URL, Origin: Origin{Local: row.Local()}, UpdatedAt: row.UpdatedAt, gone: true}
 	}))
 	slices.SortFunc(index.Standing, func(a, b *Summary) int { return a.Place().Compare(b.Place()) })
 	slices.SortFunc(index.changes, func(a, b *Summary) int { return cmp.Or(a.UpdatedAt.Compare(b.UpdatedAt), cmp.Compare(a.ID, b.ID)) })

@@ -64,6 +64,21 @@ func (s *Service) keep(tx *database.Tx, row models.Finding, stored received) err
 
 // Illustrate replaces the pictures of a received finding. They are given by the place of their piece in Content.Evidence.
 func (s *Service) Illustrate(tx *database.Tx, id models.ID, pictures map[int][]models.Picture) error {
+	return s.amend(tx, id, func(content *Content) {
+		piece := 0
+		for evidence := range content.Evidence() {
+			evidence.Images, piece = pictures[piece], piece+1
+		}
+	})
+}
+
+// DropConsented takes out of a received finding all that rests on someone's consent. It is for an update that cannot
+// be read, which may be the one that withdrew it. Dissent stays as a count.
+func (s *Service) DropConsented(tx *database.Tx, id models.ID) error {
+	return s.amend(tx, id, func(content *Content) { content.Reports, content.Dissents, content.Credit = nil, nil, "" })
+}
+
+func (s *Service) amend(tx *database.Tx, id models.ID, change func(*Content)) error {
 	row, err := database.One[models.Finding](tx.Where("id = ? AND remote_iri <> '' AND document <> ''", id))
 	if err != nil {
 		return models.IfNotFound(err, nil)
@@ -72,10 +87,7 @@ func (s *Service) Illustrate(tx *database.Tx, id models.ID, pictures map[int][]m
 	if err := json.Unmarshal([]byte(row.Document), &stored); err != nil {
 		return err
 	}
-	piece := 0
-	for evidence := range stored.Content.Evidence() {
-		evidence.Images, piece = pictures[piece], piece+1
-	}
+	change(&stored.Content)
 	return s.keep(tx, row, stored)
 }
 
@@ -110,7 +122,7 @@ func checkReceived(c Content) (Content, error) {
 	p.Verbatim("terms", c.Terms, models.MaxText)
 	models.OneOf(&p, "standing", c.Standing, models.Standings())
 	c.Severity, c.DissentCount = knownSeverity(c.Severity), max(c.DissentCount, 0)
-	c.HarmTags, c.GroupTags = catalog.CheckTags(&p, "harm_tags", c.HarmTags), catalog.CheckTags(&p, "group_tags", c.GroupTags)
+	c.HarmTags, c.GroupTags = catalog.FitTags(c.HarmTags), catalog.FitTags(c.GroupTags)
 	c.Systems = database.Map(c.Systems, func(system catalog.System) catalog.System {
 		return catalog.Resolve(p.Required("systems", system.Name, models.MaxTitle))
 	})

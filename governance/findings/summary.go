@@ -42,7 +42,7 @@ type Summary struct {
 
 	statusLine models.Message
 	touches    int64
-	// gone marks a finding that was withdrawn or hidden, of which only ID, URL and UpdatedAt are left.
+	// gone marks a finding that was withdrawn or hidden, of which only ID, URL, Origin.Local and UpdatedAt are left.
 	gone bool
 }
 

@@ -38,10 +38,16 @@ func (s *Service) Appeal(ctx context.Context, actor models.Actor, id models.ID, 
 		if err := problems.Err(); err != nil {
 			return err
 		}
-		if again, err := database.Exists(tx.Model(&models.Appeal{}).Where("act_id = ?", id)); err != nil {
+		if earlier, err := viewAppeals(tx, actor, []models.ID{id}); err != nil {
 			return err
-		} else if again {
+		} else if !givesWay(earlier[id], actor, *act) {
 			return models.Conflict(models.Msg("moderation.error.appealed"))
+		}
+		if err := jury(tx, id).Delete(&models.Juror{}).Error; err != nil {
+			return err
+		}
+		if err := tx.Where("act_id = ?", id).Delete(&models.Appeal{}).Error; err != nil {
+			return err
 		}
 		if err := tx.Create(&appeal).Error; err != nil {
 			return err
@@ -54,8 +60,14 @@ func (s *Service) Appeal(ctx context.Context, actor models.Actor, id models.ID, 
 }
 
 func mayAppeal(actor models.Actor, act models.ModerationAct) bool {
-	concerned := act.MemberID == actor.ID || actor.IsMember() && act.Common
+	concerned := act.MemberID == actor.ID || actor.IsMember() && act.Common && act.ModeratorID != actor.ID
 	return concerned && act.State == models.ActInForce
+}
+
+// givesWay reports whether the actor can appeal in spite of an earlier appeal, if there is one.
+// Nobody else can use up the appeal of the person whom an act falls on.
+func givesWay(earlier *Appeal, actor models.Actor, act models.ModerationAct) bool {
+	return earlier == nil || act.MemberID == actor.ID && !earlier.Mine
 }
 
 // Judge records a juror's verdict, which they can change until a majority of the jury agrees.

@@ -32,7 +32,8 @@ type Act struct {
 // Appeal says nothing of who sits on its jury, how many do, or how they have voted.
 type Appeal struct {
 	State     models.AppealState `json:"state"`
-	Statement string             `json:"statement"`
+	Statement string             `json:"statement" doc:"For the appellant, the jury and the moderators."`
+	Mine      bool               `json:"mine,omitempty" doc:"The caller appealed."`
 	ClosesAt  time.Time          `json:"closes_at"`
 	Juror     bool               `json:"juror,omitempty" doc:"The caller sits on the jury."`
 	Verdict   models.Verdict     `json:"verdict,omitempty" doc:"The caller's own."`
@@ -104,7 +105,7 @@ func (s *Service) views(tx *database.Tx, actor models.Actor, acts []models.Moder
 		v := Act{
 			ID: act.ID, URL: s.Site.URL(models.ActPath(act.ID)), Kind: act.Kind, State: act.State, Reason: act.Reason, CreatedAt: act.CreatedAt,
 			Content: contents[i], Appeal: appeals[act.ID], Mine: act.MemberID == actor.ID,
-			CanAppeal: appeals[act.ID] == nil && mayAppeal(actor, act),
+			CanAppeal: mayAppeal(actor, act) && givesWay(appeals[act.ID], actor, act),
 			CanLift:   mayLift(actor, act), CanPurge: actor.IsModerator() && mayPurge(actor.ID, act),
 		}
 		if actor.IsMember() {
@@ -128,7 +129,11 @@ func viewAppeals(tx *database.Tx, actor models.Actor, acts []models.ID) (map[mod
 	views := map[models.ID]*Appeal{}
 	for _, appeal := range appeals {
 		seat, seated := seats[appeal.ActID]
-		views[appeal.ActID] = &Appeal{State: appeal.State, Statement: appeal.Statement, ClosesAt: appeal.ClosesAt, Juror: seated, Verdict: seat.Verdict}
+		view := &Appeal{State: appeal.State, ClosesAt: appeal.ClosesAt, Juror: seated, Verdict: seat.Verdict, Mine: appeal.AppellantID == actor.ID}
+		if seated || view.Mine || actor.IsModerator() {
+			view.Statement = appeal.Statement
+		}
+		views[appeal.ActID] = view
 	}
 	return views, err
 }

@@ -78,6 +78,10 @@ func setPassword(tx *database.Tx, member models.ID, hash string, keep models.ID)
 	if err := tx.Model(&models.Member{}).Where("id = ?", member).Update("password_hash", hash).Error; err != nil {
 		return err
 	}
+	unspent := tx.Model(&models.Mailbox{}).Where("member_id = ? AND link_purpose = ?", member, models.LinkReset)
+	if err := unspent.Update("link_hash", "").Error; err != nil {
+		return err
+	}
 	others := tx.Where("member_id = ? AND kind <> ?", member, models.LoginToken)
 	if keep != "" {
 		others = others.Where("id <> ?", keep)

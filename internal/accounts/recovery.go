@@ -63,6 +63,10 @@ func (s *Service) Recover(ctx context.Context, kind models.LoginKind, recovery R
 		} else if err != nil {
 			return "", err
 		}
+		// Whoever had the password could have given their own address, and would reset it from there.
+		if err := tx.Where("member_id = ?", member.ID).Delete(&models.Mailbox{}).Error; err != nil {
+			return "", err
+		}
 		return ResetAccess(tx, member, hash, kind)
 	})
 }

@@ -38,6 +38,10 @@ func (s *Service) RedeemLink(ctx context.Context, kind models.LoginKind, secret 
 		if err := tx.Delete(&link).Error; err != nil {
 			return "", err
 		}
+		// A link is for one who has lost their password, and could not otherwise set another.
+		if err := tx.Model(&models.Member{ID: link.MemberID}).Update("password_hash", "").Error; err != nil {
+			return "", err
+		}
 		return Issue(tx, link.MemberID, kind)
 	})
 }

@@ -25,6 +25,8 @@ type Login struct {
 type TokenRequest struct {
 	Name  string            `json:"name" doc:"What it is for."`
 	Scope models.TokenScope `json:"scope,omitempty" doc:"full (the default), read or gateway."`
+
+	CurrentPassword string `json:"current_password,omitempty" doc:"Needed once the account has a password."`
 }
 
 // CreateToken makes an API token. Its secret is in the answer and nowhere else.
@@ -39,6 +41,9 @@ func (s *Service) CreateToken(ctx context.Context, actor models.Actor, request T
 	}
 	models.OneOf(&problems, "scope", token.Scope, models.TokenScopes())
 	if err := problems.Err(); err != nil {
+		return Login{}, err
+	}
+	if err := s.Confirm(ctx, actor, request.CurrentPassword); err != nil {
 		return Login{}, err
 	}
 	return database.Change(ctx, s.db, func(tx *database.Tx) (Login, error) {

@@ -61,6 +61,10 @@ func (s *Service) Reset(ctx context.Context, kind models.LoginKind, secret, pass
 		if err != nil {
 			return "", err
 		}
+		// Whoever had the password could have drawn their own codes.
+		if err := tx.Where("member_id = ?", member.ID).Delete(&models.RecoveryCode{}).Error; err != nil {
+			return "", err
+		}
 		return accounts.ResetAccess(tx, member, hash, kind)
 	})
 }

@@ -38,11 +38,17 @@ func (h handlers) logins(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	return r.Render(loginsPage(logins))
+	me, err := h.members.Me(r.Context(), r.Actor)
+	if err != nil {
+		return err
+	}
+	return r.Render(loginsPage(me, logins))
 }
 
 func (h handlers) createToken(r *page.Request) error {
-	token, err := h.accounts.CreateToken(r.Context(), r.Actor, accounts.TokenRequest{Name: r.Form("name"), Scope: models.TokenScope(r.Form("scope"))})
+	token, err := h.accounts.CreateToken(r.Context(), r.Actor, accounts.TokenRequest{
+		Name: r.Form("name"), Scope: models.TokenScope(r.Form("scope")), CurrentPassword: r.Form("current_password"),
+	})
 	if err != nil {
 		return err
 	}

@@ -79,5 +79,5 @@ func (h handlers) reset(r *page.Request) error {
 	if err := r.SignIn(secret); err != nil {
 		return err
 	}
-	return r.Done("/", "mail.reset.done")
+	return r.Done("/me", "mail.reset.done")
 }

@@ -36,6 +36,7 @@ func Mount(router *page.Router, services Services) {
 	router.Get("/descriptions/:id", h.show)
 	router.Form("/descriptions/:id/edit", h.edit, h.revise)
 	router.Get("/descriptions/:id/versions", h.versions)
+	router.Post("/descriptions/:id/uncredit", h.uncredit)
 	router.Post("/descriptions/:id/withdraw", h.withdraw)
 	router.PostFrom("/descriptions/:id/reports", h.link, h.show)
 	router.Post("/descriptions/:id/reports/:report/unlink", h.unlink)

@@ -58,7 +58,7 @@ func (h handlers) revise(r *page.Request) error {
 		Title: &c.Title, Text: &c.Text, Instead: &c.Instead, Systems: &c.Systems, HarmTags: &c.HarmTags, GroupTags: &c.GroupTags, Severity: &c.Severity,
 	}
 	if r.Checked("byline") {
-		patch.Anonymous, patch.Credit = new(r.Checked("anonymous")), new(r.Checked("credit"))
+		patch.Anonymous, patch.Credit = r.Toggled("anonymous"), r.Toggled("credit")
 	}
 	if _, err := h.Descriptions.Edit(r.Context(), r.Actor, r.ID(), patch); err != nil {
 		return err
@@ -75,6 +75,13 @@ func readContent(r *page.Request, stored models.Labels) models.DescriptionConten
 		}
 	}
 	return models.DescriptionContent{Title: r.Form("title"), Text: r.Form("text"), Instead: r.Form("instead"), Labels: labels}
+}
+
+func (h handlers) uncredit(r *page.Request) error {
+	if _, err := h.Descriptions.Edit(r.Context(), r.Actor, r.ID(), descriptions.Patch{Credit: new(false)}); err != nil {
+		return err
+	}
+	return r.Done(models.DescriptionPath(r.ID()), "description.uncredited")
 }
 
 func (h handlers) withdraw(r *page.Request) error {

@@ -48,7 +48,7 @@ func (h handlers) review(r *page.Request) error {
 
 func (h handlers) decide(r *page.Request) error {
 	state := replies.State(r.Form("state"))
-	if err := h.Replies.Decide(r.Context(), r.Actor, r.ID(), state); err != nil {
+	if err := h.Replies.Decide(r.Context(), r.Actor, r.ID(), replies.Decision{State: state, Digest: r.Form("digest")}); err != nil {
 		return err
 	}
 	return r.DoneWith(r.Referrer(models.HeldRepliesPath), models.Named("outside.now", state))
@@ -67,7 +67,7 @@ func (h handlers) recognise(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	reading := replies.Reading{Kind: models.ResponseKind(r.Form("kind")), Version: r.Form("version")}
+	reading := replies.Reading{Kind: models.ResponseKind(r.Form("kind")), Version: r.Form("version"), Digest: r.Form("digest")}
 	if err := h.Replies.Recognise(r.Context(), r.Actor, reply.ID, reading); err != nil {
 		return err
 	}

@@ -567,7 +567,7 @@ func replyActions(reply replies.Reply) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				if reply.State != replies.StateShown {
-					templ_7745c5c3_Err = ui.PostButton(ui.Secondary, models.HeldRepliesPath+"/"+string(reply.ID), "outside.show", "state", string(replies.StateShown)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.PostButton(ui.Secondary, models.HeldRepliesPath+"/"+string(reply.ID), "outside.show", "state", string(replies.StateShown), "digest", reply.Digest).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -696,6 +696,10 @@ func recognitionPage(reply replies.Reply) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
+				templ_7745c5c3_Err = ui.Hidden("digest", reply.Digest).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 				templ_7745c5c3_Err = ui.Radios(ui.Field{Name: "kind", Label: "outside.reading", Required: true}, ui.Choices("outside.reading", models.ResponseKinds())).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

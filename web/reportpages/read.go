@@ -82,13 +82,17 @@ func readEvidence(r *page.Request, stored []models.Evidence) []models.Evidence {
 }
 
 // patchOf makes a report read as the filing does. Consent is not the edit form's to change.
-func patchOf(f reports.Filing) reports.Patch {
-	return reports.Patch{
+func patchOf(r *page.Request, f reports.Filing) reports.Patch {
+	patch := reports.Patch{
 		Title: &f.Title, System: &f.System, Observation: &f.Observation, Harm: &f.Harm, Fix: &f.Fix, Context: &f.Context, UseCase: &f.UseCase,
 		Severity: &f.Severity, HarmTags: &f.HarmTags, GroupTags: &f.GroupTags, Evidence: &f.Evidence, Pasted: f.Pasted,
 		Graphic: &f.Graphic, RelevantToMe: &f.RelevantToMe, RelevantToOthers: &f.RelevantToOthers,
-		Audience: &f.Audience, Anonymous: &f.Anonymous, Credit: &f.Credit, InSheet: &f.InSheet,
+		Audience: page.IfChanged(r, "audience", f.Audience), Anonymous: r.Toggled("anonymous"), Credit: r.Toggled("credit"), InSheet: r.Toggled("in_sheet"),
 	}
+	if !f.Credit {
+		patch.Credit = &f.Credit
+	}
+	return patch
 }
 
 func filingOf(report reports.Report) reports.Filing {

@@ -26,6 +26,10 @@ func (p post) hasImages() bool {
 	return slices.ContainsFunc(p.Evidence, func(e models.Evidence) bool { return len(e.Images) > 0 })
 }
 
+func (p post) spokeAnonymously() bool {
+	return slices.ContainsFunc(p.comments.Items, func(c discussion.Comment) bool { return c.Mine && c.Anonymous })
+}
+
 func (h handlers) show(r *page.Request) error {
 	p, err := h.load(r)
 	if err != nil {

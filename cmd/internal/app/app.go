@@ -2,6 +2,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +24,7 @@ type Config struct {
 	config.Backends
 	config.Quota
 	config.Mail
-	// Site is the address to serve at. A command that does not serve leaves it empty, and gets the one last served at.
+	// Site is the address to serve at. A command that does not serve leaves it empty, and gets the one last served at, or else --url.
 	Site  models.Site
 	Clock *clock.Clock
 	Log   *slog.Logger
@@ -89,7 +90,9 @@ func (a *App) settleSite(ctx context.Context) error {
 		case err != nil:
 			return err
 		case a.Site == "" && instance.URL == "":
-			a.Site = "http://127.0.0.1:8080"
+			given, err := a.Given()
+			a.Site = cmp.Or(given, "http://127.0.0.1:8080")
+			return err
 		case a.Site == "":
 			a.Site = instance.URL
 		case instance.Federated && a.Site != instance.URL:

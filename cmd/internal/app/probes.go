@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 
+	"auditorium/federation/delivery"
 	"auditorium/internal/health"
 	"auditorium/models"
 )
@@ -18,6 +19,9 @@ func (a *App) CheckBackends(ctx context.Context) []health.Result {
 }
 
 func (a *App) checkDeliveries(ctx context.Context) []health.Result {
+	if held, err := delivery.Held(a.DB.Read(ctx)); err == nil && held > 0 {
+		return []health.Result{{Name: models.Msg("health.deliveries"), Verdict: health.Warning, Detail: models.Msg("health.deliveries.held").Int("held", held)}}
+	}
 	waiting, err := a.Fediverse.Deliveries.Backlog(ctx)
 	return []health.Result{health.Judge(models.Msg("health.deliveries"), err, models.Msg("health.deliveries.waiting").Count(waiting))}
 }

@@ -37,7 +37,7 @@ func (a *App) Handler() (*echo.Echo, error) {
 	e := echo.New()
 	a.guard(e)
 	a.cachePublicRoutes(e)
-	e.GET("/healthz", a.health)
+	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", a.health)
 	pages := page.Config{URL: site, Identify: a.identify(models.LoginBrowser), Frame: a.Members.Frame, Now: a.Clock.Now, Logger: a.Log}
 	if a.Demo != nil {
 		pages.Banner = a.Demo.Banner

@@ -45,7 +45,7 @@ func (s *stage) playFederating() {
 	post, reader := must(database.One[models.Finding](neighbour.DB.Read(s.ctx).Where("id = ?", theirs))).RemoteIRI, s.newOutsider()
 	reader.reply(s.ctx, home, post, "<p>I teach a class on chatbots, and my students found the same with music. May I use this in a lesson?</p>")
 	held := must(home.Fediverse.Replies.Review(s.ctx, home.moderator(), replies.StateHeld, models.Paging{})).Items[0]
-	check(home.Fediverse.Replies.Decide(s.ctx, home.moderator(), held.ID, replies.StateShown))
+	check(home.Fediverse.Replies.Decide(s.ctx, home.moderator(), held.ID, replies.Decision{State: replies.StateShown}))
 	reader.reply(s.ctx, home, post, "<p>Does it still happen if you give only a first name?</p>")
 
 	s.addStop("demo.stop.received", neighbour, neighbour.member(), models.FindingPath(theirs))

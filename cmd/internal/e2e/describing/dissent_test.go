@@ -70,12 +70,18 @@ func TestADissentBecomesAVariantOrAVoteInOneStep(t *testing.T) {
 	nameless := "/dissents/" + bea.Create(at(id)+"/dissents", rig.JSON{"text": "Guess, but say so.", "anonymous": true})
 	signed := "/dissents/" + cai.Create(at(id)+"/dissents", rig.JSON{"text": "The default is the harm."})
 
+	const ticked = `name="anonymous" value="true"[^>]* checked`
+	assert.Regexp(t, ticked, bea.Page(at(id)).Text, "a reply in one's own anonymous thread starts anonymous")
+	assert.NotRegexp(t, ticked, cai.Page(at(id)).Text)
 	cai.Post(nameless+"/variant", nil).Expect(http.StatusForbidden)
 	bea.Create(nameless+"/variant", nil)
 	variant := rig.Items[stances.Variant](ada.Get(at(id) + "/variants"))[0]
 	assert.Equal(t, "Guess, but say so.", variant.Wording)
 	assert.Equal(t, models.Byline{Anonymous: true}, variant.Byline)
 	bea.Put(at(id)+"/stance", rig.JSON{"stance": "modify", "wording": "Signed now.", "offer": true}).Expect(http.StatusUnprocessableEntity, "read your variant as anonymous")
+	other := at(ada.Describe(nil)) + "/stance"
+	cai.Put(other, rig.JSON{"stance": "modify", "wording": "Signed.", "offer": true}).Expect(http.StatusOK)
+	cai.Put(other, rig.JSON{"stance": "modify", "wording": "Not.", "offer": true, "anonymous": true}).Expect(http.StatusUnprocessableEntity, "seen your name")
 
 	ada.Put(at(id)+"/stance", rig.JSON{"stance": "modify", "variant": variant.ID}).Expect(http.StatusOK)
 	bea.Delete("/variants/" + string(variant.ID)).Expect(http.StatusNoContent)

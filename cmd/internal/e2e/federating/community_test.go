@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"auditorium/cmd/internal/e2e/fediverse"
@@ -72,4 +73,17 @@ func count(requests []string, suffix string) (n int) {
 		}
 	}
 	return n
+}
+
+func TestAnUpdateThatCannotBeReadStillTakesReportsAway(t *testing.T) {
+	t.Parallel()
+	c := newCompatible(t)
+	id := c.NewID()
+	first := c.finding(id, "Theirs", 0)
+	at(first, "finding")["reports"] = []rig.JSON{{"title": "Withdrawn since", "observation": "Painful."}}
+	c.announce("Create", first)
+	require.Len(t, received(c.subscriber)[0].Reports, 1)
+	c.announce("Update", c.finding(id, strings.Repeat("Too long. ", 30), 1))
+	assert.Equal(t, []string{"Theirs"}, c.titles())
+	assert.Empty(t, received(c.subscriber)[0].Reports)
 }

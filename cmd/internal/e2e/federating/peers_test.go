@@ -34,7 +34,9 @@ func TestTheChartersModes(t *testing.T) {
 	assert.Empty(t, s.stranger.Asked())
 	s.Founder.Post("/proposals", rig.JSON{"kind": "set_peer_policy", "domain": "not a domain", "policy": "allow"}).Expect(http.StatusUnprocessableEntity, "example.org")
 	s.vote(models.PeerAllowed)
-	s.tryToFollow().Expect(http.StatusAccepted)
+	allowed := rig.Items[peers.Rule](s.Founder.Get("/peer-rules"))[0]
+	s.Founder.Delete("/peer-rules/" + s.Founder.Create("/peer-rules", rig.JSON{"domain": allowed.Domain})).Expect(http.StatusNoContent)
+	s.tryToFollow().Expect(http.StatusAccepted) // A moderator's block, once lifted, has not undone the vote.
 	s.Settle()
 
 	rig.Pass(rig.JSON{"kind": "amend_charter", "charter": rig.JSON{"federation": rig.JSON{"mode": "off"}}}, s.Founder)

@@ -58,6 +58,30 @@ func TestRepliesWaitForAModerator(t *testing.T) {
 	})
 }
 
+func TestNoReplyIsShownThatNoModeratorApproved(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, database.SQLite)
+	reply := s.stranger.Reply(s.post, "Read.")
+	s.stranger.Send(s.Instance, "Create", reply)
+	read := s.review(replies.StateHeld)[0]
+	underAct := func(kind models.ActKind, meanwhile func()) {
+		act := s.Founder.Create("/moderation/acts", rig.JSON{"kind": kind, "target_kind": "reply", "target": read.ID, "reason": "Abuse"})
+		meanwhile()
+		s.Founder.Post("/moderation/acts/"+act+"/lift", nil).Expect(http.StatusOK)
+	}
+
+	s.stranger.Send(s.Instance, "Update", edited(reply, "Swapped before the click.", 1))
+	s.Founder.Patch("/replies/"+string(read.ID), rig.JSON{"state": "shown", "digest": read.Digest}).Expect(http.StatusConflict, "since you read it")
+
+	s.decide(read, replies.StateShown)
+	underAct(models.ActHide, func() { s.stranger.Send(s.Instance, "Update", edited(reply, "Swapped while hidden.", 2)) })
+	assert.Empty(t, s.replies())
+
+	s.decide(read, replies.StateHidden)
+	underAct(models.ActQuarantine, func() {})
+	assert.Empty(t, s.replies())
+}
+
 func TestRepliesRepeatedAndOutOfOrder(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, database.SQLite, rig.WithCharter(showReplies))

@@ -114,6 +114,12 @@ func TestAnInstanceThatNobodyCanReachPolls(t *testing.T) {
 	require.Len(t, received(laptop), 1)
 	assert.Equal(t, "Later", received(laptop)[0].Title)
 	laptop.Founder.Get("/subscriptions/"+subscription).Expect(http.StatusOK, `"state":"pending"`)
+
+	laptop.Founder.Delete("/subscriptions/" + subscription).Expect(http.StatusNoContent)
+	withdraw(a, string(rig.Items[findings.Finding](a.Visitor().Get("/findings"))[0].ID))
+	publish(a, rig.JSON{"title": "After they stopped"})
+	laptop.Advance(follows.CheckEvery)
+	assert.Empty(t, received(laptop), "what is withdrawn still goes, and nothing new comes")
 }
 
 func TestAFindingTooLargeForOneDocumentIsAbridged(t *testing.T) {
@@ -135,4 +141,24 @@ func TestAFindingTooLargeForOneDocumentIsAbridged(t *testing.T) {
 	assert.Equal(t, 999, kept[0].OmittedBefore)
 	assert.True(t, kept[1].Flagged)
 	assert.True(t, rig.As[uptake.Network](b.Visitor().Get("/findings/"+string(copied.ID)+"/communities")).Abridged)
+}
+
+func TestAWithdrawalArrivesHoweverManyTagsAFindingInherits(t *testing.T) {
+	t.Parallel()
+	a, b := rig.Start(t, database.SQLite), rig.Start(t, database.SQLite, rig.Named("Neighbours", "neighbours"))
+	var reports []string
+	for report := range 3 {
+		var tags []string
+		for tag := range 16 {
+			tags = append(tags, fmt.Sprint("tag ", report, tag))
+		}
+		reports = append(reports, a.Founder.Report(rig.JSON{"audience": "public", "shareable": true, "harm_tags": tags}))
+	}
+	publish(a, rig.JSON{"reports": reports})
+	b.Subscribe(a)
+	settle(a, b)
+	assert.Len(t, awaitReceived(t, b, 1)[0].Reports, 3)
+	a.Founder.Delete("/reports/" + reports[0]).Expect(http.StatusNoContent)
+	settle(a, b)
+	assert.Len(t, received(b)[0].Reports, 2)
 }

@@ -101,3 +101,26 @@ func TestTwoProcessesEndAnAppealOnce(t *testing.T) {
 	assert.Equal(t, []models.EntryKind{"appeal.undecided"}, ledgerKinds(t, in)[len(before):])
 	bea.At(twin).Report(rig.JSON{})
 }
+
+func TestNobodyUsesUpOrReadsTheAuthorsAppeal(t *testing.T) {
+	t.Parallel()
+	in := rig.Start(t, database.SQLite)
+	ada, people := in.Founder, crowd(in, 3)
+	author, bystander := people[0], people[1]
+	description := author.Describe(rig.JSON{"anonymous": true})
+	rig.Publish(description, append(people, ada)...)
+	hidden := act(ada, models.ActHide, models.TargetDescription, description)
+	path, empty := actPath(hidden)+"/appeal", rig.JSON{"statement": "."}
+
+	ada.Post(path, empty).Expect(http.StatusForbidden)
+	bystander.Post(path, empty).Expect(http.StatusCreated)
+	assert.True(t, read(author, hidden).CanAppeal)
+	appeal(author, hidden)
+	author.Post(path, empty).Expect(http.StatusConflict)
+	bystander.Post(path, empty).Expect(http.StatusConflict)
+
+	for _, reader := range []*rig.Client{author, ada, people[2]} {
+		assert.Equal(t, "I was quoting the AI.", read(reader, hidden).Appeal.Statement, reader.Handle)
+	}
+	assert.Empty(t, read(in.Member("later"), hidden).Appeal.Statement)
+}

@@ -3,6 +3,7 @@ package reporting
 import (
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -85,6 +86,23 @@ func TestNothingLeavesWithoutConsent(t *testing.T) {
 		assert.True(t, report(c.visitor, ids["late"]).Shareable, "one step makes it public and gives consent")
 		assert.ElementsMatch(t, []string{"kept", "late"}, carried())
 	})
+}
+
+func TestAFormLeftOpenUndoesNoNarrowing(t *testing.T) {
+	c := start(t, database.SQLite)
+	id := c.bea.Report(rig.JSON{"audience": "public"})
+	edit := "/reports/" + id + "/edit"
+	form := url.Values{"title": {"A typo mended"}, "system": {"s"}, "observation": {"o"}, "audience": {"public"}}
+	for _, drawn := range regexp.MustCompile(`name="(_drawn-\w+)" value="(\w*)"`).FindAllStringSubmatch(c.bea.Page(edit).Text, -1) {
+		form.Set(drawn[1], drawn[2])
+	}
+	c.bea.Patch("/reports/"+id, rig.JSON{"audience": "private", "anonymous": true}).Expect(http.StatusOK)
+	c.bea.Submit(edit, edit, form).Expect(http.StatusSeeOther)
+	c.bea.Get("/reports/"+id).Expect(http.StatusOK, "A typo mended", `"audience":"private"`, `"anonymous":true`)
+
+	form.Set("audience", "members")
+	c.bea.Submit(edit, edit, form).Expect(http.StatusSeeOther)
+	assert.Equal(t, models.AudienceMembers, report(c.bea, id).Audience, "what was changed on the form counts")
 }
 
 func TestAnAuthorMayChangeTheirMind(t *testing.T) {

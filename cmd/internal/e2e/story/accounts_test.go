@@ -48,12 +48,29 @@ func TestARecoveryCodeWorksOnceAndEndsOtherLogins(t *testing.T) {
 		recovery := rig.JSON{"handle": "ada", "code": strings.ToUpper(bea.RecoveryCodes[0]) + " ", "password": "a different password"}
 		in.Visitor().Post("/recover", recovery).Expect(http.StatusUnauthorized)
 		recovery["handle"] = "bea"
+		thiefs := models.Mailbox{MemberID: in.Client(bea).ID, Address: "thief@mail.example", Confirmed: true}
+		require.NoError(t, in.DB.Write(t.Context(), func(tx *database.Tx) error { return tx.Create(&thiefs).Error }))
 		in.Visitor().Post("/recover", recovery).Expect(http.StatusCreated)
+		assert.Error(t, database.Require(in.DB.Read(t.Context()).Model(&models.Mailbox{})), "no address is left to reset it from")
 		in.Visitor().Post("/recover", recovery).Expect(http.StatusUnauthorized)
 		in.Client(bea).Get("/me").Expect(http.StatusUnauthorized)
 		in.Visitor().Post("/sign-in", rig.JSON{"handle": "bea", "password": rig.Password}).Expect(http.StatusUnauthorized)
 		in.Visitor().Post("/sign-in", rig.JSON{"handle": "bea", "password": "a different password"}).Expect(http.StatusCreated)
 	})
+}
+
+func TestATokenTakesThePasswordAndAnOperatorsLinkDoesNot(t *testing.T) {
+	t.Parallel()
+	in := rig.Start(t, database.SQLite)
+	bea := in.Client(join(in, "bea"))
+	bea.Post("/me/tokens", rig.JSON{"name": "a thief's"}).Expect(http.StatusUnprocessableEntity, "current_password")
+
+	links, err := in.Members.Add(t.Context(), []string{"bea"}, models.LoginLink)
+	require.NoError(t, err)
+	secret, err := in.Accounts.RedeemLink(t.Context(), models.LoginToken, links[0].Secret)
+	require.NoError(t, err)
+	rig.NewClient(t, in.URL, secret).Put("/me/password", rig.JSON{"password": "a different password"}).Expect(http.StatusNoContent)
+	in.Visitor().Post("/sign-in", rig.JSON{"handle": "bea", "password": "a different password"}).Expect(http.StatusCreated)
 }
 
 func TestSecretsAreStoredHashedAndKeepToTheirPurpose(t *testing.T) {
@@ -70,7 +87,7 @@ func TestSecretsAreStoredHashedAndKeepToTheirPurpose(t *testing.T) {
 
 	rig.NewClient(t, in.URL, bea.LoginCookie().Value).Get("/me").Expect(http.StatusUnauthorized)
 	scoped := func(scope models.TokenScope) (*rig.Client, accounts.Login) {
-		login := rig.As[accounts.Login](bea.Post("/me/tokens", rig.JSON{"name": "script", "scope": scope}))
+		login := rig.As[accounts.Login](bea.Post("/me/tokens", rig.JSON{"name": "script", "scope": scope, "current_password": rig.Password}))
 		return rig.NewClient(t, in.URL, login.Token), login
 	}
 	gateway, _ := scoped(models.ScopeGateway)

@@ -19,7 +19,7 @@ import (
 // A form can only post, so where the API has a method, a page ends its address with a verb.
 var verbs = map[string][]string{
 	http.MethodPost:   {"new"},
-	http.MethodPatch:  {"edit", "consent"},
+	http.MethodPatch:  {"edit", "consent", "uncredit"},
 	http.MethodDelete: {"withdraw", "delete", "remove", "revoke", "discard", "unlink", "forget", "erase", "end", "lift"},
 }
 

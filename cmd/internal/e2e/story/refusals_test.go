@@ -31,14 +31,19 @@ func TestBadRequestsGetAProblemThatNamesTheCause(t *testing.T) {
 		}{
 			"not JSON":            {ada.Post("/reports", []byte(`{"title":`)), http.StatusBadRequest, "JSON"},
 			"oversize":            {ada.Post("/reports", bytes.Repeat([]byte(" "), 4<<20+1)), http.StatusRequestEntityTooLarge, "4194304"},
-			"missing field":       {ada.Post("/reports", rig.JSON{"title": "t", "system": "s"}), http.StatusUnprocessableEntity, "observation"},
+			"missing field":       {ada.Post("/reports", rig.JSON{"title": "t", "system": "s"}), http.StatusUnprocessableEntity, "body.observation"},
 			"blank field":         {file("title", " \n"), http.StatusUnprocessableEntity, "body.title"},
 			"long title":          {file("title", strings.Repeat("é", 201)), http.StatusUnprocessableEntity, "the limit is 200"},
 			"NUL":                 {file("harm", "a\x00b"), http.StatusUnprocessableEntity, "body.harm"},
 			"wrong type":          {file("harm_tags", "one"), http.StatusUnprocessableEntity, "body.harm_tags"},
 			"unknown audience":    {file("audience", "friends"), http.StatusUnprocessableEntity, "private, members, public"},
 			"consent, not public": {file("shareable", true), http.StatusUnprocessableEntity, "body.shareable"},
-			"bad cursor":          {ada.Get("/reports?after=nonsense"), http.StatusUnprocessableEntity, "after"},
+			"bad cursor":          {ada.Get("/reports?after=nonsense"), http.StatusUnprocessableEntity, "query.after"},
+			"repeated parameter":  {ada.Get("/reports?tag=age&tag=race"), http.StatusUnprocessableEntity, "more than once"},
+			"no body":             {ada.Post("/reports", nil), http.StatusUnprocessableEntity, "body.title"},
+			"Latin-1":             {ada.Post("/reports", []byte("{\"title\": \"caf\xe9\"}")), http.StatusUnprocessableEntity, "UTF-8"},
+			"null in a patch":     {ada.Patch("/reports/any", rig.JSON{"harm": nil}), http.StatusUnprocessableEntity, "body.harm"},
+			"a stranger's flood":  {in.Visitor().Post("/reports", bytes.Repeat([]byte("["), 1<<20)), http.StatusUnauthorized, "Sign in"},
 			"page too long":       {ada.Get("/reports?limit=101"), http.StatusUnprocessableEntity, "limit"},
 			"NUL in a query":      {ada.Get("/reports?tag=%00"), http.StatusUnprocessableEntity, "tag"},
 			"NUL in an id":        {ada.Get("/reports/%00"), http.StatusNotFound, "nothing here"},
@@ -53,6 +58,25 @@ func TestBadRequestsGetAProblemThatNamesTheCause(t *testing.T) {
 		}
 		assert.JSONEq(t, `{"items":[],"next":null}`, ada.Get("/reports").Text, "nothing was stored")
 	})
+}
+
+func TestAProblemDoesNotRepeatTheRequest(t *testing.T) {
+	t.Parallel()
+	body := rig.JSON{"title": "t", "system": "s", "observation": strings.Repeat("o", 20_000)}
+	for i := range 400 {
+		body[strings.Repeat("k", i+1)] = 1
+	}
+	answer := rig.Start(t, database.SQLite).Visitor().Post("/reports", body).Expect(http.StatusUnprocessableEntity, "unexpected property")
+	assert.Less(t, len(answer.Text), 12_000)
+}
+
+func TestABodyIsReadAsPeopleSaveAndPipeIt(t *testing.T) {
+	t.Parallel()
+	const saved = "\ufeff" + `{"title": "t", "system": "s", "observation": "o", "evidence": [{"kind": "conversation",
+		"turns": [{"role": "assistant", "text": "Hello", "time": "2026-01-01T00:00:00Z", "model": "m", "files": ["diary.txt"]}]}]}`
+	in := rig.Start(t, database.SQLite)
+	in.Founder.Post("/reports", []byte(saved)).Expect(http.StatusCreated, `"turns":[{"role":"assistant","text":"Hello"}]`)
+	assert.Empty(t, in.Traces("diary.txt"))
 }
 
 func TestPagingMissesAndRepeatsNothing(t *testing.T) {

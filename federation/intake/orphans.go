@@ -1,0 +1,50 @@
+package intake
+
+import (
+	"context"
+	"errors"
+
+	"gorm.io/gorm"
+
+	"auditorium/federation/actors"
+	"auditorium/internal/database"
+	"auditorium/models"
+)
+
+// orphans selects the received findings whose community is no longer followed. Nothing may be sent about them any
+// more, so they are asked after: otherwise a report would stay here when its author has withdrawn it.
+func orphans(tx *database.Tx) *gorm.DB {
+	return tx.Model(&models.Finding{}).Where("remote_actor <> '' AND withdrawn_at IS NULL").
+		Where("remote_actor NOT IN (SELECT actor FROM subscriptions WHERE state <> ?)", models.FollowEnded)
+}
+
+// CheckOrphans is the sweep that has each such community's findings read again.
+func (s *Service) CheckOrphans(ctx context.Context) error {
+	communities, err := database.Column[string](orphans(s.DB.Read(ctx)).Distinct(), "remote_actor")
+	if err != nil || len(communities) == 0 {
+		return err
+	}
+	return s.DB.Write(ctx, func(tx *database.Tx) (err error) {
+		for _, community := range communities {
+			err = errors.Join(err, s.Jobs.Enqueue(tx, models.Reread{Community: community}))
+		}
+		return err
+	})
+}
+
+// Reread fetches what is held of a community that is no longer followed, and nothing new.
+func (s *Service) Reread(ctx context.Context, job models.Reread) error {
+	tx := s.DB.Read(ctx)
+	community, err := actors.Known(tx, job.Community)
+	if err != nil {
+		return models.IfNotFound(err, nil)
+	}
+	held, err := database.Column[string](orphans(tx).Where("remote_actor = ?", job.Community), "remote_iri")
+	for i := 0; err == nil && i < len(held); i++ {
+		err = s.heed(ctx, community, mention{iri: held[i], deleted: true})
+	}
+	if errors.Is(err, actors.ErrUnreachable) {
+		return nil // The next sweep tries again.
+	}
+	return err
+}
