@@ -79,11 +79,8 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 		if err != nil {
 			return Report{}, err
 		}
-		// Consent is given to the words that the author sees, so an earlier revision lasts only while consent is unbroken.
-		if unbroken := before.Shareable && report.Shareable; edited || !unbroken {
-			if err := retireEarlier(tx, report, unbroken && patch.KeepPublished); err != nil {
-				return Report{}, err
-			}
+		if err := followConsent(tx, before, report, patch.KeepPublished); err != nil {
+			return Report{}, err
 		}
 		if err := s.holdRetries(tx, before, report.Audience); err != nil {
 			return Report{}, err
@@ -134,6 +131,15 @@ func (s *Service) Destroy(tx *database.Tx, report models.Report) error {
 		return err
 	}
 	return s.Changed(tx, report)
+}
+
+// followConsent lets an earlier revision last only while consent is unbroken, since consent is given to the words that the author sees.
+func followConsent(tx *database.Tx, before, after models.Report, keepPublished bool) error {
+	unbroken := before.Shareable && after.Shareable
+	if unbroken && before.RevisionID == after.RevisionID {
+		return nil
+	}
+	return retireEarlier(tx, after, unbroken && keepPublished)
 }
 
 // retireEarlier keeps every revision but the latest out of findings, for good.
