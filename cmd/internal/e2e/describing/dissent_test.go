@@ -70,7 +70,7 @@ func TestADissentBecomesAVariantOrAVoteInOneStep(t *testing.T) {
 	nameless := "/dissents/" + bea.Create(at(id)+"/dissents", rig.JSON{"text": "Guess, but say so.", "anonymous": true})
 	signed := "/dissents/" + cai.Create(at(id)+"/dissents", rig.JSON{"text": "The default is the harm."})
 
-	const ticked = `name="anonymous" value="true"[^>]* checked`
+	const ticked = `checked[^>]* name="anonymous"`
 	assert.Regexp(t, ticked, bea.Page(at(id)).Text, "a reply in one's own anonymous thread starts anonymous")
 	assert.NotRegexp(t, ticked, cai.Page(at(id)).Text)
 	cai.Post(nameless+"/variant", nil).Expect(http.StatusForbidden)

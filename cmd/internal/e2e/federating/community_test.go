@@ -81,6 +81,7 @@ func TestAnUpdateThatCannotBeReadStillTakesReportsAway(t *testing.T) {
 	id := c.NewID()
 	first := c.finding(id, "Theirs", 0)
 	at(first, "finding")["reports"] = []rig.JSON{{"title": "Withdrawn since", "observation": "Painful."}}
+	c.serve(first)
 	c.announce("Create", first)
 	require.Len(t, received(c.subscriber)[0].Reports, 1)
 	c.announce("Update", c.finding(id, strings.Repeat("Too long. ", 30), 1))

@@ -121,7 +121,7 @@ func TestSanctionsLeaveTheRightToReviseAndToUnsign(t *testing.T) {
 	finding := "/findings/" + rig.Publish(description, ada, bo)
 	in.Visitor().Get(finding).Expect(http.StatusOK, `"credit":"bo"`)
 
-	act(ada, models.ActPauseAnonymity, models.TargetReport, anonymous)
+	act(ada, models.ActSuspend, models.TargetReport, anonymous)
 	bo.Patch("/reports/"+signed, rig.JSON{"anonymous": true}).Expect(http.StatusForbidden, "paused anonymous posting")
 
 	act(ada, models.ActSuspend, models.TargetMember, string(bo.ID))
