@@ -122,8 +122,10 @@ func (q *Queue) hurry(ctx context.Context, peers func(*database.Tx) *gorm.DB) er
 	})
 }
 
+// due selects the peers that have something to be sent now. "IS TRUE" makes PostgreSQL read the deliveries once:
+// its statistics say that there are none, so in a burst it would read them all again for each peer.
 func due(tx *database.Tx) *gorm.DB {
-	return tx.Model(&models.Peer{}).Where("due_at <= ? AND origin IN (SELECT origin FROM deliveries WHERE NOT held)", tx.Now)
+	return tx.Model(&models.Peer{}).Where("due_at <= ? AND (origin IN (SELECT origin FROM deliveries WHERE NOT held)) IS TRUE", tx.Now)
 }
 
 func (q *Queue) sweep(ctx context.Context) error {
