@@ -22,7 +22,7 @@ const longestRun = time.Hour
 type options struct {
 	Size     string        `help:"The size to compare with usual." enum:"usual,large,huge" default:"huge"`
 	Postgres string        `help:"A PostgreSQL server on which databases may be made, in place of SQLite." placeholder:"URL"`
-	For      time.Duration `help:"How long each rate is measured." default:"2s"`
+	For      time.Duration `help:"How long each rate is measured." default:"5s"`
 	Only     []string      `help:"The measures to take." enum:"public,pages,inbox,delivery,vote" default:"public,pages,inbox,delivery,vote"`
 	Keep     string        `help:"Keep the seeded instances in this folder, and use them again." placeholder:"DIR"`
 	Profiles string        `help:"Save the server's CPU profile of each rate here." placeholder:"DIR"`

@@ -65,7 +65,23 @@ func (p *process) start(ctx context.Context, program string, args ...string) err
 		p.stop()
 		return fmt.Errorf("%w: %s", err, p.log.String())
 	}
-	time.Sleep(time.Second) // Its first sweeps.
+	return awaitQuiet(ctx)
+}
+
+// awaitQuiet lets a server's first sweeps end, in its own process and in the database's.
+func awaitQuiet(ctx context.Context) error {
+	const quietTicks = 20 // hundredths of a processor
+	busy := func() float64 {
+		stat, _ := os.ReadFile("/proc/stat")
+		return number(stat, `^cpu +(\d+)`) + number(stat, `^cpu +\d+ \d+ (\d+)`)
+	}
+	for range 60 {
+		before := busy()
+		if time.Sleep(time.Second); busy()-before < quietTicks || ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+	progress("the machine is busy with something else, which will show in the figures")
 	return nil
 }
 

@@ -70,6 +70,9 @@ func seed(ctx context.Context, a *app.App, of size) error {
 			return err
 		}
 	}
+	if err := a.Stances.TakeSnapshots(ctx); err != nil {
+		return err
+	}
 	if a.DB.Dialect == database.Postgres { // As autovacuum would have, over those years.
 		_, err = a.DB.Writer().ExecContext(ctx, "VACUUM ANALYZE")
 	}
