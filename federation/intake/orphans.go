@@ -24,11 +24,13 @@ func (s *Service) CheckOrphans(ctx context.Context) error {
 	if err != nil || len(communities) == 0 {
 		return err
 	}
-	return s.DB.Write(ctx, func(tx *database.Tx) (err error) {
+	return s.DB.Write(ctx, func(tx *database.Tx) error {
 		for _, community := range communities {
-			err = errors.Join(err, s.Jobs.Enqueue(tx, models.Reread{Community: community}))
+			if err := s.Jobs.Enqueue(tx, models.Reread{Community: community}); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 }
 
@@ -41,6 +43,7 @@ func (s *Service) Reread(ctx context.Context, job models.Reread) error {
 	}
 	held, err := database.Column[string](orphans(tx).Where("remote_actor = ?", job.Community), "remote_iri")
 	for i := 0; err == nil && i < len(held); i++ {
+		// Asked after as if said to be deleted, which fetches it whatever revision is held.
 		err = s.heed(ctx, community, mention{iri: held[i], deleted: true})
 	}
 	if errors.Is(err, actors.ErrUnreachable) {
