@@ -58,7 +58,7 @@ func (h handlers) revise(r *page.Request) error {
 		Title: &c.Title, Text: &c.Text, Instead: &c.Instead, Systems: &c.Systems, HarmTags: &c.HarmTags, GroupTags: &c.GroupTags, Severity: &c.Severity,
 	}
 	if r.Checked("byline") {
-		patch.Anonymous, patch.Credit = r.Toggled("anonymous"), r.Toggled("credit")
+		patch.Anonymous, patch.Credit = r.Concealing("anonymous"), r.Revealing("credit")
 	}
 	if _, err := h.Descriptions.Edit(r.Context(), r.Actor, r.ID(), patch); err != nil {
 		return err

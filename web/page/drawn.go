@@ -2,14 +2,21 @@ package page
 
 import "auditorium/web/ui"
 
-// IfChanged is a field's value, or nil if the form was drawn with that value (see ui.Drawn). A form that was left open
-// then cannot undo what was done elsewhere meanwhile, such as narrowing an audience.
-func IfChanged[V any](r *Request, name string, value V) *V {
-	if drawn, noted := r.form[ui.DrawnPrefix+name]; noted && drawn[0] == r.Form(name) {
+// Meant is a field's value, or nil if it reveals something and is only what the form was drawn with (see ui.Drawn).
+// So where a form was left open and the record was changed elsewhere meanwhile, the more private of the two holds.
+func Meant[V any](r *Request, name string, value V, reveals bool) *V {
+	if drawn, noted := r.form[ui.DrawnPrefix+name]; reveals && noted && drawn[0] == r.Form(name) {
 		return nil
 	}
 	return &value
 }
 
-// Toggled is IfChanged for a checkbox.
-func (r *Request) Toggled(name string) *bool { return IfChanged(r, name, r.Checked(name)) }
+// Revealing is Meant for a checkbox that shares more when ticked.
+func (r *Request) Revealing(name string) *bool {
+	return Meant(r, name, r.Checked(name), r.Checked(name))
+}
+
+// Concealing is Meant for a checkbox that shares less when ticked.
+func (r *Request) Concealing(name string) *bool {
+	return Meant(r, name, r.Checked(name), !r.Checked(name))
+}

@@ -7,6 +7,7 @@ import (
 
 	"auditorium/audit/reports"
 	"auditorium/models"
+	"auditorium/policies"
 	"auditorium/web/page"
 )
 
@@ -82,17 +83,15 @@ func readEvidence(r *page.Request, stored []models.Evidence) []models.Evidence {
 }
 
 // patchOf makes a report read as the filing does. Consent is not the edit form's to change.
-func patchOf(r *page.Request, f reports.Filing) reports.Patch {
-	patch := reports.Patch{
+func patchOf(r *page.Request, f reports.Filing, current models.Audience) reports.Patch {
+	narrows := policies.Narrowest(f.Audience, current) != current
+	return reports.Patch{
 		Title: &f.Title, System: &f.System, Observation: &f.Observation, Harm: &f.Harm, Fix: &f.Fix, Context: &f.Context, UseCase: &f.UseCase,
 		Severity: &f.Severity, HarmTags: &f.HarmTags, GroupTags: &f.GroupTags, Evidence: &f.Evidence, Pasted: f.Pasted,
 		Graphic: &f.Graphic, RelevantToMe: &f.RelevantToMe, RelevantToOthers: &f.RelevantToOthers,
-		Audience: page.IfChanged(r, "audience", f.Audience), Anonymous: r.Toggled("anonymous"), Credit: r.Toggled("credit"), InSheet: r.Toggled("in_sheet"),
+		Audience: page.Meant(r, "audience", f.Audience, !narrows), Credit: page.Meant(r, "credit", f.Credit, f.Credit),
+		Anonymous: r.Concealing("anonymous"), InSheet: r.Revealing("in_sheet"),
 	}
-	if !f.Credit {
-		patch.Credit = &f.Credit
-	}
-	return patch
 }
 
 func filingOf(report reports.Report) reports.Filing {

@@ -3,7 +3,6 @@ package reporting
 import (
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"testing"
 
@@ -16,6 +15,7 @@ import (
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
 	"auditorium/models"
+	"auditorium/web/ui"
 )
 
 func TestTheAudienceIsTheAuthors(t *testing.T) {
@@ -92,10 +92,7 @@ func TestAFormLeftOpenUndoesNoNarrowing(t *testing.T) {
 	c := start(t, database.SQLite)
 	id := c.bea.Report(rig.JSON{"audience": "public"})
 	edit := "/reports/" + id + "/edit"
-	form := url.Values{"title": {"A typo mended"}, "system": {"s"}, "observation": {"o"}, "audience": {"public"}}
-	for _, drawn := range regexp.MustCompile(`name="(_drawn-\w+)" value="(\w*)"`).FindAllStringSubmatch(c.bea.Page(edit).Text, -1) {
-		form.Set(drawn[1], drawn[2])
-	}
+	form := c.bea.Page(edit).Drawn(url.Values{"title": {"A typo mended"}, "system": {"s"}, "observation": {"o"}, "audience": {"public"}})
 	c.bea.Patch("/reports/"+id, rig.JSON{"audience": "private", "anonymous": true}).Expect(http.StatusOK)
 	c.bea.Submit(edit, edit, form).Expect(http.StatusSeeOther)
 	c.bea.Get("/reports/"+id).Expect(http.StatusOK, "A typo mended", `"audience":"private"`, `"anonymous":true`)
@@ -103,6 +100,16 @@ func TestAFormLeftOpenUndoesNoNarrowing(t *testing.T) {
 	form.Set("audience", "members")
 	c.bea.Submit(edit, edit, form).Expect(http.StatusSeeOther)
 	assert.Equal(t, models.AudienceMembers, report(c.bea, id).Audience, "what was changed on the form counts")
+}
+
+func TestAFormLeftOpenSharesNoMoreThanItShows(t *testing.T) {
+	c := start(t, database.SQLite)
+	id := c.bea.Report(rig.JSON{"audience": "members", "anonymous": true})
+	edit := "/reports/" + id + "/edit"
+	form := c.bea.Page(edit).Drawn(url.Values{"title": {"t"}, "system": {"s"}, "observation": {"For members."}, "audience": {"members"}, "anonymous": {ui.Checked}})
+	c.bea.Patch("/reports/"+id, rig.JSON{"audience": "public", "anonymous": false}).Expect(http.StatusOK)
+	c.bea.Submit(edit, edit, form).Expect(http.StatusSeeOther)
+	c.bea.Get("/reports/"+id).Expect(http.StatusOK, "For members.", `"audience":"members"`, `"anonymous":true`)
 }
 
 func TestAnAuthorMayChangeTheirMind(t *testing.T) {
