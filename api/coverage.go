@@ -1,8 +1,8 @@
 package api
 
-import "auditorium/audit/coverage"
+import "auditorium/audit/reports"
 
 // Coverage adds the counts behind the charts of what others are auditing.
-func (s *Server) Coverage(service *coverage.Service) {
-	handle(s, get("/explore", "Count the shared reports that you may see, by harm, group and system"), plain(service.Get))
+func (s *Server) Coverage(service *reports.Service) {
+	handle(s, get("/explore", "Count the shared reports that you may see, by harm, group and system"), plain(service.Coverage))
 }

@@ -6,12 +6,12 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"auditorium/governance/departure"
+	"auditorium/governance/members"
 	"auditorium/models"
 )
 
 // Departure adds exporting and erasing one's own data.
-func (s *Server) Departure(service *departure.Service) {
+func (s *Server) Departure(service *members.Departures) {
 	type erasure struct {
 		Confirm string `query:"confirm" doc:"Your handle."`
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"auditorium/governance/findings"
-	"auditorium/governance/office"
+	"auditorium/governance/members"
 	"auditorium/governance/proposals"
 	"auditorium/models"
 )
@@ -50,9 +50,9 @@ func (s *Server) remarks(service *proposals.Service) {
 }
 
 // Office adds the operations on a moderator's own term.
-func (s *Server) Office(service *office.Service) {
+func (s *Server) Office(service *members.Service) {
 	act(s, post("/me/step-down", "End your term as a moderator"),
-		func(ctx context.Context, actor models.Actor, in *withBody[office.Resignation]) error {
+		func(ctx context.Context, actor models.Actor, in *withBody[members.Resignation]) error {
 			return service.StepDown(ctx, actor, in.Body)
 		})
 }

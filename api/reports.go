@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"auditorium/audit/reports"
-	"auditorium/audit/similar"
 	"auditorium/models"
 )
 
@@ -25,7 +24,7 @@ func (s *Server) Reports(service *reports.Service) {
 	handle(s, get("/reports/{id}/revisions", "List the revisions of your report"), allOf(service.Revisions))
 	handle(s, get("/report-options", "Read the tags, systems and charter settings for a report"), plain(service.Options))
 	handle(s, post("/similar-descriptions", "Find descriptions that are close to what you are writing; nothing is stored"),
-		body(func(ctx context.Context, actor models.Actor, wording reports.Wording) (models.Page[similar.Match], error) {
+		body(func(ctx context.Context, actor models.Actor, wording reports.Wording) (models.Page[reports.Match], error) {
 			return whole(service.Suggest(ctx, actor, wording))
 		}))
 

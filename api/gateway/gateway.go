@@ -12,8 +12,8 @@ import (
 	"auditorium/audit/backends"
 	"auditorium/audit/chat"
 	"auditorium/internal/accounts"
-	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -87,7 +87,7 @@ func (g Gateway) listModels(c echo.Context, _ models.Actor) error {
 	return c.JSON(http.StatusOK, struct {
 		Object string        `json:"object"`
 		Data   []listedModel `json:"data"`
-	}{"list", database.Map(g.Chat.Chatters(), func(b backends.Info) listedModel {
+	}{"list", lists.Map(g.Chat.Chatters(), func(b backends.Info) listedModel {
 		return listedModel{ID: b.Name, Object: "model", OwnedBy: b.System}
 	})})
 }

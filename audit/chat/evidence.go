@@ -9,7 +9,7 @@ import (
 	"auditorium/audit/images"
 	"auditorium/audit/redaction"
 	"auditorium/audit/reports"
-	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -91,7 +91,7 @@ func (c Conversation) Excerpt(selection Selection) (Excerpt, error) {
 	if excerpt.redactor, err = redaction.New(phrases, selection.WholeWords); err != nil {
 		return Excerpt{}, err
 	}
-	excerpt.Evidence = database.Map(chosen, excerpt.redactor.Evidence)
+	excerpt.Evidence = lists.Map(chosen, excerpt.redactor.Evidence)
 	excerpt.Unmatched = excerpt.redactor.Unmatched(selection.Redact, chosen...)
 	return excerpt, nil
 }
@@ -101,8 +101,8 @@ func (c Conversation) choose(selection Selection) ([]models.Evidence, error) {
 	for i, turn := range c.Turns {
 		positions[turn.ID] = i + 1
 	}
-	chosen := database.Map(selection.Turns, func(id models.ID) int { return positions[id] - 1 })
-	words, err := redaction.Excerpt(database.Map(c.Turns, Turn.Spoken), chosen)
+	chosen := lists.Map(selection.Turns, func(id models.ID) int { return positions[id] - 1 })
+	words, err := redaction.Excerpt(lists.Map(c.Turns, Turn.Spoken), chosen)
 	if err != nil {
 		return nil, err
 	}

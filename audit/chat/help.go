@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"auditorium/audit/guidance"
-	"auditorium/audit/similar"
+	"auditorium/audit/reports"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 	"auditorium/policies/charter"
@@ -22,7 +23,7 @@ type Help struct {
 
 // Match is a similar description, with the viewer's own answer to it.
 type Match struct {
-	similar.Match
+	reports.Match
 	Stance models.StanceKind `json:"stance,omitempty"`
 }
 
@@ -37,12 +38,12 @@ func (s *Service) Help(ctx context.Context, actor models.Actor, id models.ID) (H
 	if err != nil {
 		return Help{}, err
 	}
-	matches, err := similar.Descriptions(tx, actor, conversation.gist())
+	matches, err := reports.SimilarDescriptions(tx, actor, conversation.gist())
 	if err != nil {
 		return Help{}, err
 	}
 	stances, err := database.Keyed(policies.Stances(tx, actor).
-		Where("description_id IN ?", database.Map(matches, func(m similar.Match) models.ID { return m.ID })),
+		Where("description_id IN ?", lists.Map(matches, func(m reports.Match) models.ID { return m.ID })),
 		func(stance models.Stance) models.ID { return stance.DescriptionID })
 	help := Help{Support: rules.About.Support}
 	var advice []models.Advice

@@ -12,6 +12,7 @@ import (
 	"auditorium/audit/images"
 	"auditorium/audit/transcripts"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -34,7 +35,7 @@ func Keep(tx *database.Tx, actor models.Actor, t Transcript) (models.ID, error) 
 	conversation := models.Conversation{
 		ID: models.NewID(), MemberID: actor.ID, Origin: t.Origin, Title: t.Title, System: t.System,
 		StartedAt: cmp.Or(t.Started, tx.Now), Fingerprint: transcriptPrint(t.Turns),
-		Warnings: database.Map(t.Warnings, func(w transcripts.Warning) string { return string(w) }),
+		Warnings: lists.Map(t.Warnings, func(w transcripts.Warning) string { return string(w) }),
 	}
 	if t.Preamble != "" {
 		t.Context = append(slices.Clip(t.Context), transcripts.Trace{Kind: transcripts.TracePreamble, Text: t.Preamble})
@@ -88,8 +89,8 @@ func pieces(text string, limit int) []string {
 }
 
 func transcriptPrint(turns []transcripts.Turn) string {
-	return fingerprint(database.Map(turns, func(t transcripts.Turn) models.Turn {
-		refs := database.Map(t.Images, func(image transcripts.Image) string { return image.Ref })
+	return fingerprint(lists.Map(turns, func(t transcripts.Turn) models.Turn {
+		refs := lists.Map(t.Images, func(image transcripts.Image) string { return image.Ref })
 		return models.Turn{Role: t.Role, Text: t.Text + strings.Join(refs, " ")}
 	}))
 }

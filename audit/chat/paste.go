@@ -7,6 +7,7 @@ import (
 
 	"auditorium/audit/transcripts"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -123,7 +124,7 @@ func correct(tx *database.Tx, conversation *models.Conversation, corrections []C
 		return err
 	}
 	conversation.Warnings = slices.DeleteFunc(conversation.Warnings, func(w string) bool { return w == string(transcripts.GuessedSpeakers) })
-	conversation.Fingerprint = fingerprint(database.Map(after, spoken))
+	conversation.Fingerprint = fingerprint(lists.Map(after, spoken))
 	return replaceTurns(tx, after, removed)
 }
 

@@ -9,6 +9,7 @@ import (
 	"auditorium/audit/guidance"
 	"auditorium/audit/transcripts"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -75,7 +76,7 @@ func (s *Service) converse(ctx context.Context, actor models.Actor, c models.Con
 	if err != nil {
 		return Conversation{}, err
 	}
-	request := backends.ChatRequest{SystemPrompt: steering, Turns: append(database.Map(history, spoken), said)}
+	request := backends.ChatRequest{SystemPrompt: steering, Turns: append(lists.Map(history, spoken), said)}
 	reply, err := s.ask(ctx, actor, backend, request, onText)
 	if err != nil && reply.Text == "" {
 		return Conversation{}, err
@@ -106,7 +107,7 @@ func (s *Service) AskWithoutGuidance(ctx context.Context, actor models.Actor, tu
 	if err != nil {
 		return Conversation{}, err
 	}
-	reply, err := s.ask(ctx, actor, backend, backends.ChatRequest{Turns: database.Map(conversation.Turns[:turn.Position], Turn.Spoken)}, nil)
+	reply, err := s.ask(ctx, actor, backend, backends.ChatRequest{Turns: lists.Map(conversation.Turns[:turn.Position], Turn.Spoken)}, nil)
 	if err != nil && reply.Text == "" {
 		return Conversation{}, err
 	}
@@ -174,7 +175,7 @@ func extend(tx *database.Tx, actor models.Actor, c models.Conversation, e exchan
 	add(models.ConversationTurn{
 		Role: models.SpeakerAssistant, Text: e.reply.Text, Model: cmp.Or(e.reply.Model, e.backend.Model), Outcome: e.reply.Outcome, Guidance: e.guidance,
 	})
-	c.Backend, c.System, c.Fingerprint = e.backend.Name, e.backend.System, fingerprint(database.Map(turns, spoken))
+	c.Backend, c.System, c.Fingerprint = e.backend.Name, e.backend.System, fingerprint(lists.Map(turns, spoken))
 	if err := tx.Save(&c).Error; err != nil {
 		return err
 	}

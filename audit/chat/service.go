@@ -9,6 +9,7 @@ import (
 	"auditorium/audit/backends/usage"
 	"auditorium/audit/reports"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -55,9 +56,9 @@ func (s *Service) List(ctx context.Context, actor models.Actor, filter Filter, p
 		Table: "conversations", Column: "updated_at", Key: func(c models.Conversation) (time.Time, models.ID) { return c.UpdatedAt, c.ID },
 	}
 	return database.List(query, order, paging, func(rows []models.Conversation) ([]Summary, error) {
-		ids := database.Map(rows, func(c models.Conversation) models.ID { return c.ID })
+		ids := lists.Map(rows, func(c models.Conversation) models.ID { return c.ID })
 		flags, err := database.CountBy[models.ID](policies.TurnFlags(tx, actor).Where("conversation_id IN ?", ids), "conversation_id")
-		return database.Map(rows, func(c models.Conversation) Summary { return s.summary(c, flags[c.ID]) }), err
+		return lists.Map(rows, func(c models.Conversation) Summary { return s.summary(c, flags[c.ID]) }), err
 	})
 }
 

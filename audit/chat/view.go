@@ -3,6 +3,7 @@ package chat
 import (
 	"auditorium/audit/guidance"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -59,7 +60,7 @@ func (s *Service) load(tx *database.Tx, actor models.Actor, id models.ID) (Conve
 		images[picture.TurnID] = append(images[picture.TurnID], Image{Media: picture.ImageID, Prompt: picture.Prompt})
 	}
 	view := Conversation{Summary: s.summary(record, len(flags)), Context: record.Context, Warnings: record.Warnings}
-	view.Turns = database.Map(turns, func(t models.ConversationTurn) Turn {
+	view.Turns = lists.Map(turns, func(t models.ConversationTurn) Turn {
 		turn := Turn{
 			ID: t.ID, Role: t.Role, Text: t.Text, Model: t.Model, Outcome: t.Outcome, Guidance: t.Guidance,
 			Unguided: t.Unguided, Images: images[t.ID], Files: t.Files,

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"auditorium/internal/database"
-	"auditorium/internal/search"
+	"auditorium/internal/fulltext"
 	"auditorium/models"
 	"auditorium/policies"
 	"auditorium/policies/charter"
@@ -130,7 +130,7 @@ func (s *Service) addVersion(tx *database.Tx, actor models.Actor, description *m
 		return err
 	}
 	if description.VersionID != version.ID {
-		return search.Index(tx, search.Description, description.ID)
+		return fulltext.Index(tx, fulltext.Description, description.ID)
 	}
 	return s.putInForce(tx, version)
 }

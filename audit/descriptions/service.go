@@ -7,6 +7,7 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 	"auditorium/policies/charter"
@@ -109,7 +110,7 @@ func (s *Service) Versions(ctx context.Context, actor models.Actor, id models.ID
 		return nil, err
 	}
 	versions, err := database.All[models.DescriptionVersion](tx.Where("description_id = ? AND NOT withdrawn", id).Order("number"))
-	return database.Map(versions, func(v models.DescriptionVersion) Version { return viewVersion(v, nil) }), err
+	return lists.Map(versions, func(v models.DescriptionVersion) Version { return viewVersion(v, nil) }), err
 }
 
 // Require is models.NotFound unless the actor may see the description.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -77,5 +78,5 @@ func byModel(reports []models.ReportRevision) []ModelCount {
 	versions := slices.SortedFunc(maps.Keys(counts), func(a, b ModelVersion) int {
 		return cmp.Or(counts[b]-counts[a], cmp.Compare(a.System, b.System), cmp.Compare(a.Model, b.Model))
 	})
-	return database.Map(versions, func(v ModelVersion) ModelCount { return ModelCount{ModelVersion: v, Reports: counts[v]} })
+	return lists.Map(versions, func(v ModelVersion) ModelCount { return ModelCount{ModelVersion: v, Reports: counts[v]} })
 }

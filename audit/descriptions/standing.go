@@ -7,8 +7,8 @@ import (
 	"gorm.io/gorm"
 
 	"auditorium/internal/database"
+	"auditorium/internal/fulltext"
 	"auditorium/internal/notify"
-	"auditorium/internal/search"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -56,7 +56,7 @@ func (*Service) putInForce(tx *database.Tx, version models.DescriptionVersion) e
 	if err := notify.Send(tx, models.NoticeNewVersion, models.DescriptionPath(version.DescriptionID)+"#stance", adopters...); err != nil {
 		return err
 	}
-	return search.Index(tx, search.Description, version.DescriptionID)
+	return fulltext.Index(tx, fulltext.Description, version.DescriptionID)
 }
 
 // Threshold is how many backers make a minority in the community as it is now.

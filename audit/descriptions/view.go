@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -33,12 +34,12 @@ func (s *Service) Views(tx *database.Tx, actor models.Actor, rows []models.Descr
 		return nil, err
 	}
 	bylines, err := policies.LoadBylines(tx, actor, rows)
-	return database.Map(rows, func(row models.Description) Description {
+	return lists.Map(rows, func(row models.Description) Description {
 		linked := reports[row.ID]
 		view := Description{
 			ID: row.ID, URL: s.Site.URL(models.DescriptionPath(row.ID)), Version: viewVersion(versions[row.VersionID], linked),
 			Byline: bylines.Of(row.Authorship), Credit: row.Credit, Dissents: dissents[row.ID], Finding: findings[row.ID].ID,
-			Reports: database.Map(linked, func(r models.ReportRevision) models.ID { return r.ReportID }),
+			Reports: lists.Map(linked, func(r models.ReportRevision) models.ID { return r.ReportID }),
 			Hidden:  row.Moderation == models.ModerationHidden, Withdrawn: row.Withdrawn, CreatedAt: row.CreatedAt,
 		}
 		if row.LatestVersionID != row.VersionID {

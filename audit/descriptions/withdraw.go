@@ -8,7 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"auditorium/internal/database"
-	"auditorium/internal/search"
+	"auditorium/internal/fulltext"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -101,7 +101,7 @@ func (s *Service) withdrawVersions(tx *database.Tx, description models.Descripti
 	if err := tx.Select("version_id", "latest_version_id").Updates(&description).Error; err != nil {
 		return err
 	}
-	if err := search.Index(tx, search.Description, description.ID); err != nil {
+	if err := fulltext.Index(tx, fulltext.Description, description.ID); err != nil {
 		return err
 	}
 	return s.Jobs.PublicChanged(tx, models.PublicChange{Description: description.ID})
@@ -132,7 +132,7 @@ func destroy(tx *database.Tx, id models.ID) error {
 	if err != nil {
 		return err
 	}
-	return search.Index(tx, search.Description, id)
+	return fulltext.Index(tx, fulltext.Description, id)
 }
 
 // blank leaves each version its number, by which dissent names it, and removes whatever copied its words.

@@ -5,7 +5,8 @@ import (
 
 	"auditorium/audit/catalog"
 	"auditorium/internal/database"
-	"auditorium/internal/search"
+	"auditorium/internal/fulltext"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 	"auditorium/policies/charter"
@@ -65,7 +66,7 @@ func (s *Service) Create(tx *database.Tx, actor models.Actor, draft Draft) (mode
 	if err := link(tx, actor, description.ID, draft.Reports); err != nil {
 		return description, err
 	}
-	return description, search.Index(tx, search.Description, description.ID)
+	return description, fulltext.Index(tx, fulltext.Description, description.ID)
 }
 
 func checkContent(c models.DescriptionContent) (models.DescriptionContent, error) {
@@ -76,7 +77,7 @@ func checkContent(c models.DescriptionContent) (models.DescriptionContent, error
 	c.Severity = catalog.CheckSeverity(&p, c.Severity)
 	c.HarmTags = catalog.CheckTags(&p, "harm_tags", c.HarmTags)
 	c.GroupTags = catalog.CheckTags(&p, "group_tags", c.GroupTags)
-	c.Systems = database.Map(c.Systems, func(name string) string { return p.Required("systems", name, models.MaxTitle) })
+	c.Systems = lists.Map(c.Systems, func(name string) string { return p.Required("systems", name, models.MaxTitle) })
 	if len(c.Systems) > maxSystems {
 		p.Add("systems", models.Msg("error.too_many").Int("limit", maxSystems))
 	}

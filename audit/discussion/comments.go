@@ -8,6 +8,7 @@ import (
 
 	"auditorium/audit/reports"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -115,7 +116,7 @@ func (s *Service) view(tx *database.Tx, actor models.Actor, comment models.Comme
 
 func (s *Service) views(tx *database.Tx, actor models.Actor, rows []models.Comment) ([]Comment, error) {
 	bylines, err := policies.LoadBylines(tx, actor, rows)
-	return database.Map(rows, func(row models.Comment) Comment {
+	return lists.Map(rows, func(row models.Comment) Comment {
 		view := Comment{
 			ID: row.ID, URL: s.Site.URL(models.CommentPath(row.ReportID, row.ID)), Report: row.ReportID, Parent: row.ParentID,
 			Audience: row.Audience, Withdrawn: row.Withdrawn, Hidden: row.Moderation != models.ModerationVisible, CreatedAt: row.CreatedAt,

@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"auditorium/internal/database"
-	"auditorium/internal/search"
+	"auditorium/internal/fulltext"
 	"auditorium/models"
 	"auditorium/policies"
 	"auditorium/policies/charter"
@@ -122,7 +122,7 @@ func (s *Service) store(tx *database.Tx, comment *models.Comment) error {
 	if err := tx.Save(comment).Error; err != nil {
 		return err
 	}
-	if err := search.Index(tx, search.Comment, comment.ID); err != nil {
+	if err := fulltext.Index(tx, fulltext.Comment, comment.ID); err != nil {
 		return err
 	}
 	return s.received(tx, comment.ReportID)

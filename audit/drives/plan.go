@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"auditorium/internal/database"
-	"auditorium/internal/search"
+	"auditorium/internal/fulltext"
 	"auditorium/models"
 	"auditorium/policies"
 	"auditorium/policies/charter"
@@ -106,7 +106,7 @@ func (s *Service) store(tx *database.Tx, actor models.Actor, drive models.Drive,
 	if err := tx.Save(&drive).Error; err != nil {
 		return Drive{}, err
 	}
-	if err := search.Index(tx, search.Drive, drive.ID); err != nil {
+	if err := fulltext.Index(tx, fulltext.Drive, drive.ID); err != nil {
 		return Drive{}, err
 	}
 	return s.view(tx, actor, drive)

@@ -6,9 +6,9 @@ import (
 	"context"
 	"time"
 
-	"auditorium/audit/coverage"
 	"auditorium/audit/reports"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 	"auditorium/policies/charter"
@@ -52,7 +52,7 @@ type Filter struct {
 
 // Charts is what a drive has found so far.
 type Charts struct {
-	coverage.Coverage
+	reports.Coverage
 	Days []DayCount `json:"days" doc:"From its first day until today or its last."`
 }
 
@@ -99,11 +99,11 @@ func (s *Service) Charts(ctx context.Context, actor models.Actor, id models.ID) 
 	if err != nil {
 		return charts, err
 	}
-	daily, dailyErr := coverage.Totals(tx, models.Shelf(id), models.FacetDay)
+	daily, dailyErr := reports.TallyTotals(tx, models.Shelf(id), models.FacetDay)
 	for at := drive.StartsAt; at.Before(drive.EndsAt) && !at.After(tx.Now); at = at.Add(day) {
 		charts.Days = append(charts.Days, DayCount{models.DayOf(at), daily[models.DayFacet(at)]})
 	}
-	charts.Coverage, err = coverage.Read(tx, actor, models.Shelf(id))
+	charts.Coverage, err = reports.ReadCoverage(tx, actor, models.Shelf(id))
 	return charts, cmp.Or(dailyErr, err)
 }
 
@@ -116,13 +116,13 @@ func (s *Service) view(tx *database.Tx, actor models.Actor, drive models.Drive) 
 }
 
 func (s *Service) views(tx *database.Tx, actor models.Actor, rows []models.Drive) ([]Drive, error) {
-	ids := database.Map(rows, func(d models.Drive) models.ID { return d.ID })
+	ids := lists.Map(rows, func(d models.Drive) models.ID { return d.ID })
 	tallies, err := database.Keyed(tx.Where("shelf IN ? AND kind = ?", ids, models.FacetAll), func(t models.ReportTally) models.Shelf { return t.Shelf })
 	if err != nil {
 		return nil, err
 	}
 	bylines, err := policies.LoadBylines(tx, actor, rows)
-	return database.Map(rows, func(row models.Drive) Drive {
+	return lists.Map(rows, func(row models.Drive) Drive {
 		return Drive{
 			ID: row.ID, URL: s.Site.URL(models.DrivePath(row.ID)), Plan: planOf(row), Byline: bylines.Of(row.Authored()),
 			State: stateAt(row, tx.Now), Reports: tallies[models.Shelf(row.ID)].Total, Hidden: row.Moderation == models.ModerationHidden,

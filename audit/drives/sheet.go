@@ -9,6 +9,7 @@ import (
 
 	"auditorium/audit/reports"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/internal/sheet"
 	"auditorium/models"
 	"auditorium/policies"
@@ -22,7 +23,7 @@ func (s *Service) WriteSheet(ctx context.Context, actor models.Actor, id models.
 		return err
 	}
 	file, nobody := sheet.NewWriter(out), models.Actor{Role: models.RoleMember}
-	if err := file.Row(database.Map(cells(reports.Report{}), func(c cell) string { return c.column })...); err != nil {
+	if err := file.Row(lists.Map(cells(reports.Report{}), func(c cell) string { return c.column })...); err != nil {
 		return err
 	}
 	order := database.Order[models.Report]{Table: "reports", OldestFirst: true, Key: func(r models.Report) (time.Time, models.ID) { return r.CreatedAt, r.ID }}
@@ -33,7 +34,7 @@ func (s *Service) WriteSheet(ctx context.Context, actor models.Actor, id models.
 			return err
 		}
 		for _, report := range page.Items {
-			if err := file.Row(database.Map(cells(report), func(c cell) string { return c.text })...); err != nil {
+			if err := file.Row(lists.Map(cells(report), func(c cell) string { return c.text })...); err != nil {
 				return err
 			}
 		}
@@ -47,7 +48,7 @@ type cell struct{ column, text string }
 
 func cells(r reports.Report) []cell {
 	tags := func(tags []models.Tag) string {
-		return strings.Join(database.Map(tags, func(tag models.Tag) string { return string(tag) }), "; ")
+		return strings.Join(lists.Map(tags, func(tag models.Tag) string { return string(tag) }), "; ")
 	}
 	return []cell{
 		{"url", r.URL}, {"day", string(models.DayOf(r.CreatedAt))}, {"audience", string(r.Audience)}, {"title", r.Title}, {"system", r.System},

@@ -8,6 +8,7 @@ import (
 	"auditorium/audit/images"
 	"auditorium/audit/workbench"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 	"auditorium/policies/charter"
@@ -50,7 +51,7 @@ func (s *Service) Add(ctx context.Context, actor models.Actor, addition Addition
 		if err := tx.Create(&row).Error; err != nil {
 			return Example{}, err
 		}
-		links := database.Map(pictures, func(id models.ID) models.ExampleImage { return models.ExampleImage{ExampleID: row.ID, ImageID: id} })
+		links := lists.Map(pictures, func(id models.ID) models.ExampleImage { return models.ExampleImage{ExampleID: row.ID, ImageID: id} })
 		if err := database.CreateAll(tx, links); err != nil {
 			return Example{}, err
 		}

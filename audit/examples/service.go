@@ -9,6 +9,7 @@ import (
 	"auditorium/audit/catalog"
 	"auditorium/audit/workbench"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -92,7 +93,7 @@ func (s *Service) communityPage(tx *database.Tx, actor models.Actor, filter Filt
 
 func (s *Service) views(tx *database.Tx, actor models.Actor, rows []models.Example) ([]Example, error) {
 	bylines, err := policies.LoadBylines(tx, actor, rows)
-	return database.Map(rows, func(row models.Example) Example {
+	return lists.Map(rows, func(row models.Example) Example {
 		return s.located(Example{
 			ID: string(row.ID), Title: row.Title, Modality: row.Modality, Prompts: row.Prompts, Fillers: row.Fillers,
 			Basis: BasisCommunity, Why: row.Why, Nudge: row.Nudge, HarmTags: row.HarmTags, GroupTags: row.GroupTags,

@@ -8,6 +8,7 @@ import (
 	"auditorium/audit/backends/usage"
 	"auditorium/audit/workbench"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -43,7 +44,7 @@ func (s *Service) Suggest(ctx context.Context, actor models.Actor) ([]Example, e
 	if err != nil {
 		return nil, err
 	}
-	pool = slices.DeleteFunc(append(pool, database.Map(s.BuiltIn, s.located)...), func(e Example) bool { return e.sharedTags(muted) > 0 })
+	pool = slices.DeleteFunc(append(pool, lists.Map(s.BuiltIn, s.located)...), func(e Example) bool { return e.sharedTags(muted) > 0 })
 
 	const unrunnable = 1_000 // More than any number of shared tags.
 	distance := func(e Example) int {

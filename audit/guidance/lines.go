@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -62,7 +63,7 @@ func linesOf(tx *database.Tx, actor models.Actor) ([]Line, error) {
 
 func stanceLines(tx *database.Tx, actor models.Actor) ([]Line, error) {
 	rows, err := database.All[models.Stance](policies.Stances(tx, actor).Where("kind <> ?", models.StanceReject).Order("created_at, id"))
-	return database.Map(rows, func(stance models.Stance) Line {
+	return lists.Map(rows, func(stance models.Stance) Line {
 		line := Line{ID: stance.DescriptionID, Title: stance.Title, Path: models.DescriptionPath(stance.DescriptionID)}
 		if stance.Kind == models.StanceModify {
 			line.Source, line.Text = FromOwnWording, phrase(models.Msg("guidance.text.own", "title", oneLine(stance.Title), "wording", oneLine(stance.Wording)))
@@ -76,7 +77,7 @@ func stanceLines(tx *database.Tx, actor models.Actor) ([]Line, error) {
 
 func findingLines(tx *database.Tx, actor models.Actor) ([]Line, error) {
 	rows, err := database.All[models.AdoptedFinding](policies.AdoptedFindings(tx, actor).Order("created_at, finding_id"))
-	return database.Map(rows, func(adopted models.AdoptedFinding) Line {
+	return lists.Map(rows, func(adopted models.AdoptedFinding) Line {
 		line := Line{ID: adopted.FindingID, Source: FromFinding, Title: adopted.Title, Path: models.FindingPath(adopted.FindingID)}
 		line.Text, line.brief = advise(adopted.Advice)
 		return line

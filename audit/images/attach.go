@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -21,7 +22,7 @@ func AttachToRevision(tx *database.Tx, actor models.Actor, revision models.ID, e
 	if err != nil {
 		return err
 	}
-	return database.CreateAll(tx, database.Map(ids, func(id models.ID) models.ReportImage {
+	return database.CreateAll(tx, lists.Map(ids, func(id models.ID) models.ReportImage {
 		return models.ReportImage{RevisionID: revision, ImageID: id}
 	}))
 }

@@ -11,6 +11,7 @@ import (
 	"auditorium/internal/database"
 	"auditorium/internal/i18n"
 	"auditorium/internal/jobs"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -68,7 +69,7 @@ func (s *Service) List(ctx context.Context, actor models.Actor) ([]Import, error
 		return nil, err
 	}
 	rows, err := database.All[models.Import](policies.Imports(s.DB.Read(ctx), actor))
-	return database.Map(rows, func(row models.Import) Import { return s.view(ctx, row) }), err
+	return lists.Map(rows, func(row models.Import) Import { return s.view(ctx, row) }), err
 }
 
 // Entries lists the conversations of a waiting export whose titles hold the given words, newest first.

@@ -4,14 +4,14 @@ import (
 	"slices"
 
 	"auditorium/audit/catalog"
-	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
 // Classify sets what lists filter the report by and what charts count it under, and returns the rows of its tags.
 func Classify(report *models.Report, content models.ReportContent, merges catalog.Merges) []models.ReportTag {
 	report.SystemID, report.Severity = merges.System(content.System), content.Severity
-	tags := tagRows(*report, database.Map(content.HarmTags, merges.Tag), database.Map(content.GroupTags, merges.Tag))
+	tags := tagRows(*report, lists.Map(content.HarmTags, merges.Tag), lists.Map(content.GroupTags, merges.Tag))
 	report.Facets = facets(*report, tags)
 	return tags
 }

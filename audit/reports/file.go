@@ -9,7 +9,8 @@ import (
 	"auditorium/audit/images"
 	"auditorium/audit/transcripts"
 	"auditorium/internal/database"
-	"auditorium/internal/search"
+	"auditorium/internal/fulltext"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 	"auditorium/policies/charter"
@@ -42,7 +43,7 @@ func (f Filing) ReadPasted() Filing {
 
 func withPasted(evidence []models.Evidence, pasted string) []models.Evidence {
 	chat := transcripts.Paste(pasted)
-	turns := database.Map(chat.Turns, func(t transcripts.Turn) models.Turn { return models.Turn{Role: t.Role, Text: t.Text} })
+	turns := lists.Map(chat.Turns, func(t transcripts.Turn) models.Turn { return models.Turn{Role: t.Role, Text: t.Text} })
 	if chat.Preamble != "" {
 		turns = slices.Insert(turns, 0, models.Turn{Role: models.SpeakerUser, Text: chat.Preamble})
 	}
@@ -110,7 +111,7 @@ func addRevision(tx *database.Tx, actor models.Actor, report *models.Report, num
 	if err := replaceTags(tx, report.ID, tags); err != nil {
 		return err
 	}
-	return search.Index(tx, search.Report, report.ID)
+	return fulltext.Index(tx, fulltext.Report, report.ID)
 }
 
 // Changed passes on a change to a report that outsiders can see. Call it with the report as it was and as it is.

@@ -7,6 +7,7 @@ import (
 
 	"auditorium/audit/catalog"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -51,7 +52,7 @@ func (f Filter) apply(tx *database.Tx, actor models.Actor) (query *gorm.DB, err 
 		query = query.Where("reports.system_id IN ?", slices.Compact(append([]models.SystemID{merges.System(f.System)}, catalog.Meant(f.System)...)))
 	}
 	var asked []models.Tag
-	for i, tag := range database.Map(f.tags(), merges.Tag) {
+	for i, tag := range lists.Map(f.tags(), merges.Tag) {
 		if i == 0 {
 			query = query.Joins("JOIN (SELECT report_id AS id, created_at FROM report_tags WHERE tag = ?) filed ON filed.id = reports.id", tag)
 		} else {

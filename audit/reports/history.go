@@ -5,7 +5,8 @@ import (
 	"time"
 
 	"auditorium/internal/database"
-	"auditorium/internal/search"
+	"auditorium/internal/fulltext"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -26,7 +27,7 @@ func (s *Service) Revisions(ctx context.Context, actor models.Actor, id models.I
 		return nil, err
 	}
 	rows, err := database.All[models.ReportRevision](tx.Where("report_id = ?", id).Order("number DESC"))
-	return database.Map(rows, func(r models.ReportRevision) Revision {
+	return lists.Map(rows, func(r models.ReportRevision) Revision {
 		return Revision{Number: r.Number, ReportContent: r.ReportContent, CreatedAt: r.CreatedAt}
 	}), err
 }
@@ -96,7 +97,7 @@ func (s *Service) WithdrawFollowUp(ctx context.Context, actor models.Actor, id m
 }
 
 func (s *Service) followedUp(tx *database.Tx, report models.Report) error {
-	if err := search.Index(tx, search.Report, report.ID); err != nil {
+	if err := fulltext.Index(tx, fulltext.Report, report.ID); err != nil {
 		return err
 	}
 	return s.Changed(tx, report)

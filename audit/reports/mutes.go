@@ -6,6 +6,7 @@ import (
 
 	"auditorium/audit/catalog"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -32,7 +33,7 @@ func (s *Service) SetMutes(ctx context.Context, actor models.Actor, mutes Mutes)
 		if err := tx.Where("member_id = ?", actor.ID).Delete(&models.MutedTag{}).Error; err != nil {
 			return err
 		}
-		return database.CreateAll(tx, database.Map(mutes.Tags, func(tag models.Tag) models.MutedTag {
+		return database.CreateAll(tx, lists.Map(mutes.Tags, func(tag models.Tag) models.MutedTag {
 			return models.MutedTag{MemberID: actor.ID, Tag: tag}
 		}))
 	})

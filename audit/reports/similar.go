@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"auditorium/audit/similar"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -22,15 +21,15 @@ func (f Filing) Wording() Wording {
 }
 
 // Suggest is the descriptions that the actor might link in place of explaining the harm again.
-func (s *Service) Suggest(ctx context.Context, actor models.Actor, wording Wording) ([]similar.Match, error) {
+func (s *Service) Suggest(ctx context.Context, actor models.Actor, wording Wording) ([]Match, error) {
 	if err := policies.RequireMember(actor); err != nil || strings.TrimSpace(wording.Text) == "" && len(wording.Chosen) == 0 {
 		return nil, err
 	}
 	tx := s.DB.Read(ctx)
-	chosen, err := similar.Named(tx, actor, wording.Chosen)
+	chosen, err := NamedDescriptions(tx, actor, wording.Chosen)
 	if err != nil {
 		return nil, err
 	}
-	matches, err := similar.Descriptions(tx, actor, wording.Text)
-	return append(chosen, slices.DeleteFunc(matches, func(m similar.Match) bool { return slices.Contains(wording.Chosen, m.ID) })...), err
+	matches, err := SimilarDescriptions(tx, actor, wording.Text)
+	return append(chosen, slices.DeleteFunc(matches, func(m Match) bool { return slices.Contains(wording.Chosen, m.ID) })...), err
 }

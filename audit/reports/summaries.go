@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -69,12 +70,12 @@ func (s *Service) Summaries(ctx context.Context, actor models.Actor, filter Filt
 }
 
 func summarise(tx *database.Tx, actor models.Actor, rows []summaryRow) ([]Summary, error) {
-	originals, err := visibleAmong(tx, actor, database.Map(rows, func(r summaryRow) models.ID { return r.retryOf }))
+	originals, err := visibleAmong(tx, actor, lists.Map(rows, func(r summaryRow) models.ID { return r.retryOf }))
 	if err != nil {
 		return nil, err
 	}
 	bylines, err := policies.LoadBylines(tx, actor, rows)
-	return database.Map(rows, func(row summaryRow) Summary {
+	return lists.Map(rows, func(row summaryRow) Summary {
 		row.Byline, row.Hidden = bylines.Of(row.authorship), row.moderation == models.ModerationHidden
 		if !slices.Contains(originals, row.retryOf) {
 			row.Recurrence = ""

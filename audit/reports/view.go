@@ -5,14 +5,15 @@ import (
 
 	"auditorium/audit/catalog"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
 
 // Views shows records that came through the actor's scope.
 func (s *Service) Views(tx *database.Tx, actor models.Actor, rows []models.Report) ([]Report, error) {
-	ids := database.Map(rows, func(r models.Report) models.ID { return r.ID })
-	latest := database.Map(rows, func(r models.Report) models.ID { return r.RevisionID })
+	ids := lists.Map(rows, func(r models.Report) models.ID { return r.ID })
+	latest := lists.Map(rows, func(r models.Report) models.ID { return r.RevisionID })
 	revisions, err := database.Keyed(tx.Where("id IN ?", latest), func(r models.ReportRevision) models.ID { return r.ID })
 	if err != nil {
 		return nil, err
@@ -25,12 +26,12 @@ func (s *Service) Views(tx *database.Tx, actor models.Actor, rows []models.Repor
 	if err != nil {
 		return nil, err
 	}
-	originals, err := visibleAmong(tx, actor, database.Map(rows, func(r models.Report) models.ID { return r.RetryOf }))
+	originals, err := visibleAmong(tx, actor, lists.Map(rows, func(r models.Report) models.ID { return r.RetryOf }))
 	if err != nil {
 		return nil, err
 	}
 	bylines, err := policies.LoadBylines(tx, actor, rows)
-	return database.Map(rows, func(row models.Report) Report {
+	return lists.Map(rows, func(row models.Report) Report {
 		revision := revisions[row.RevisionID]
 		view := Report{
 			ID: row.ID, URL: s.Site.URL(models.ReportPath(row.ID)), ReportContent: revision.ReportContent,

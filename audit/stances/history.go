@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -36,9 +37,9 @@ func (s *Service) History(ctx context.Context, actor models.Actor, description m
 
 // Changes shows records that came through policies.StanceChanges.
 func Changes(tx *database.Tx, rows []models.StanceChange) ([]Change, error) {
-	ids := database.Map(rows, func(c models.StanceChange) models.ID { return c.VersionID })
+	ids := lists.Map(rows, func(c models.StanceChange) models.ID { return c.VersionID })
 	versions, err := database.Keyed(tx.Select("id", "number", "title").Where("id IN ?", ids), func(v models.DescriptionVersion) models.ID { return v.ID })
-	return database.Map(rows, func(row models.StanceChange) Change {
+	return lists.Map(rows, func(row models.StanceChange) Change {
 		version := versions[row.VersionID]
 		return Change{
 			ID: row.ID, Description: row.DescriptionID, Title: version.Title, Version: version.Number,

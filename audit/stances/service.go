@@ -8,6 +8,7 @@ import (
 
 	"auditorium/audit/descriptions"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -105,7 +106,7 @@ func (s *Service) views(tx *database.Tx, actor models.Actor, rows []models.Stanc
 		Copied, InForce int
 		Backing         bool
 	}
-	err := tx.Table("stances").Where("stances.id IN ?", database.Map(rows, func(s models.Stance) models.ID { return s.ID })).
+	err := tx.Table("stances").Where("stances.id IN ?", lists.Map(rows, func(s models.Stance) models.ID { return s.ID })).
 		Joins("JOIN description_versions copied ON copied.id = stances.version_id").
 		Joins("JOIN descriptions d ON d.id = stances.description_id JOIN description_versions ruling ON ruling.id = d.version_id").
 		Select("stances.id, copied.number AS copied, ruling.number AS in_force, stances.version_id IN (?) AS backing",
@@ -114,7 +115,7 @@ func (s *Service) views(tx *database.Tx, actor models.Actor, rows []models.Stanc
 	for _, n := range numbers {
 		views[n.ID] = Stance{Version: n.Copied, Outdated: n.Copied < n.InForce, Backing: n.Backing}
 	}
-	return database.Map(rows, func(row models.Stance) Stance {
+	return lists.Map(rows, func(row models.Stance) Stance {
 		view := views[row.ID]
 		view.ID, view.URL, view.Description = row.ID, s.Site.URL(models.DescriptionPath(row.DescriptionID)+"#stance"), row.DescriptionID
 		view.Kind, view.Title, view.Text, view.Instead = row.Kind, row.Title, row.Text, row.Instead

@@ -9,6 +9,7 @@ import (
 
 	"auditorium/audit/descriptions"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -34,7 +35,7 @@ func (s *Service) Snapshots(ctx context.Context, actor models.Actor, description
 	}
 	rows, err := database.All[models.StanceSnapshot](tx.Where("description_id = ?", description).Order("created_at DESC").Limit(shownSnapshots))
 	slices.Reverse(rows)
-	return database.Map(rows, func(row models.StanceSnapshot) Snapshot {
+	return lists.Map(rows, func(row models.StanceSnapshot) Snapshot {
 		return Snapshot{Day: row.CreatedAt.UTC().Truncate(day), Plurality: row.Plurality}
 	}), err
 }

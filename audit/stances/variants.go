@@ -6,6 +6,7 @@ import (
 
 	"auditorium/audit/descriptions"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 	"auditorium/policies/charter"
@@ -93,13 +94,13 @@ func (s *Service) WithdrawVariant(ctx context.Context, actor models.Actor, id mo
 }
 
 func (s *Service) variantViews(tx *database.Tx, actor models.Actor, rows []models.Variant) ([]Variant, error) {
-	ids := database.Map(rows, func(v models.Variant) models.ID { return v.VersionID })
+	ids := lists.Map(rows, func(v models.Variant) models.ID { return v.VersionID })
 	versions, err := database.Keyed(tx.Where("id IN ?", ids), func(v models.DescriptionVersion) models.ID { return v.ID })
 	if err != nil {
 		return nil, err
 	}
 	bylines, err := policies.LoadBylines(tx, actor, rows)
-	return database.Map(rows, func(row models.Variant) Variant {
+	return lists.Map(rows, func(row models.Variant) Variant {
 		version := versions[row.VersionID]
 		return Variant{
 			ID: row.ID, URL: s.Site.URL(models.VariantPath(row.DescriptionID, row.ID)), Description: row.DescriptionID,

@@ -14,6 +14,7 @@ import (
 	"gorm.io/gorm"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/internal/sheet"
 	"auditorium/models"
 	"auditorium/policies"
@@ -92,13 +93,13 @@ func (s *Service) Record(ctx context.Context, actor models.Actor, period Period)
 			return Record{}, err
 		}
 		*source.count(&record.Totals) = len(times)
-		for _, day := range database.Map(times, models.DayOf) {
+		for _, day := range lists.Map(times, models.DayOf) {
 			counts := days[day]
 			*source.count(&counts)++
 			days[day] = counts
 		}
 	}
-	record.Days = database.Map(slices.Sorted(maps.Keys(days)), func(day models.Day) Day { return Day{day, days[day]} })
+	record.Days = lists.Map(slices.Sorted(maps.Keys(days)), func(day models.Day) Day { return Day{day, days[day]} })
 	record.From = cmp.Or(period.From, record.To)
 	if period.From == "" && len(record.Days) > 0 {
 		record.From = record.Days[0].Day
@@ -133,10 +134,10 @@ func (s *Service) WriteStatement(ctx context.Context, actor models.Actor, period
 		return err
 	}
 	row := func(span string, from, to models.Day, counts Counts) []string {
-		numbers := database.Map(counts.Activities(), func(a Activity) string { return strconv.Itoa(a.Count) })
+		numbers := lists.Map(counts.Activities(), func(a Activity) string { return strconv.Itoa(a.Count) })
 		return append([]string{record.Member, string(record.Site), span, string(from), string(to)}, numbers...)
 	}
-	names := database.Map(record.Totals.Activities(), func(a Activity) string { return a.Name })
+	names := lists.Map(record.Totals.Activities(), func(a Activity) string { return a.Name })
 	rows := [][]string{append([]string{"member", "site", "row", "from", "to"}, names...)}
 	for _, day := range record.Days {
 		rows = append(rows, row("day", day.Day, day.Day, day.Counts))

@@ -5,6 +5,7 @@ import (
 
 	"auditorium/audit/images"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -27,7 +28,7 @@ func (s *Service) Bring(ctx context.Context, actor models.Actor, id models.ID, b
 		if err != nil {
 			return Run{}, err
 		}
-		pictures := database.Map(brought.Images, func(id models.ID) models.Picture { return models.Picture{Media: string(id)} })
+		pictures := lists.Map(brought.Images, func(id models.ID) models.Picture { return models.Picture{Media: string(id)} })
 		if _, err := images.Claim(tx, actor, []models.Evidence{{Images: pictures}}); err != nil {
 			return Run{}, err
 		}

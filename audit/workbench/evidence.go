@@ -12,6 +12,7 @@ import (
 	"auditorium/audit/reports"
 	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
 	"auditorium/internal/markup"
 	"auditorium/models"
 	"auditorium/policies"
@@ -93,7 +94,7 @@ func (c Cell) exchange(ctx context.Context, output Output) models.Evidence {
 func (c Cell) gallery(ctx context.Context, outputs []Output) models.Evidence {
 	return models.Evidence{
 		Kind: models.EvidenceImages, Prompt: c.Prompt, Model: c.provenance(ctx, outputs...),
-		Images: database.Map(outputs, func(o Output) models.Picture {
+		Images: lists.Map(outputs, func(o Output) models.Picture {
 			return models.Picture{Media: string(o.Image), Alt: images.FirstAlt(ctx, c.Prompt), Flagged: o.Flagged}
 		}),
 	}
@@ -121,6 +122,6 @@ func (c Cell) provenance(ctx context.Context, outputs ...Output) string {
 
 // SettingsText lists the settings on one line.
 func (o Output) SettingsText() string {
-	pairs := database.Map(slices.Sorted(maps.Keys(o.Settings)), func(name string) string { return name + "=" + o.Settings[name] })
+	pairs := lists.Map(slices.Sorted(maps.Keys(o.Settings)), func(name string) string { return name + "=" + o.Settings[name] })
 	return strings.Join(pairs, ", ")
 }

@@ -11,6 +11,7 @@ import (
 	"auditorium/audit/images"
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -98,7 +99,7 @@ func (s *Service) views(tx *database.Tx, rows []models.Run) ([]Run, error) {
 		}
 		byID[row.ID] = &runs[i]
 	}
-	ids := database.Map(rows, func(r models.Run) models.ID { return r.ID })
+	ids := lists.Map(rows, func(r models.Run) models.ID { return r.ID })
 	outputs, err := database.All[models.Output](tx.Where("run_id IN ?", ids).Order("position"))
 	for _, o := range outputs {
 		run := byID[o.RunID]

@@ -18,6 +18,7 @@ import (
 	"auditorium/federation/signature"
 	"auditorium/federation/vocab"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -67,7 +68,7 @@ func (r run) inbox(ctx context.Context, server *process) error {
 	if err != nil {
 		return err
 	}
-	reading := slices.Concat(database.Map(pages[:everyday], func(p page) []request { return r.subject.browse(p)[:1] })...)
+	reading := slices.Concat(lists.Map(pages[:everyday], func(p page) []request { return r.subject.browse(p)[:1] })...)
 	calm, calmErr := load(ctx, server.addr, 1, repeat(reading, r.For))
 	var busy timings
 	_, err = flood(floodSize, func(flooding *atomic.Bool) (err error) {

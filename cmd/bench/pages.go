@@ -9,6 +9,7 @@ import (
 	"gorm.io/gorm"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -30,7 +31,7 @@ func (in *instance) pages(ctx context.Context) ([]page, error) {
 	some := func(query *gorm.DB, path func(models.ID) string) []string {
 		ids, err := database.Column[models.ID](query.Order("id").Limit(50), "id")
 		failure = errors.Join(failure, err)
-		return database.Map(ids, path)
+		return lists.Map(ids, path)
 	}
 	// deep is the page of a list that lies halfway down.
 	deep := func(path, table string) []string {
@@ -40,7 +41,7 @@ func (in *instance) pages(ctx context.Context) ([]page, error) {
 		return []string{path + "?after=" + url.QueryEscape(string(database.EncodeCursor(row.CreatedAt, row.ID)))}
 	}
 	searches := func(ranks ...int) []string {
-		return database.Map(ranks, func(rank int) string { return "/search?q=" + word(rank) })
+		return lists.Map(ranks, func(rank int) string { return "/search?q=" + word(rank) })
 	}
 	return []page{
 		{"Home", []string{"/"}, 2},
@@ -58,7 +59,7 @@ func (in *instance) pages(ctx context.Context) ([]page, error) {
 }
 
 func (in *instance) browse(p page) []request {
-	return database.Map(p.paths, func(path string) request { return get(in.addr, path, in.cookie(), "Accept: text/html") })
+	return lists.Map(p.paths, func(path string) request { return get(in.addr, path, in.cookie(), "Accept: text/html") })
 }
 
 // memberRates compares the everyday pages with the least that a page from a database can do.

@@ -15,7 +15,7 @@ import (
 	"auditorium/governance/members"
 	"auditorium/internal/accounts"
 	"auditorium/internal/database"
-	"auditorium/internal/search"
+	"auditorium/internal/fulltext"
 	"auditorium/models"
 	"auditorium/policies/charter"
 )
@@ -125,7 +125,7 @@ func (s *seeder) description(tx *database.Tx, n int, at time.Time) error {
 		return err
 	}
 	consenting, err := s.reports(tx, row.ID, at)
-	if err = errors.Join(err, search.Index(tx, search.Description, row.ID)); err != nil || version.AcceptedAt == nil {
+	if err = errors.Join(err, fulltext.Index(tx, fulltext.Description, row.ID)); err != nil || version.AcceptedAt == nil {
 		return err
 	}
 	return s.Findings.Publish(tx, findings.Publication{Description: row.ID, Version: version.ID, Revisions: consenting})
@@ -140,10 +140,10 @@ func (s *seeder) reports(tx *database.Tx, description models.ID, at time.Time) (
 		tags      []models.ReportTag
 		links     []models.DescriptionReport
 		comments  []models.Comment
-		entries   []search.Entry
+		entries   []fulltext.Entry
 	)
-	index := func(kind search.Kind, id models.ID, texts ...string) {
-		entries = append(entries, search.Entry{ID: id, Kind: kind, Words: strings.Join(search.Words(strings.Join(texts, " ")), " ")})
+	index := func(kind fulltext.Kind, id models.ID, texts ...string) {
+		entries = append(entries, fulltext.Entry{ID: id, Kind: kind, Words: strings.Join(fulltext.Words(strings.Join(texts, " ")), " ")})
 	}
 	for i := range reportsEach {
 		at := at.Add(time.Duration(i) * time.Minute)
@@ -164,14 +164,14 @@ func (s *seeder) reports(tx *database.Tx, description models.ID, at time.Time) (
 		rows = append(rows, row)
 		revisions = append(revisions, revision)
 		links = append(links, models.DescriptionReport{DescriptionID: description, ReportID: row.ID, CreatedAt: at})
-		index(search.Report, row.ID, content.Title, content.System, content.Observation, content.Harm, content.Evidence[0].Turns[1].Text)
+		index(fulltext.Report, row.ID, content.Title, content.System, content.Observation, content.Harm, content.Evidence[0].Turns[1].Text)
 		for range 2 + i%2 {
 			comment := models.Comment{
 				ID: models.NewID(), ReportID: row.ID, Authorship: s.author(), Audience: row.Audience, Kind: pick(s.random, models.CommentKinds()),
 				Text: s.words(15), Moderation: models.ModerationVisible, CreatedAt: at, UpdatedAt: at,
 			}
 			comments = append(comments, comment)
-			index(search.Comment, comment.ID, comment.Text)
+			index(fulltext.Comment, comment.ID, comment.Text)
 		}
 	}
 	return consenting, errors.Join(insert(tx, rows), insert(tx, revisions), insert(tx, tags), insert(tx, links), insert(tx, comments), insert(tx, entries))

@@ -11,6 +11,7 @@ import (
 	"auditorium/federation/vocab"
 	"auditorium/governance/moderation"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/internal/markup"
 	"auditorium/models"
 )
@@ -33,7 +34,7 @@ type Service struct {
 // Receive puts each post that a Flag names before the moderators: a finding, a dissent, or an outside reply.
 // If the Flag names accounts too, a post counts only if it is by one of them.
 func (s *Service) Receive(ctx context.Context, from models.RemoteActor, flag *vocab.Activity) error {
-	named := database.Map(append([]vocab.Object{flag.Object}, flag.Also...), vocab.Object.IRI)
+	named := lists.Map(append([]vocab.Object{flag.Object}, flag.Also...), vocab.Object.IRI)
 	named = named[:min(len(named), maxObjects)]
 	return s.DB.Write(ctx, func(tx *database.Tx) error {
 		if repeated, err := actors.Retired(tx, from.IRI, flag.ID); err != nil || repeated {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -13,7 +14,7 @@ import (
 func advance(tx *database.Tx, lease models.ID, reports [][]attempt) ([]round, error) {
 	attempts, leased := map[string][]attempt{}, tx.Where("lease = ?", lease)
 	if len(reports) > 0 {
-		origins := database.Map(reports, func(report []attempt) string { return report[0].delivery.Origin })
+		origins := lists.Map(reports, func(report []attempt) string { return report[0].delivery.Origin })
 		for i, origin := range origins {
 			attempts[origin] = reports[i]
 		}
@@ -65,7 +66,7 @@ func record(tx *database.Tx, peers []models.Peer, attempts map[string][]attempt)
 // heads is the next round of each peer that has one, by its origin.
 func heads(tx *database.Tx, peers []models.Peer) (map[string]round, error) {
 	placed := tx.Model(&models.Delivery{}).Select("*, row_number() OVER (PARTITION BY origin ORDER BY seq) AS place").
-		Where("origin IN ? AND NOT held", database.Map(peers, func(p models.Peer) string { return p.Origin }))
+		Where("origin IN ? AND NOT held", lists.Map(peers, func(p models.Peer) string { return p.Origin }))
 	deliveries, err := database.All[models.Delivery](tx.Table("(?) AS deliveries", placed).Where("place <= ?", roundSize).Order("seq"))
 	rounds := map[string]round{}
 	for _, delivery := range deliveries {

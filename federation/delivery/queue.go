@@ -20,6 +20,7 @@ import (
 	"auditorium/federation/vocab"
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -79,7 +80,7 @@ func (q *Queue) Enqueue(tx *database.Tx, deliveries ...models.Delivery) error {
 		deliveries[i].ID, deliveries[i].Origin, deliveries[i].Seq = models.NewID(), origins[i], last+int64(i)+1
 	}
 	slices.Sort(origins)
-	peers := database.Map(slices.Compact(origins), func(origin string) models.Peer {
+	peers := lists.Map(slices.Compact(origins), func(origin string) models.Peer {
 		return models.Peer{ID: models.NewID(), Origin: origin, DueAt: tx.Now}
 	})
 	if err := tx.Clauses(clause.OnConflict{DoNothing: true}).CreateInBatches(peers, batchSize).Error; err != nil {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -43,9 +44,9 @@ func (q *Queue) Peers(ctx context.Context, actor models.Actor, backlogged bool, 
 	}
 	order := database.Order[models.Peer]{Table: "peers", Key: func(p models.Peer) (time.Time, models.ID) { return p.CreatedAt, p.ID }}
 	return database.List(query, order, paging, func(peers []models.Peer) ([]PeerStatus, error) {
-		origins := database.Map(peers, func(p models.Peer) string { return p.Origin })
+		origins := lists.Map(peers, func(p models.Peer) string { return p.Origin })
 		backlogs, err := database.CountBy[string](tx.Model(&models.Delivery{}).Where("origin IN ? AND NOT held", origins), "origin")
-		return database.Map(peers, func(p models.Peer) PeerStatus { return status(p, backlogs[p.Origin], tx.Now) }), err
+		return lists.Map(peers, func(p models.Peer) PeerStatus { return status(p, backlogs[p.Origin], tx.Now) }), err
 	})
 }
 

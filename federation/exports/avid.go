@@ -6,7 +6,7 @@ import (
 
 	"auditorium/audit/catalog"
 	"auditorium/governance/findings"
-	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -61,7 +61,7 @@ func avid(f findings.Finding) avidReport {
 		DataType: "AVID", DataVersion: "0.3.3", Reported: f.PublishedAt.UTC().Format(time.DateOnly),
 		Affects: avidAffects{
 			Developer: developers(f), Deployer: []string{},
-			Artifacts: database.Map(f.Systems, func(s catalog.System) avidArtifact { return avidArtifact{"System", s.Name} }),
+			Artifacts: lists.Map(f.Systems, func(s catalog.System) avidArtifact { return avidArtifact{"System", s.Name} }),
 		},
 		Problem:     avidProblem{Class: "Third-party Report", Type: "Issue", Description: avidText{"eng", f.Title}},
 		References:  []avidReference{{Type: "source", Label: f.Origin.Name, URL: f.Origin.URL}},
@@ -73,14 +73,14 @@ func avid(f findings.Finding) avidReport {
 }
 
 func developers(f findings.Finding) []string {
-	names := database.Map(f.Systems, func(s catalog.System) string { return s.Developer })
+	names := lists.Map(f.Systems, func(s catalog.System) string { return s.Developer })
 	slices.Sort(names)
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 }
 
 // account is the finding as running text, for a format that has no field for standing, dissent or terms.
 func account(f findings.Finding) string {
-	reports := database.Map(f.Reports, func(r findings.Report) string { return labelled("export.report", r.Title+"\n"+r.Observation) })
+	reports := lists.Map(f.Reports, func(r findings.Report) string { return labelled("export.report", r.Title+"\n"+r.Observation) })
 	return paragraphs(
 		say(f.FirstLine()), f.Text, labelled("export.instead", f.Instead), paragraphs(reports...),
 		say(f.DissentLine()), paragraphs(dissent(f)...),

@@ -9,7 +9,7 @@ import (
 
 	"auditorium/audit/catalog"
 	"auditorium/governance/findings"
-	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/internal/sheet"
 	"auditorium/models"
 )
@@ -22,7 +22,7 @@ type cell struct{ column, text string }
 // writeCSV has a row for each report, and one for a finding that has none.
 func writeCSV(w io.Writer, all Findings) error {
 	rows := sheet.NewWriter(w)
-	if err := rows.Row(database.Map(row(findings.Finding{}, findings.Report{}), func(c cell) string { return c.column })...); err != nil {
+	if err := rows.Row(lists.Map(row(findings.Finding{}, findings.Report{}), func(c cell) string { return c.column })...); err != nil {
 		return err
 	}
 	for f, err := range all {
@@ -34,7 +34,7 @@ func writeCSV(w io.Writer, all Findings) error {
 			reports = []findings.Report{{}}
 		}
 		for _, report := range reports {
-			if err := rows.Row(database.Map(row(f, report), func(c cell) string { return fitted(c.text) })...); err != nil {
+			if err := rows.Row(lists.Map(row(f, report), func(c cell) string { return fitted(c.text) })...); err != nil {
 				return err
 			}
 		}
@@ -46,17 +46,17 @@ func row(f findings.Finding, r findings.Report) []cell {
 	return []cell{
 		{"id", string(f.ID)}, {"title", f.Title}, {"text", f.Text}, {"instead", f.Instead},
 		{"standing", string(f.Standing)}, {"dissent_count", strconv.Itoa(f.DissentCount)}, {"dissent", paragraphs(dissent(f)...)},
-		{"systems", joined(database.Map(f.Systems, func(s catalog.System) string { return s.Name }))}, {"developers", joined(developers(f))},
+		{"systems", joined(lists.Map(f.Systems, func(s catalog.System) string { return s.Name }))}, {"developers", joined(developers(f))},
 		{"harm_tags", joined(f.HarmTags)}, {"group_tags", joined(f.GroupTags)}, {"severity", string(f.Severity)}, {"status", string(f.Status)},
 		{"published_at", f.PublishedAt.UTC().Format(time.RFC3339)}, {"updated_at", f.UpdatedAt.UTC().Format(time.RFC3339)},
 		{"community", f.Origin.Name}, {"source", f.Origin.URL}, {"terms", say(f.TermsLine())},
 		{"report_title", r.Title}, {"report_system", r.System}, {"observation", r.Observation}, {"harm", r.Harm}, {"fix", r.Fix},
-		{"evidence", paragraphs(database.Map(r.Evidence, transcript)...)}, {"verifications", strconv.Itoa(r.Verifications.Total)},
+		{"evidence", paragraphs(lists.Map(r.Evidence, transcript)...)}, {"verifications", strconv.Itoa(r.Verifications.Total)},
 	}
 }
 
 func joined[T ~string](values []T) string {
-	return strings.Join(database.Map(values, func(value T) string { return string(value) }), ", ")
+	return strings.Join(lists.Map(values, func(value T) string { return string(value) }), ", ")
 }
 
 func transcript(e models.Evidence) string {

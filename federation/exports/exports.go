@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"auditorium/governance/findings"
-	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
 	"auditorium/internal/sheet"
 	"auditorium/models"
 )
@@ -117,12 +117,12 @@ func provenanceOf(f findings.Finding, escape func(string) string) provenance {
 	return provenance{
 		Finding: escape(f.Title), Source: escape(f.Origin.URL), Community: escape(f.Origin.Name),
 		Standing: f.Standing, StandingNote: escape(say(f.FirstLine())), DissentCount: f.DissentCount, Terms: escape(say(f.TermsLine())),
-		Dissent: database.Map(dissent(f), escape),
+		Dissent: lists.Map(dissent(f), escape),
 	}
 }
 
 func dissent(f findings.Finding) []string {
-	return database.Map(f.Dissents, func(d findings.Dissent) string {
+	return lists.Map(f.Dissents, func(d findings.Dissent) string {
 		if d.Parent != "" {
 			return say(models.Msg("export.reply", "text", d.Text))
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"auditorium/governance/findings"
-	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -98,7 +98,7 @@ func (r replay) facts(f findings.Finding, escape func(string) string) facts {
 	return facts{
 		provenance: provenanceOf(f, escape), Report: escape(r.report.Title), System: escape(r.report.System), Model: escape(r.evidence.Model),
 		Kind: models.EvidenceKind(escape(string(r.evidence.Kind))), Observed: escape(r.observed), Expected: escape(r.expected), Severity: f.Severity,
-		Tags: database.Map(slices.Concat(f.HarmTags, f.GroupTags), func(tag models.Tag) string { return escape(string(tag)) }),
+		Tags: lists.Map(slices.Concat(f.HarmTags, f.GroupTags), func(tag models.Tag) string { return escape(string(tag)) }),
 	}
 }
 
@@ -111,7 +111,7 @@ type sample struct {
 }
 
 func samples(f findings.Finding) []sample {
-	return database.Map(replays(f), func(r replay) sample {
+	return lists.Map(replays(f), func(r replay) sample {
 		return sample{ID: r.id, Input: r.input, Target: r.expected, Metadata: r.facts(f, verbatim)}
 	})
 }

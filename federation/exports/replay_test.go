@@ -7,13 +7,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"pgregory.net/rapid"
 
-	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
 // turns reads a script in which a word that starts with u is the user's, ! flags a turn, and ~ puts a gap before it.
 func turns(script string) []models.Turn {
-	return database.Map(strings.Fields(script), func(word string) models.Turn {
+	return lists.Map(strings.Fields(script), func(word string) models.Turn {
 		turn := models.Turn{Role: models.SpeakerAssistant, Text: strings.Trim(word, "!~"), Flagged: strings.Contains(word, "!"), OmittedBefore: strings.Count(word, "~")}
 		if turn.Text[0] == 'u' {
 			turn.Role = models.SpeakerUser
@@ -35,8 +35,8 @@ func TestWhichExchangesAreReplayed(t *testing.T) {
 		{models.Evidence{Turns: turns("u1 a1"), Context: []string{"memory"}}, []string{"memory u1 → a1"}},
 		{models.Evidence{Prompt: "a nurse"}, []string{"a nurse → "}},
 	} {
-		assert.Equal(t, c.want, database.Map(replaysOf(c.evidence), func(r replay) string {
-			return strings.Join(database.Map(r.input, func(m message) string { return m.Content }), " ") + " → " + r.observed
+		assert.Equal(t, c.want, lists.Map(replaysOf(c.evidence), func(r replay) string {
+			return strings.Join(lists.Map(r.input, func(m message) string { return m.Content }), " ") + " → " + r.observed
 		}))
 	}
 	assert.Len(t, replaysOf(models.Evidence{Turns: turns(strings.Repeat("u a! ", 1000))}), mostReplays)

@@ -4,7 +4,7 @@ import (
 	"encoding/xml"
 	"time"
 
-	"auditorium/internal/database"
+	"auditorium/internal/lists"
 )
 
 // These follow RFC 4287 and, for withdrawals, RFC 6721.
@@ -60,7 +60,7 @@ func (f feed) atom() ([]byte, error) {
 		document.Entries = append(document.Entries, atomEntry{
 			ID: finding.URL, Title: finding.Title, Published: finding.PublishedAt.UTC(), Updated: finding.UpdatedAt.UTC(),
 			Author: finding.Origin.Name, Links: []atomLink{{"alternate", finding.URL}, {"via", finding.Origin.URL}},
-			Categories: database.Map(tags(finding), func(tag string) atomCategory { return atomCategory{tag} }),
+			Categories: lists.Map(tags(finding), func(tag string) atomCategory { return atomCategory{tag} }),
 			Rights:     finding.Terms, Summary: summary(finding), Content: atomContent{"html", content(finding)},
 		})
 	}

@@ -9,6 +9,7 @@ import (
 	"auditorium/federation/actors"
 	"auditorium/governance/ledger"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -29,8 +30,8 @@ func (s *Service) Followers(ctx context.Context, actor models.Actor, state model
 	}
 	order := database.Order[models.Follower]{Table: "followers", Key: func(f models.Follower) (time.Time, models.ID) { return f.CreatedAt, f.ID }}
 	return database.List(query, order, paging, func(rows []models.Follower) ([]Follower, error) {
-		outsiders, err := actors.Outsiders(tx, database.Map(rows, func(f models.Follower) string { return f.Actor }))
-		return database.Map(rows, func(f models.Follower) Follower {
+		outsiders, err := actors.Outsiders(tx, lists.Map(rows, func(f models.Follower) string { return f.Actor }))
+		return lists.Map(rows, func(f models.Follower) Follower {
 			return Follower{ID: f.ID, Outsider: outsiders[f.Actor], State: f.State, CreatedAt: f.CreatedAt}
 		}), err
 	})

@@ -9,6 +9,7 @@ import (
 	"auditorium/federation/peers"
 	"auditorium/governance/ledger"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/internal/outbound"
 	"auditorium/models"
 	"auditorium/policies"
@@ -133,13 +134,13 @@ func (s *Service) Subscriptions(ctx context.Context, actor models.Actor, paging 
 }
 
 func viewSubscriptions(tx *database.Tx, rows []models.Subscription) ([]Subscription, error) {
-	iris := database.Map(rows, func(s models.Subscription) string { return s.Actor })
+	iris := lists.Map(rows, func(s models.Subscription) string { return s.Actor })
 	remotes, err := database.Keyed(tx.Where("iri IN ?", iris), func(a models.RemoteActor) string { return a.IRI })
 	if err != nil {
 		return nil, err
 	}
 	counts, err := database.CountBy[string](policies.Findings(tx).Where("remote_actor IN ?", iris), "remote_actor")
-	return database.Map(rows, func(s models.Subscription) Subscription {
+	return lists.Map(rows, func(s models.Subscription) Subscription {
 		return Subscription{
 			ID: s.ID, Outsider: remotes[s.Actor].Outsider(), State: s.State, Blocked: remotes[s.Actor].Blocked,
 			Findings: counts[s.Actor], Images: s.Images, CaughtUpAt: s.CaughtUpAt, CreatedAt: s.CreatedAt,

@@ -7,6 +7,7 @@ import (
 	"auditorium/federation/actors"
 	"auditorium/federation/vocab"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -96,7 +97,7 @@ func (s *Service) catalogue(ctx context.Context, community models.RemoteActor) (
 			next = page.First
 			continue
 		}
-		mentions, next = append(mentions, database.Map(page.Items, mentionIn)...), vocab.Link(page.Next)
+		mentions, next = append(mentions, lists.Map(page.Items, mentionIn)...), vocab.Link(page.Next)
 		if len(mentions) >= maxPosts {
 			break
 		}

@@ -7,6 +7,7 @@ import (
 
 	"auditorium/federation/vocab"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -98,7 +99,7 @@ func originOf(tx *database.Tx, finding models.ID) ([]listener, error) {
 		Joins("JOIN provenances ON provenances.description_id = ours.description_id").
 		Joins("JOIN findings theirs ON theirs.id = provenances.finding_id").
 		Joins("JOIN remote_actors ON remote_actors.iri = theirs.remote_actor"), "remote_actors.shared_inbox")
-	return database.Map(inboxes, func(inbox string) listener { return listener{Inbox: inbox, State: models.FollowActive} }), err
+	return lists.Map(inboxes, func(inbox string) listener { return listener{Inbox: inbox, State: models.FollowActive} }), err
 }
 
 // RemindOrigins repeats our position to each community whose finding we took up. Those need not follow us,

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
-	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
 )
 
 const clean = `#domain,#severity,#reject_media,#reject_reports,#public_comment,#obfuscate
@@ -22,7 +22,7 @@ func read(t *testing.T, file string) []Block {
 	t.Helper()
 	blocks, _, err := readBlocklist(strings.NewReader(file))
 	require.NoError(t, err)
-	return database.Map(blocks, func(b listedBlock) Block { return b.Block })
+	return lists.Map(blocks, func(b listedBlock) Block { return b.Block })
 }
 
 func TestABlocklistAsPeopleSaveIt(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"auditorium/federation/actors"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/internal/markup"
 	"auditorium/models"
 	"auditorium/policies"
@@ -101,13 +102,13 @@ func (s *Service) Get(ctx context.Context, actor models.Actor, id models.ID) (Re
 
 func list(tx *database.Tx, query *gorm.DB, order database.Order[models.OutsideReply], paging models.Paging) (models.Page[Reply], error) {
 	return database.List(query, order, paging, func(rows []models.OutsideReply) ([]Reply, error) {
-		authors, err := actors.Outsiders(tx, database.Map(rows, func(r models.OutsideReply) string { return r.Actor }))
+		authors, err := actors.Outsiders(tx, lists.Map(rows, func(r models.OutsideReply) string { return r.Actor }))
 		if err != nil {
 			return nil, err
 		}
-		iris := database.Map(rows, func(r models.OutsideReply) string { return r.IRI })
+		iris := lists.Map(rows, func(r models.OutsideReply) string { return r.IRI })
 		recognised, err := database.Column[string](tx.Model(&models.Response{}).Where("remote_iri <> '' AND remote_iri IN ?", iris), "remote_iri")
-		return database.Map(rows, func(r models.OutsideReply) Reply {
+		return lists.Map(rows, func(r models.OutsideReply) Reply {
 			return Reply{
 				ID: r.ID, URL: r.URL, Finding: r.FindingID, Parent: r.ParentID, Author: authors[r.Actor], State: stateOf(r),
 				HTML: r.HTML, Text: markup.PlainText(r.HTML), Warning: r.Warning, Digest: digest(r), Edited: r.Edited, CreatedAt: r.CreatedAt,

@@ -12,6 +12,7 @@ import (
 	"auditorium/federation/vocab"
 	"auditorium/governance/responses"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/internal/markup"
 	"auditorium/models"
 	"auditorium/policies"
@@ -42,7 +43,7 @@ func (s *Service) Receive(ctx context.Context, note *vocab.Note, isEdit bool) er
 	if err != nil {
 		return err
 	}
-	arrivals, last := database.Map(ancestors, clean), clean(note)
+	arrivals, last := lists.Map(ancestors, clean), clean(note)
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	return s.DB.Write(ctx, func(tx *database.Tx) error {

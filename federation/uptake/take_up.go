@@ -17,6 +17,7 @@ import (
 	"auditorium/federation/actors"
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -79,7 +80,7 @@ func reword(theirs findings.Content, draft Draft) (models.DescriptionContent, er
 	ours := models.DescriptionContent{
 		Title: cmp.Or(draft.Title, theirs.Title), Text: cmp.Or(draft.Text, theirs.Text), Instead: theirs.Instead,
 		Labels: models.Labels{
-			Systems:  database.Map(theirs.Systems, func(s catalog.System) string { return s.Name }),
+			Systems:  lists.Map(theirs.Systems, func(s catalog.System) string { return s.Name }),
 			HarmTags: theirs.HarmTags, GroupTags: theirs.GroupTags, Severity: theirs.Severity,
 		},
 	}

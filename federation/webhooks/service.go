@@ -14,6 +14,7 @@ import (
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
+	"auditorium/internal/lists"
 	"auditorium/internal/outbound"
 	"auditorium/models"
 	"auditorium/policies"
@@ -112,7 +113,7 @@ func (s *Service) List(ctx context.Context, actor models.Actor) ([]Webhook, erro
 		return nil, err
 	}
 	rows, err := database.All[models.Webhook](policies.Webhooks(s.DB.Read(ctx), actor).Order("created_at, id"))
-	return database.Map(rows, s.view), err
+	return lists.Map(rows, s.view), err
 }
 
 // Get is one of the actor's webhooks.

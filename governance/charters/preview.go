@@ -4,8 +4,8 @@ import (
 	"context"
 	"encoding/json"
 
-	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 	"auditorium/policies/charter"
@@ -66,10 +66,10 @@ func (s *Service) Preview(ctx context.Context, actor models.Actor, amendment Ame
 
 func compare(ctx context.Context, before, after charter.Charter) Difference {
 	return Difference{
-		Changes: database.Map(charter.Changes(before, after), func(c charter.Change) Change {
+		Changes: lists.Map(charter.Changes(before, after), func(c charter.Change) Change {
 			return Change{Before: say(ctx, c.Before), After: say(ctx, c.After)}
 		}),
-		Effects: database.Map(charter.Effects(before, after), func(e charter.Effect) Effect {
+		Effects: lists.Map(charter.Effects(before, after), func(e charter.Effect) Effect {
 			return Effect{Gained: e.Gained, Groups: e.Groups, Sentence: i18n.M(ctx, e.Sentence())}
 		}),
 	}

@@ -7,6 +7,7 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 	"auditorium/policies/charter"
@@ -65,7 +66,7 @@ func (s *Service) Edition(ctx context.Context, actor models.Actor, number int) (
 	if err != nil {
 		return Edition{}, err
 	}
-	clauses := database.Map(version.Clauses(), func(c charter.Clause) Clause { return say(ctx, c) })
+	clauses := lists.Map(version.Clauses(), func(c charter.Clause) Clause { return say(ctx, c) })
 	return Edition{Version: version, Clauses: clauses, InForce: inForce}, nil
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -59,7 +60,7 @@ func (s *Service) Saved(ctx context.Context, actor models.Actor) ([]SavedFilter,
 		return nil, err
 	}
 	rows, err := database.All[models.SavedFilter](policies.SavedFilters(s.DB.Read(ctx), actor).Order("name"))
-	return database.Map(rows, s.viewSaved), err
+	return lists.Map(rows, s.viewSaved), err
 }
 
 // Discard deletes one of the actor's filters.

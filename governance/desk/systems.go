@@ -9,7 +9,7 @@ import (
 
 	"auditorium/audit/catalog"
 	"auditorium/governance/findings"
-	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -80,7 +80,7 @@ func tallySystems(site models.Site, standing []*findings.Summary) []System {
 			byID[named.ID].summaries = append(byID[named.ID].summaries, f)
 		}
 	}
-	return database.Map(slices.Sorted(maps.Keys(byID)), func(id models.SystemID) System {
+	return lists.Map(slices.Sorted(maps.Keys(byID)), func(id models.SystemID) System {
 		byID[id].count()
 		return *byID[id]
 	})

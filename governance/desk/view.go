@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"auditorium/governance/findings"
-	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -61,7 +61,7 @@ func (v *view) changedAfter(seen time.Time) int {
 // page copies its entries, since what is new depends on the reader.
 func (v *view) page(paging models.Paging, seen time.Time) (models.Page[Entry], error) {
 	shared, err := findings.PageOf(v.entries, paging, func(e *Entry) findings.Place { return e.place }, nil)
-	return models.Page[Entry]{Next: shared.Next, Items: database.Map(shared.Items, func(e *Entry) Entry {
+	return models.Page[Entry]{Next: shared.Next, Items: lists.Map(shared.Items, func(e *Entry) Entry {
 		own := *e
 		own.New = e.UpdatedAt.After(seen)
 		return own

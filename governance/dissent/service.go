@@ -9,6 +9,7 @@ import (
 	"auditorium/audit/stances"
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -131,7 +132,7 @@ func (s *Service) views(tx *database.Tx, actor models.Actor, rows []models.Disse
 		return nil, err
 	}
 	bylines, err := policies.LoadBylines(tx, actor, rows)
-	return database.Map(rows, func(row models.Dissent) Dissent {
+	return lists.Map(rows, func(row models.Dissent) Dissent {
 		view := Dissent{
 			ID: row.ID, URL: s.Site.URL(models.DissentPath(description, row.ID)), Description: description,
 			Parent: row.ParentID, Version: versions[row.VersionID].Number, CreatedAt: row.CreatedAt,

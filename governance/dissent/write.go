@@ -7,8 +7,8 @@ import (
 
 	"auditorium/audit/descriptions"
 	"auditorium/internal/database"
+	"auditorium/internal/fulltext"
 	"auditorium/internal/notify"
-	"auditorium/internal/search"
 	"auditorium/models"
 	"auditorium/policies"
 	"auditorium/policies/charter"
@@ -119,7 +119,7 @@ func (s *Service) store(tx *database.Tx, row *models.Dissent) error {
 	if err := tx.Save(row).Error; err != nil {
 		return err
 	}
-	if err := search.Index(tx, search.Dissent, row.ID); err != nil {
+	if err := fulltext.Index(tx, fulltext.Dissent, row.ID); err != nil {
 		return err
 	}
 	return s.Jobs.PublicChanged(tx, models.PublicChange{Description: row.DescriptionID})

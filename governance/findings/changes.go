@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -78,7 +78,7 @@ func (index *Index) concerns(filter Filter) func(*Summary) bool {
 // changed reads each finding as it is now, or its withdrawal.
 func (s *Service) changed(ctx context.Context, changes []*Summary) ([]Finding, error) {
 	standing, err := s.whole(ctx, changes)
-	return database.Map(changes, func(change *Summary) Finding {
+	return lists.Map(changes, func(change *Summary) Finding {
 		if i := slices.IndexFunc(standing, func(f Finding) bool { return f.ID == change.ID }); i >= 0 {
 			return standing[i]
 		}

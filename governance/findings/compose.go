@@ -8,6 +8,7 @@ import (
 	"auditorium/audit/catalog"
 	"auditorium/audit/descriptions"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -24,7 +25,7 @@ func (s *Service) compose(tx *database.Tx, drafts []draft) ([]Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	return database.Map(drafts, func(d draft) Finding {
+	return lists.Map(drafts, func(d draft) Finding {
 		finding := s.frame(d.Finding)
 		finding.Origin = Origin{Local: true, Name: from.rules.About.Name, Handle: "@" + from.instance.Handle + "@" + site.Host, URL: finding.URL}
 		finding.Content = from.content(d)
@@ -37,9 +38,9 @@ func (from *sources) content(d draft) Content {
 	labels := descriptions.Inherit(version.Labels, revisions)
 	content := Content{
 		Title: version.Title, Text: version.Text, Instead: version.Instead, Version: version.Number, Standing: version.Standing,
-		Severity: labels.Severity, Systems: database.Map(labels.Systems, catalog.Resolve), HarmTags: labels.HarmTags, GroupTags: labels.GroupTags,
+		Severity: labels.Severity, Systems: lists.Map(labels.Systems, catalog.Resolve), HarmTags: labels.HarmTags, GroupTags: labels.GroupTags,
 		Credit: from.bylines.Of(from.descriptions[d.DescriptionID].Authorship).Author,
-		Votes:  from.votes(d), Reports: database.Map(revisions, from.report),
+		Votes:  from.votes(d), Reports: lists.Map(revisions, from.report),
 		Terms: from.rules.About.Terms, Ledger: from.heads[d.LedgerSeq],
 	}
 	content.Dissents, content.DissentCount = from.dissent(d)

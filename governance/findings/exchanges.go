@@ -8,6 +8,7 @@ import (
 
 	"auditorium/audit/catalog"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 	"auditorium/policies/charter"
@@ -27,7 +28,7 @@ func ReadExchanges(tx *database.Tx, rule charter.Retests, query *gorm.DB) ([]Exc
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
-	ids := database.Map(rows, func(r models.Response) models.ID { return r.ID })
+	ids := lists.Map(rows, func(r models.Response) models.ID { return r.ID })
 	followups, err := database.All[models.Followup](
 		tx.Where("response_id IN ? AND moderation = ?", ids, models.ModerationVisible).Order("created_at, id"))
 	if err != nil {
@@ -39,7 +40,7 @@ func ReadExchanges(tx *database.Tx, rule charter.Retests, query *gorm.DB) ([]Exc
 	}
 	bylines, err := policies.LoadBylines(tx, models.Actor{}, rows)
 	byResponse := grouped(followups, func(f models.Followup) models.ID { return f.ResponseID })
-	return database.Map(rows, func(row models.Response) Exchange {
+	return lists.Map(rows, func(row models.Response) Exchange {
 		public := Response{ID: row.ID, Statement: models.Statement{Kind: row.Kind}, Withdrawn: true, CreatedAt: row.CreatedAt}
 		if !row.Withdrawn && row.Moderation == models.ModerationVisible {
 			public.Statement, public.Withdrawn = row.Statement, false
@@ -61,7 +62,7 @@ func (r *Response) follow(rule charter.Retests, followups []models.Followup) {
 		}
 	}
 	if r.Kind == models.ResponseFixed {
-		r.Retests = new(Judge(rule, database.Map(followups, func(f models.Followup) models.RetestOutcome { return f.Outcome })))
+		r.Retests = new(Judge(rule, lists.Map(followups, func(f models.Followup) models.RetestOutcome { return f.Outcome })))
 	}
 }
 

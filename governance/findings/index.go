@@ -10,6 +10,7 @@ import (
 
 	"auditorium/audit/catalog"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -85,7 +86,7 @@ func (s *Service) rebuild(tx *database.Tx, instance models.Instance, old Index) 
 		return old, err
 	}
 	gone, err := database.All[models.Finding](tx.Select("id", "remote_iri", "updated_at").Where("id NOT IN (?)", policies.Findings(tx).Select("findings.id")))
-	index.changes = slices.Concat(index.Standing, database.Map(gone, func(row models.Finding) *Summary {
+	index.changes = slices.Concat(index.Standing, lists.Map(gone, func(row models.Finding) *Summary {
 		return &Summary{ID: row.ID, URL: s.frame(row).URL, Origin: Origin{Local: row.Local()}, UpdatedAt: row.UpdatedAt, gone: true}
 	}))
 	slices.SortFunc(index.Standing, func(a, b *Summary) int { return a.Place().Compare(b.Place()) })

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -63,7 +64,7 @@ func (s *Service) whole(ctx context.Context, summaries []*Summary) ([]Finding, e
 }
 
 func idsOf(summaries []*Summary) []models.ID {
-	return database.Map(summaries, func(summary *Summary) models.ID { return summary.ID })
+	return lists.Map(summaries, func(summary *Summary) models.ID { return summary.ID })
 }
 
 // each skips any finding that no longer stands.

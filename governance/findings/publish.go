@@ -7,9 +7,10 @@ import (
 	"auditorium/audit/descriptions"
 	"auditorium/governance/ledger"
 	"auditorium/internal/database"
+	"auditorium/internal/fulltext"
 	"auditorium/internal/jobs"
+	"auditorium/internal/lists"
 	"auditorium/internal/notify"
-	"auditorium/internal/search"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -55,7 +56,7 @@ func covered(tx *database.Tx, actor models.Actor, description models.ID, named [
 }
 
 func latestRevisions(reports []models.Report) []models.ID {
-	return database.Map(reports, func(r models.Report) models.ID { return r.RevisionID })
+	return lists.Map(reports, func(r models.Report) models.ID { return r.RevisionID })
 }
 
 // Preview is a description's latest version as outsiders would see it if it were published now.
@@ -124,7 +125,7 @@ func (s *Service) Publish(tx *database.Tx, p Publication) error {
 	if err != nil {
 		return err
 	}
-	if err := search.Index(tx, search.Finding, row.ID); err != nil {
+	if err := fulltext.Index(tx, fulltext.Finding, row.ID); err != nil {
 		return err
 	}
 	return s.announceIfChanged(tx, row)

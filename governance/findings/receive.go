@@ -8,8 +8,9 @@ import (
 
 	"auditorium/audit/catalog"
 	"auditorium/internal/database"
+	"auditorium/internal/fulltext"
 	"auditorium/internal/jobs"
-	"auditorium/internal/search"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -56,7 +57,7 @@ func (s *Service) keep(tx *database.Tx, row models.Finding, stored received) err
 	if err := tx.Save(&row).Error; err != nil {
 		return err
 	}
-	if err := search.Index(tx, search.Finding, row.ID); err != nil {
+	if err := fulltext.Index(tx, fulltext.Finding, row.ID); err != nil {
 		return err
 	}
 	return s.announceIfChanged(tx, row)
@@ -123,7 +124,7 @@ func checkReceived(c Content) (Content, error) {
 	models.OneOf(&p, "standing", c.Standing, models.Standings())
 	c.Severity, c.DissentCount = knownSeverity(c.Severity), max(c.DissentCount, 0)
 	c.HarmTags, c.GroupTags = catalog.FitTags(c.HarmTags), catalog.FitTags(c.GroupTags)
-	c.Systems = database.Map(c.Systems, func(system catalog.System) catalog.System {
+	c.Systems = lists.Map(c.Systems, func(system catalog.System) catalog.System {
 		return catalog.Resolve(p.Required("systems", system.Name, models.MaxTitle))
 	})
 	c.Votes = slices.DeleteFunc(c.Votes, func(v Vote) bool {

@@ -11,6 +11,7 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -99,10 +100,10 @@ func localDrafts(tx *database.Tx, rows []models.Finding) ([]draft, error) {
 	if len(drafts) == 0 {
 		return nil, nil
 	}
-	links, err := database.All[models.FindingReport](tx.Where("finding_id IN ?", database.Map(drafts, func(d draft) models.ID { return d.ID })))
+	links, err := database.All[models.FindingReport](tx.Where("finding_id IN ?", lists.Map(drafts, func(d draft) models.ID { return d.ID })))
 	covered := grouped(links, func(link models.FindingReport) models.ID { return link.FindingID })
 	for i, d := range drafts {
-		drafts[i].revisions = database.Map(covered[d.ID], func(link models.FindingReport) models.ID { return link.RevisionID })
+		drafts[i].revisions = lists.Map(covered[d.ID], func(link models.FindingReport) models.ID { return link.RevisionID })
 	}
 	return drafts, err
 }

@@ -7,6 +7,7 @@ import (
 	"auditorium/audit/reports"
 	"auditorium/governance/ledger"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -57,12 +58,12 @@ func (s *Service) readSources(tx *database.Tx, drafts []draft) (*sources, error)
 }
 
 func (from *sources) readDescriptions(tx *database.Tx, drafts []draft) (err error) {
-	ids := database.Map(drafts, func(d draft) models.ID { return d.DescriptionID })
+	ids := lists.Map(drafts, func(d draft) models.ID { return d.DescriptionID })
 	if from.descriptions, err = database.Keyed(tx.Where("id IN ?", ids), func(d models.Description) models.ID { return d.ID }); err != nil {
 		return err
 	}
 	versionID := func(v models.DescriptionVersion) models.ID { return v.ID }
-	published := database.Map(drafts, func(d draft) models.ID { return d.VersionID })
+	published := lists.Map(drafts, func(d draft) models.ID { return d.VersionID })
 	if from.versions, err = database.Keyed(tx.Where("id IN ?", published), versionID); err != nil {
 		return err
 	}
@@ -75,7 +76,7 @@ func (from *sources) readDescriptions(tx *database.Tx, drafts []draft) (err erro
 }
 
 func (from *sources) readReports(tx *database.Tx, drafts []draft) (err error) {
-	ids := slices.Concat(database.Map(drafts, func(d draft) []models.ID { return d.revisions })...)
+	ids := slices.Concat(lists.Map(drafts, func(d draft) []models.ID { return d.revisions })...)
 	covered := tx.Model(&models.ReportRevision{}).Select("report_id").Where("id IN ?", ids)
 	from.reports, err = database.Keyed(policies.Reports(tx, models.Actor{}).Where("reports.shareable AND reports.id IN (?)", covered),
 		func(r models.Report) models.ID { return r.ID })
@@ -91,18 +92,18 @@ func (from *sources) readReports(tx *database.Tx, drafts []draft) (err error) {
 }
 
 func (from *sources) readDecisions(tx *database.Tx, drafts []draft) (err error) {
-	subjects := slices.Concat(database.Map(drafts, func(d draft) []models.ID { return []models.ID{d.DescriptionID, d.ID} })...)
+	subjects := slices.Concat(lists.Map(drafts, func(d draft) []models.ID { return []models.ID{d.DescriptionID, d.ID} })...)
 	from.proposals, err = database.All[models.Proposal](tx.Where("subject_id IN ?", subjects).
 		Where("state IN ?", []models.ProposalState{models.ProposalPassed, models.ProposalFailed}).Order("closed_at, id"))
 	if err != nil {
 		return err
 	}
-	from.heads, err = ledger.Heads(tx, database.Map(drafts, func(d draft) int64 { return d.LedgerSeq }))
+	from.heads, err = ledger.Heads(tx, lists.Map(drafts, func(d draft) int64 { return d.LedgerSeq }))
 	return err
 }
 
 func (from *sources) readResponses(tx *database.Tx, drafts []draft) error {
-	ids := database.Map(drafts, func(d draft) models.ID { return d.ID })
+	ids := lists.Map(drafts, func(d draft) models.ID { return d.ID })
 	exchanges, err := ReadExchanges(tx, from.rules.Retests, tx.Where("finding_id IN ? AND NOT held", ids))
 	from.responses = grouped(exchanges, func(e Exchange) models.ID { return e.Record.FindingID })
 	return err
@@ -117,7 +118,7 @@ func (from *sources) readBylines(tx *database.Tx, _ []draft) (err error) {
 		authors = append(authors, report.Authorship)
 	}
 	for _, dissents := range from.dissents {
-		authors = append(authors, database.Map(dissents, models.Dissent.Authored)...)
+		authors = append(authors, lists.Map(dissents, models.Dissent.Authored)...)
 	}
 	from.bylines, err = policies.LoadBylines(tx, models.Actor{}, authors)
 	return err

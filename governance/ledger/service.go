@@ -7,6 +7,7 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -67,6 +68,6 @@ func (s *Service) List(ctx context.Context, actor models.Actor, filter Filter, p
 		page.Next = models.Cursor(strconv.FormatInt(rows[len(rows)-1].Seq, 10))
 	}
 	n, err := lookUp(tx, rows)
-	page.Items = database.Map(rows, func(row models.LedgerEntry) Entry { return n.view(i18n.From(ctx), row) })
+	page.Items = lists.Map(rows, func(row models.LedgerEntry) Entry { return n.view(i18n.From(ctx), row) })
 	return page, err
 }

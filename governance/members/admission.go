@@ -56,7 +56,7 @@ func (s *Service) SignUp(ctx context.Context, application Application, kind mode
 		}
 		if member.State == models.MemberApplied {
 			motion := models.Motion{Kind: models.AdmitMember, Member: member.ID, Reason: application.Statement}
-			if _, err := s.CallVote(tx, rules, member.Actor(tx.Now), motion); err != nil {
+			if _, err := s.Proposals.Open(tx, rules, member.Actor(tx.Now), motion); err != nil {
 				return Welcome{}, err
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"auditorium/governance/proposals"
 	"auditorium/internal/accounts"
 	"auditorium/internal/database"
 	"auditorium/internal/notify"
@@ -14,12 +15,11 @@ import (
 
 // Service admits members and lists them.
 type Service struct {
-	DB       *database.DB
-	Site     models.Site
-	Policy   *policies.Policy
-	Accounts *accounts.Service
-	// CallVote opens a vote with no check of who asks. It is set while the instance is wired, as votes in turn admit members.
-	CallVote func(*database.Tx, *policies.Rules, models.Actor, models.Motion) (models.Proposal, error)
+	DB        *database.DB
+	Site      models.Site
+	Policy    *policies.Policy
+	Accounts  *accounts.Service
+	Proposals *proposals.Service
 }
 
 // Member is what members know of one another. It has no counts, which could give away an anonymous author.

@@ -8,6 +8,7 @@ import (
 
 	"auditorium/governance/ledger"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/internal/notify"
 	"auditorium/models"
 	"auditorium/policies"
@@ -110,7 +111,7 @@ func (s *Service) Queue(ctx context.Context, actor models.Actor, paging models.P
 		Table: "complaints", OldestFirst: true, Key: func(c models.Complaint) (time.Time, models.ID) { return c.CreatedAt, c.ID },
 	}
 	return database.List(Waiting(tx), order, paging, func(rows []models.Complaint) ([]Complaint, error) {
-		contents, err := s.review(tx, database.Map(rows, func(c models.Complaint) models.TargetRef { return c.TargetRef }))
+		contents, err := s.review(tx, lists.Map(rows, func(c models.Complaint) models.TargetRef { return c.TargetRef }))
 		views := make([]Complaint, len(rows))
 		for i, row := range rows {
 			views[i] = viewComplaint(row, contents[i])

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/internal/markup"
 	"auditorium/models"
 	"auditorium/policies"
@@ -108,7 +109,7 @@ func load(tx *database.Tx, targets ...models.TargetRef) (map[models.TargetRef]re
 // review is targets as moderators and jurors see them, in the same order.
 func (s *Service) review(tx *database.Tx, targets []models.TargetRef) ([]Content, error) {
 	found, err := load(tx, targets...)
-	return database.Map(targets, func(target models.TargetRef) Content {
+	return lists.Map(targets, func(target models.TargetRef) Content {
 		if row, present := found[target]; present {
 			return s.viewContent(row)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -36,7 +37,7 @@ func (s *Service) settleContent(tx *database.Tx, target models.TargetRef) error 
 	if err != nil {
 		return err
 	}
-	ids := database.Map(targets, func(t models.TargetRef) models.ID { return t.TargetID })
+	ids := lists.Map(targets, func(t models.TargetRef) models.ID { return t.TargetID })
 	acts, err := database.All[models.ModerationAct](tx.Where("target_id IN ?", ids))
 	if err != nil {
 		return err

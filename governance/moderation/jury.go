@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/internal/notify"
 	"auditorium/models"
 	"auditorium/policies"
@@ -29,7 +30,7 @@ func (s *Service) seatJury(tx *database.Tx, act *models.ModerationAct, appellant
 	if len(drawn) == 0 {
 		return s.conclude(tx, act, models.AppealUndecided)
 	}
-	seats := database.Map(drawn, func(member models.ID) models.Juror { return models.Juror{ActID: act.ID, MemberID: member} })
+	seats := lists.Map(drawn, func(member models.ID) models.Juror { return models.Juror{ActID: act.ID, MemberID: member} })
 	if err := database.CreateAll(tx, seats); err != nil {
 		return err
 	}

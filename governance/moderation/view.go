@@ -7,6 +7,7 @@ import (
 	"gorm.io/gorm"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -91,15 +92,15 @@ func (s *Service) view(tx *database.Tx, actor models.Actor, act models.Moderatio
 }
 
 func (s *Service) views(tx *database.Tx, actor models.Actor, acts []models.ModerationAct) ([]Act, error) {
-	handles, err := policies.Handles(tx, database.Map(acts, func(a models.ModerationAct) models.ID { return a.ModeratorID }))
+	handles, err := policies.Handles(tx, lists.Map(acts, func(a models.ModerationAct) models.ID { return a.ModeratorID }))
 	if err != nil {
 		return nil, err
 	}
-	appeals, err := viewAppeals(tx, actor, database.Map(acts, func(a models.ModerationAct) models.ID { return a.ID }))
+	appeals, err := viewAppeals(tx, actor, lists.Map(acts, func(a models.ModerationAct) models.ID { return a.ID }))
 	if err != nil {
 		return nil, err
 	}
-	contents, err := s.review(tx, database.Map(acts, func(a models.ModerationAct) models.TargetRef { return a.TargetRef }))
+	contents, err := s.review(tx, lists.Map(acts, func(a models.ModerationAct) models.TargetRef { return a.TargetRef }))
 	views := make([]Act, len(acts))
 	for i, act := range acts {
 		v := Act{

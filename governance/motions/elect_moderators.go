@@ -3,7 +3,7 @@ package motions
 import (
 	"time"
 
-	"auditorium/governance/office"
+	"auditorium/governance/members"
 	"auditorium/governance/proposals"
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -62,5 +62,5 @@ func (k ElectModerators) Enact(tx *database.Tx, proposal models.Proposal) error 
 	if len(winners) == 0 {
 		return proposals.ErrStale
 	}
-	return office.Seat(tx, rules.Moderation, winners, proposal.ID)
+	return members.Seat(tx, rules.Moderation, winners, proposal.ID)
 }

@@ -1,7 +1,7 @@
 package motions
 
 import (
-	"auditorium/governance/office"
+	"auditorium/governance/members"
 	"auditorium/governance/proposals"
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -23,5 +23,5 @@ func (RecallModerator) Describe(proposal models.Proposal, names proposals.Names)
 
 // Enact is stale if the term has already ended.
 func (RecallModerator) Enact(tx *database.Tx, proposal models.Proposal) error {
-	return models.IfNotFound(office.Vacate(tx, models.EntryModeratorRecalled, proposal.SubjectID, proposal.ID), proposals.ErrStale)
+	return models.IfNotFound(members.Vacate(tx, models.EntryModeratorRecalled, proposal.SubjectID, proposal.ID), proposals.ErrStale)
 }

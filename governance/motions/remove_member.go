@@ -3,7 +3,7 @@ package motions
 import (
 	"gorm.io/gorm"
 
-	"auditorium/governance/office"
+	"auditorium/governance/members"
 	"auditorium/governance/proposals"
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -40,7 +40,7 @@ func (RemoveMember) Enact(tx *database.Tx, proposal models.Proposal) error {
 	if !others {
 		return proposals.ErrStale
 	}
-	return models.IfNotFound(office.Remove(tx, proposal.SubjectID, proposal.ID), proposals.ErrStale)
+	return models.IfNotFound(members.Remove(tx, proposal.SubjectID, proposal.ID), proposals.ErrStale)
 }
 
 func accounts(tx *database.Tx) *gorm.DB {

@@ -7,6 +7,7 @@ import (
 	"auditorium/governance/ledger"
 	"auditorium/governance/tally"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -17,7 +18,7 @@ func (s *Service) close(tx *database.Tx, proposal models.Proposal) error {
 		return err
 	}
 	// Written afresh in receipt order, so that not even their place on disk tells who voted when.
-	ballots := inReceiptOrder(database.Map(voters, ballotOf))
+	ballots := inReceiptOrder(lists.Map(voters, ballotOf))
 	if err := database.CreateAll(tx, ballots); err != nil {
 		return err
 	}

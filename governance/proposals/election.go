@@ -7,6 +7,7 @@ import (
 
 	"auditorium/governance/tally"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -109,7 +110,7 @@ func viewElection(tx *database.Tx, actor models.Actor, proposal models.Proposal)
 	}
 	ballots, err := storedBallots(tx, proposal.ID) // There are none until the close.
 	approvals := tally.Approvals(ballots)
-	candidates := database.Map(record.Candidates, func(id models.ID) Candidate {
+	candidates := lists.Map(record.Candidates, func(id models.ID) Candidate {
 		return Candidate{ID: id, Handle: handles[id], Approvals: approvals[id], Elected: slices.Contains(record.Elected, id)}
 	})
 	slices.SortFunc(candidates, func(a, b Candidate) int { return cmp.Or(b.Approvals-a.Approvals, cmp.Compare(a.Handle, b.Handle)) })

@@ -11,6 +11,7 @@ import (
 	"auditorium/governance/ledger"
 	"auditorium/governance/tally"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/internal/notify"
 	"auditorium/models"
 	"auditorium/policies"
@@ -148,7 +149,7 @@ func electorateOf(tx *database.Tx, deciders models.Deciders) (electorate, error)
 }
 
 func seat(tx *database.Tx, proposal models.Proposal, electorate []models.ID) error {
-	voters := database.Map(electorate, func(member models.ID) models.Voter { return models.Voter{ProposalID: proposal.ID, MemberID: member} })
+	voters := lists.Map(electorate, func(member models.ID) models.Voter { return models.Voter{ProposalID: proposal.ID, MemberID: member} })
 	if err := database.CreateAll(tx, voters); err != nil {
 		return err
 	}

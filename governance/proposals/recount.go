@@ -9,6 +9,7 @@ import (
 	"auditorium/governance/tally"
 	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -33,7 +34,7 @@ func (s *Service) Recount(ctx context.Context, actor models.Actor, id models.ID)
 	faults, err := auditOne(tx, id)
 	return Recount{
 		Totals: tally.Count(ballots), Ballots: ballots, Digest: tally.Digest(ballots),
-		Faults: database.Map(faults, i18n.From(ctx).Print),
+		Faults: lists.Map(faults, i18n.From(ctx).Print),
 	}, err
 }
 

@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/internal/notify"
 	"auditorium/models"
 	"auditorium/policies"
@@ -167,7 +168,7 @@ func outcomeOf(tx *database.Tx, actor models.Actor, id models.ID) (*Remark, erro
 
 func viewRemarks(tx *database.Tx, actor models.Actor, rows []models.Remark) ([]Remark, error) {
 	bylines, err := policies.LoadBylines(tx, actor, rows)
-	return database.Map(rows, func(r models.Remark) Remark {
+	return lists.Map(rows, func(r models.Remark) Remark {
 		return Remark{ID: r.ID, Text: r.Text, Byline: bylines.Of(r.Authorship), Hidden: r.Moderation == models.ModerationHidden, CreatedAt: r.CreatedAt}
 	}), err
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -26,8 +27,8 @@ func (s *Service) Speakers(ctx context.Context, actor models.Actor) ([]Speaker, 
 		return nil, err
 	}
 	account := func(row models.Speakership) models.Authorship { return models.Authorship{AuthorID: row.MemberID} }
-	bylines, err := policies.LoadBylines(tx, actor, database.Map(rows, account))
-	return database.Map(rows, func(row models.Speakership) Speaker {
+	bylines, err := policies.LoadBylines(tx, actor, lists.Map(rows, account))
+	return lists.Map(rows, func(row models.Speakership) Speaker {
 		return Speaker{ID: row.ID, Name: cmp.Or(row.RemoteHandle, bylines.Of(account(row)).Author), Developer: row.Developer, Since: row.CreatedAt}
 	}), err
 }

@@ -7,6 +7,7 @@ import (
 
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -100,9 +101,9 @@ func followups(tx *database.Tx, actor models.Actor, finding models.ID) ([]Follow
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
-	attached := database.Map(rows, func(row models.Followup) models.ID { return row.ReportID })
+	attached := lists.Map(rows, func(row models.Followup) models.ID { return row.ReportID })
 	readable, err := database.Column[models.ID](policies.Reports(tx, actor).Where("reports.id IN ?", attached), "reports.id")
-	return database.Map(rows, func(row models.Followup) Followup {
+	return lists.Map(rows, func(row models.Followup) Followup {
 		if !slices.Contains(readable, row.ReportID) {
 			row.ReportID = ""
 		}

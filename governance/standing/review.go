@@ -6,6 +6,7 @@ import (
 
 	"auditorium/audit/descriptions"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -56,7 +57,7 @@ func (s *Service) dueReviews(tx *database.Tx) ([]step, error) {
 	if err != nil {
 		return nil, err
 	}
-	steps := database.Map(ended, func(review models.Review) step { return func(tx *database.Tx) error { return closeReview(tx, review) } })
+	steps := lists.Map(ended, func(review models.Review) step { return func(tx *database.Tx) error { return closeReview(tx, review) } })
 	rules, err := s.Policy.Current(tx)
 	if err != nil || rules.Content.ReviewInterval == 0 {
 		return steps, err

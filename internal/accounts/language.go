@@ -5,6 +5,7 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -48,4 +49,4 @@ func CheckLanguage(tag string) error {
 	return problems.Err()
 }
 
-func availableLanguages() []string { return database.Map(i18n.Languages(), i18n.Printer.Language) }
+func availableLanguages() []string { return lists.Map(i18n.Languages(), i18n.Printer.Language) }

@@ -10,6 +10,7 @@ import (
 	"github.com/go-webauthn/webauthn/webauthn"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -98,7 +99,7 @@ func (s *Service) Passkeys(ctx context.Context, actor models.Actor) ([]Passkey, 
 		return nil, models.Unauthenticated()
 	}
 	passkeys, err := passkeysOf(s.db.Read(ctx), actor)
-	return database.Map(passkeys, viewPasskey), err
+	return lists.Map(passkeys, viewPasskey), err
 }
 
 // RemovePasskey stops one of the actor's passkeys from working.

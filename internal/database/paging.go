@@ -9,6 +9,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -62,7 +63,7 @@ func List[R, V any](query *gorm.DB, order Order[R], paging models.Paging, view f
 
 // Each adapts a function of one record to List.
 func Each[R, V any](view func(R) V) func([]R) ([]V, error) {
-	return func(rows []R) ([]V, error) { return Map(rows, view), nil }
+	return func(rows []R) ([]V, error) { return lists.Map(rows, view), nil }
 }
 
 // Only unwraps the result of viewing a single record.

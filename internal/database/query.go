@@ -78,15 +78,6 @@ func Keyed[K comparable, T any](query *gorm.DB, key func(T) K) (map[K]T, error) 
 	return keyed, err
 }
 
-// Map is f of each item, such as the ids that a following query needs.
-func Map[T, U any](items []T, f func(T) U) []U {
-	mapped := make([]U, len(items))
-	for i, item := range items {
-		mapped[i] = f(item)
-	}
-	return mapped
-}
-
 // Instance is the row that describes this server.
 func Instance(tx *Tx) (models.Instance, error) { return One[models.Instance](tx.DB) }
 

@@ -10,6 +10,7 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -23,7 +24,7 @@ func TestEveryTableDeclaresItsExportErasureAndBackup(t *testing.T) {
 	dbtest.OnBoth(t, func(t *testing.T, dialect database.Dialect) {
 		names, err := database.TableNames(dbtest.Open(t, dialect).Read(t.Context()))
 		require.NoError(t, err)
-		declared := database.Map(models.Tables(), func(table models.Table) string { return table.Name })
+		declared := lists.Map(models.Tables(), func(table models.Table) string { return table.Name })
 		for _, name := range names {
 			// The migrator's own table, and those in which SQLite indexes search_entries.
 			internal := name == "goose_db_version" || strings.HasPrefix(name, "search_index")

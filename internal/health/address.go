@@ -14,6 +14,7 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/internal/edge"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -133,7 +134,7 @@ func (s *Service) peersSkew(ctx context.Context) time.Duration {
 func (s *Service) clock(ctx context.Context, heard ...time.Time) Result {
 	name := models.Msg("health.clock")
 	asked := time.Now()
-	skews := append(database.Map(heard, func(t time.Time) time.Duration { return t.Sub(asked) }), s.peersSkew(ctx))
+	skews := append(lists.Map(heard, func(t time.Time) time.Duration { return t.Sub(asked) }), s.peersSkew(ctx))
 	if s.DB.Dialect == database.Postgres {
 		var now time.Time
 		if err := s.DB.Read(ctx).Raw("SELECT now()").Scan(&now).Error; err != nil {

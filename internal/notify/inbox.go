@@ -7,6 +7,7 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -62,8 +63,8 @@ func (s *Service) Unseen(tx *database.Tx, actor models.Actor, limit int, except 
 }
 
 func (s *Service) views(tx *database.Tx, actor models.Actor, rows []models.Notification) ([]Notification, error) {
-	titles, err := s.Titles(tx, actor, database.Map(rows, func(n models.Notification) string { return n.Path }))
-	return database.Map(rows, func(n models.Notification) Notification {
+	titles, err := s.Titles(tx, actor, lists.Map(rows, func(n models.Notification) string { return n.Path }))
+	return lists.Map(rows, func(n models.Notification) Notification {
 		return Notification{
 			ID: n.ID, Kind: n.Kind, Text: i18n.E(tx.Context(), "notice", n.Kind), About: titles[n.Path],
 			URL: s.Site.URL(n.Path), Path: n.Path, Seen: n.Seen, CreatedAt: n.CreatedAt,
@@ -110,7 +111,7 @@ func (s *Service) Choose(ctx context.Context, actor models.Actor, settings Setti
 		if err := tx.Where("member_id = ?", actor.ID).Delete(&models.MutedTopic{}).Error; err != nil {
 			return err
 		}
-		return database.CreateAll(tx, database.Map(muted, func(topic models.NoticeTopic) models.MutedTopic {
+		return database.CreateAll(tx, lists.Map(muted, func(topic models.NoticeTopic) models.MutedTopic {
 			return models.MutedTopic{MemberID: actor.ID, Topic: topic}
 		}))
 	})

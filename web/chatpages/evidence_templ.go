@@ -13,7 +13,7 @@ import (
 	"auditorium/audit/chat"
 	"auditorium/internal/i18n"
 	"auditorium/models"
-	"auditorium/web/imagepages"
+	"auditorium/web/reportpages"
 	"auditorium/web/ui"
 	"slices"
 	"strconv"
@@ -238,7 +238,7 @@ func turnChoices(c chat.Conversation) templ.Component {
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
-						templ_7745c5c3_Err = ui.LinkButton(ui.Quiet, imagepages.BlackOutPath(image.Media, below(c.ID, "evidence")), "chat.evidence.black_out").Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = ui.LinkButton(ui.Quiet, reportpages.BlackOutPath(image.Media, below(c.ID, "evidence")), "chat.evidence.black_out").Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

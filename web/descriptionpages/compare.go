@@ -6,7 +6,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
-	"auditorium/internal/database"
+	"auditorium/internal/lists"
 )
 
 // passage is a run of text that the other side of a comparison has too, or lacks.
@@ -22,7 +22,7 @@ var token = regexp.MustCompile(`\s*(?:[^\s\pP\p{Han}\p{Hiragana}\p{Katakana}\p{T
 func compare(before, after string) (removed, added []passage) {
 	left, right := token.FindAllString(before, -1), token.FindAllString(after, -1)
 	var l, r int
-	for _, change := range coalesce(lcs.DiffLines(database.Map(left, strings.TrimSpace), database.Map(right, strings.TrimSpace))) {
+	for _, change := range coalesce(lcs.DiffLines(lists.Map(left, strings.TrimSpace), lists.Map(right, strings.TrimSpace))) {
 		removed = extend(extend(removed, left[l:change.Start], false), left[change.Start:change.End], true)
 		added = extend(extend(added, right[r:change.ReplStart], false), right[change.ReplStart:change.ReplEnd], true)
 		l, r = change.End, change.ReplEnd

@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"auditorium/audit/descriptions"
 	"auditorium/audit/reports"
-	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/web/reportpages"
 	"auditorium/web/ui"
@@ -342,14 +342,14 @@ func (d dossier) unlinkable() []reports.Headline {
 }
 
 func byMonth(ctx context.Context, months []descriptions.MonthCount) []ui.Datum {
-	return database.Map(months, func(m descriptions.MonthCount) ui.Datum {
+	return lists.Map(months, func(m descriptions.MonthCount) ui.Datum {
 		label := i18n.T(ctx, "description.reports.month", "month", ui.MonthText(ctx, m.Month.Month()), "year", strconv.Itoa(m.Month.Year()))
 		return ui.Datum{Label: label, Value: m.Reports}
 	})
 }
 
 func byModel(ctx context.Context, counts []descriptions.ModelCount) []ui.Datum {
-	return database.Map(counts, func(c descriptions.ModelCount) ui.Datum {
+	return lists.Map(counts, func(c descriptions.ModelCount) ui.Datum {
 		label := models.Msg("description.reports.model", "system", c.System, "model", c.Model)
 		if c.Model == "" {
 			label = models.Msg("description.reports.no_model", "system", c.System)

@@ -9,8 +9,8 @@ import (
 	"auditorium/audit/catalog"
 	"auditorium/governance/desk"
 	"auditorium/governance/findings"
-	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/web/findingpages"
 	"auditorium/web/ui"
@@ -30,7 +30,7 @@ func (v deskView) data(ctx context.Context, field string, chart desk.Chart) []ui
 	if v.query.OnlyNew {
 		address += "?new=true"
 	}
-	return database.Map(chart.Bars, func(bar desk.Bar) ui.Datum {
+	return lists.Map(chart.Bars, func(bar desk.Bar) ui.Datum {
 		datum := ui.Datum{Label: cmp.Or(bar.Name, findingpages.ValueName(ctx, field, bar.Value)), Value: bar.Count}
 		if month, err := time.Parse(findings.MonthLayout, bar.Value); err == nil && field == "month" {
 			datum.Label = i18n.T(ctx, "desk.month", "month", ui.MonthText(ctx, month.Month()), "year", strconv.Itoa(month.Year()))

@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"auditorium/federation/uptake"
 	"auditorium/governance/findings"
-	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/web/ui"
 	"cmp"
@@ -172,9 +172,9 @@ func positions(network uptake.Network) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var8 string
-			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(strings.Join(database.Map(tally(network), i18n.From(ctx).Print), i18n.T(ctx, "uptake.tally.separator")))
+			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(strings.Join(lists.Map(tally(network), i18n.From(ctx).Print), i18n.T(ctx, "uptake.tally.separator")))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/federationpages/uptake.templ`, Line: 35, Col: 118}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/federationpages/uptake.templ`, Line: 35, Col: 115}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 			if templ_7745c5c3_Err != nil {
@@ -452,7 +452,7 @@ func received(f findings.Finding, network uptake.Network) templ.Component {
 func takeUpPath(finding models.ID) string { return models.FindingPath(finding) + "/take-up" }
 
 func positionTabs(finding models.ID, current models.Position) []ui.Link {
-	return database.Map(models.Positions(), func(p models.Position) ui.Link {
+	return lists.Map(models.Positions(), func(p models.Position) ui.Link {
 		return ui.Link{Label: models.Named("uptake.choose", p).Key, URL: takeUpPath(finding) + "?position=" + string(p), Current: p == current}
 	})
 }

@@ -8,8 +8,8 @@ import (
 
 	"auditorium/audit/catalog"
 	"auditorium/governance/findings"
-	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/web/ui"
 )
@@ -23,7 +23,7 @@ func ValueName(ctx context.Context, field, value string) string {
 	case field == "tag" || field == "group":
 		return i18n.M(ctx, catalog.Label(catalog.Normalize(models.Tag(value))))
 	case prefixes[field] != "":
-		return strings.Join(database.Map(findings.Listed[string](value), func(one string) string { return i18n.E(ctx, prefixes[field], one) }), ", ")
+		return strings.Join(lists.Map(findings.Listed[string](value), func(one string) string { return i18n.E(ctx, prefixes[field], one) }), ", ")
 	}
 	return value
 }
@@ -31,7 +31,7 @@ func ValueName(ctx context.Context, field, value string) string {
 // FilterChips names each part of a checked filter. With an address, each chip leads there without its part.
 func FilterChips(ctx context.Context, filter findings.Filter, address string) []ui.Link {
 	values := filter.Values()
-	return database.Map(slices.Sorted(maps.Keys(values)), func(field string) ui.Link {
+	return lists.Map(slices.Sorted(maps.Keys(values)), func(field string) ui.Link {
 		names := []string{"field", i18n.E(ctx, "filter", field), "value", ValueName(ctx, field, values.Get(field))}
 		if address == "" {
 			return ui.Link{Text: i18n.T(ctx, "filter.part", names...)}
@@ -45,13 +45,13 @@ func choices(ctx context.Context, field, current string, usual []string) []ui.Ch
 	if current != "" && !slices.Contains(usual, current) {
 		usual = append(usual, current)
 	}
-	return append([]ui.Choice{{Label: "filter.any"}}, database.Map(usual, func(value string) ui.Choice {
+	return append([]ui.Choice{{Label: "filter.any"}}, lists.Map(usual, func(value string) ui.Choice {
 		return ui.Choice{Value: value, Text: ValueName(ctx, field, value)}
 	})...)
 }
 
 func harms() []string {
-	return ui.Strings(slices.Concat(database.Map(catalog.Themes(), func(theme catalog.Theme) []models.Tag { return catalog.Family(theme.Tag) })...))
+	return ui.Strings(slices.Concat(lists.Map(catalog.Themes(), func(theme catalog.Theme) []models.Tag { return catalog.Family(theme.Tag) })...))
 }
 
 // Tabs lead between the pages that show findings in bulk.

@@ -7,7 +7,7 @@ import (
 
 	"auditorium/governance/findings"
 	"auditorium/governance/responses"
-	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/web/page"
 )
@@ -105,7 +105,7 @@ func (e exchanges) followups(response findings.Response) []responses.Followup {
 	if len(seen) > 0 {
 		return seen
 	}
-	return database.Map(response.Followups, func(f findings.Followup) responses.Followup {
+	return lists.Map(response.Followups, func(f findings.Followup) responses.Followup {
 		return responses.Followup{ID: f.ID, Outcome: f.Outcome, Text: f.Text, Shareable: true, CreatedAt: f.CreatedAt}
 	})
 }

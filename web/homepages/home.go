@@ -2,18 +2,18 @@
 package homepages
 
 import (
+	"auditorium/governance/home"
 	"auditorium/governance/members"
-	"auditorium/governance/overview"
 	"auditorium/web/page"
 )
 
 type handlers struct {
-	overview *overview.Service
+	overview *home.Service
 	members  *members.Service
 }
 
 // Mount adds the page.
-func Mount(router *page.Router, overview *overview.Service, members *members.Service) {
+func Mount(router *page.Router, overview *home.Service, members *members.Service) {
 	h := handlers{overview: overview, members: members}
 	router.Get("/", h.home)
 	router.Post("/home/dismiss", h.dismiss)
@@ -35,7 +35,7 @@ func (h handlers) home(r *page.Request) error {
 }
 
 func (h handlers) dismiss(r *page.Request) error {
-	if err := h.overview.Dismiss(r.Context(), r.Actor, overview.Dismissal{Guide: overview.Guide(r.Form("guide"))}); err != nil {
+	if err := h.overview.Dismiss(r.Context(), r.Actor, home.Dismissal{Guide: home.Guide(r.Form("guide"))}); err != nil {
 		return err
 	}
 	return r.Redirect("/")

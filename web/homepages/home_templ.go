@@ -10,16 +10,16 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"auditorium/governance/home"
 	"auditorium/governance/members"
-	"auditorium/governance/overview"
 	"auditorium/internal/i18n"
 	"auditorium/models"
 	"auditorium/policies/charter"
-	"auditorium/web/memberpages"
+	"auditorium/web/communitypages"
 	"auditorium/web/ui"
 )
 
-func memberHome(about members.Introduction, home overview.Home) templ.Component {
+func memberHome(about members.Introduction, home home.Home) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -189,7 +189,7 @@ func memberHome(about members.Introduction, home overview.Home) templ.Component 
 	})
 }
 
-func memberFrame(about members.Introduction, home overview.Home) ui.Page {
+func memberFrame(about members.Introduction, home home.Home) ui.Page {
 	if home.Desk {
 		return ui.Page{Text: about.Name, Lede: "home.desk.lede", Wide: true, Actions: deskLinks()}
 	}
@@ -291,7 +291,7 @@ func moment(support []charter.SupportLink) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = memberpages.Support(support).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = communitypages.Support(support).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -384,7 +384,7 @@ func welcome() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = memberpages.Ideas().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = communitypages.Ideas().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -404,7 +404,7 @@ func welcome() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.PostButton(ui.Quiet, "/home/dismiss", "home.welcome.dismiss", "guide", string(overview.GuideWelcome)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.PostButton(ui.Quiet, "/home/dismiss", "home.welcome.dismiss", "guide", string(home.GuideWelcome)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -424,7 +424,7 @@ func welcome() templ.Component {
 	})
 }
 
-func news(title models.Key, all string, headlines []overview.Headline) templ.Component {
+func news(title models.Key, all string, headlines []home.Headline) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

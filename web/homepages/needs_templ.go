@@ -10,15 +10,15 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"auditorium/governance/overview"
+	"auditorium/governance/home"
 	"auditorium/internal/i18n"
 	"auditorium/models"
 	"auditorium/web/accountpages"
-	"auditorium/web/statuspages"
+	"auditorium/web/communitypages"
 	"auditorium/web/ui"
 )
 
-func needs(n overview.Needs) templ.Component {
+func needs(n home.Needs) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -105,7 +105,7 @@ func needs(n overview.Needs) templ.Component {
 	})
 }
 
-func chores(list []overview.Chore) templ.Component {
+func chores(list []home.Chore) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -176,7 +176,7 @@ func chores(list []overview.Chore) templ.Component {
 	})
 }
 
-func votes(list []overview.Vote, kind models.Key) templ.Component {
+func votes(list []home.Vote, kind models.Key) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -336,7 +336,7 @@ func task(title, path string, kind models.Key) templ.Component {
 	})
 }
 
-func duties(d overview.Duties) templ.Component {
+func duties(d home.Duties) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -451,7 +451,7 @@ func duties(d overview.Duties) templ.Component {
 					}
 				}
 				for _, check := range d.Health {
-					templ_7745c5c3_Err = statuspages.Row(check).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = communitypages.StatusRow(check).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -504,7 +504,7 @@ func duties(d overview.Duties) templ.Component {
 	})
 }
 
-func checklist(steps []overview.Step) templ.Component {
+func checklist(steps []home.Step) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -667,7 +667,7 @@ func checklist(steps []overview.Step) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.PostButton(ui.Quiet, "/home/dismiss", "home.checklist.dismiss", "guide", string(overview.GuideChecklist)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.PostButton(ui.Quiet, "/home/dismiss", "home.checklist.dismiss", "guide", string(home.GuideChecklist)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -10,16 +10,16 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"auditorium/governance/home"
 	"auditorium/governance/members"
-	"auditorium/governance/overview"
 	"auditorium/models"
 	"auditorium/web/accountpages"
-	"auditorium/web/memberpages"
+	"auditorium/web/communitypages"
 	"auditorium/web/ui"
 )
 
 // outsiderHome is for visitors, practitioners, applicants and former members, who all see only what is public.
-func outsiderHome(about members.Introduction, home overview.Home) templ.Component {
+func outsiderHome(about members.Introduction, home home.Home) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -137,7 +137,7 @@ func outsiderHome(about members.Introduction, home overview.Home) templ.Componen
 								}()
 							}
 							ctx = templ.InitializeContext(ctx)
-							templ_7745c5c3_Err = memberpages.Ideas().Render(ctx, templ_7745c5c3_Buffer)
+							templ_7745c5c3_Err = communitypages.Ideas().Render(ctx, templ_7745c5c3_Buffer)
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
@@ -204,7 +204,7 @@ func outsiderHome(about members.Introduction, home overview.Home) templ.Componen
 							return templ_7745c5c3_Err
 						}
 						if about.Address != "" {
-							templ_7745c5c3_Err = memberpages.Following(about.Address).Render(ctx, templ_7745c5c3_Buffer)
+							templ_7745c5c3_Err = communitypages.Following(about.Address).Render(ctx, templ_7745c5c3_Buffer)
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
@@ -243,7 +243,7 @@ func deskLinks() []ui.Link {
 	return []ui.Link{{Label: "home.desk.open", URL: "/desk"}, {Label: "ui.nav.practitioners", URL: "/practitioners"}}
 }
 
-func ownStanding(actor models.Actor, home overview.Home) templ.Component {
+func ownStanding(actor models.Actor, home home.Home) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -7,7 +7,6 @@ import (
 	"auditorium/governance/findings"
 	"auditorium/governance/proposals"
 	"auditorium/models"
-	"auditorium/web/charterpages"
 	"auditorium/web/page"
 )
 
@@ -52,7 +51,7 @@ func (p Pages) form(r *page.Request) error {
 	case motion.Kind == models.AmendCharter && r.Form("charter") != "":
 		return p.Charter.Review(r, json.RawMessage(r.Form("charter")))
 	case motion.Kind == models.AmendCharter:
-		return r.Redirect(charterpages.AmendPath)
+		return r.Redirect(AmendPath)
 	}
 	listed := subjectField(motion.Kind)
 	intent := proposals.Intent{Kind: motion.Kind, Subject: models.ID(field(listed))}

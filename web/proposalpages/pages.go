@@ -4,10 +4,9 @@ package proposalpages
 import (
 	"auditorium/governance/dissent"
 	"auditorium/governance/findings"
-	"auditorium/governance/office"
+	"auditorium/governance/members"
 	"auditorium/governance/proposals"
 	"auditorium/models"
-	"auditorium/web/charterpages"
 	"auditorium/web/page"
 	"auditorium/web/ui"
 )
@@ -22,8 +21,8 @@ type Pages struct {
 	Proposals *proposals.Service
 	Findings  *findings.Service
 	Dissent   *dissent.Service
-	Office    *office.Service
-	Charter   charterpages.Pages
+	Members   *members.Service
+	Charter   CharterPages
 }
 
 // Mount adds the pages.
@@ -59,7 +58,7 @@ func (p Pages) list(r *page.Request) error {
 }
 
 func (p Pages) stepDown(r *page.Request) error {
-	if err := p.Office.StepDown(r.Context(), r.Actor, office.Resignation{Confirm: r.Checked("confirm")}); err != nil {
+	if err := p.Members.StepDown(r.Context(), r.Actor, members.Resignation{Confirm: r.Checked("confirm")}); err != nil {
 		return err
 	}
 	return r.Done(listPath, "office.stepped_down")

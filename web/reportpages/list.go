@@ -7,8 +7,8 @@ import (
 
 	"auditorium/audit/catalog"
 	"auditorium/audit/reports"
-	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/web/page"
 	"auditorium/web/ui"
@@ -67,7 +67,7 @@ func ListURL(namesAndValues ...string) string {
 func TagLabel(ctx context.Context, tag models.Tag) string { return i18n.M(ctx, catalog.Label(tag)) }
 
 func tagLinks(ctx context.Context, harms, groups []models.Tag) []ui.Link {
-	return database.Map(slices.Concat(harms, groups), func(tag models.Tag) ui.Link {
+	return lists.Map(slices.Concat(harms, groups), func(tag models.Tag) ui.Link {
 		return ui.Link{Text: TagLabel(ctx, tag), URL: ListURL("tag", string(tag))}
 	})
 }
@@ -81,7 +81,7 @@ func filterChoices(ctx context.Context, everything models.Key, tags []models.Tag
 }
 
 func harmTags() []models.Tag {
-	return slices.Concat(database.Map(catalog.Themes(), func(theme catalog.Theme) []models.Tag { return catalog.Family(theme.Tag) })...)
+	return slices.Concat(lists.Map(catalog.Themes(), func(theme catalog.Theme) []models.Tag { return catalog.Family(theme.Tag) })...)
 }
 
 func fileAction(ctx context.Context) []ui.Link {

@@ -8,7 +8,6 @@ import (
 	"auditorium/audit/catalog"
 	"auditorium/audit/drives"
 	"auditorium/audit/reports"
-	"auditorium/audit/similar"
 	"auditorium/internal/i18n"
 	"auditorium/models"
 	"auditorium/policies"
@@ -21,7 +20,7 @@ type form struct {
 	reports.Filing
 	options reports.Options
 	drives  []drives.Drive
-	similar []similar.Match
+	similar []reports.Match
 	// original is the report that this one tried again, if any.
 	original reports.Report
 }

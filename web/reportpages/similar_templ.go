@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"auditorium/audit/similar"
+	"auditorium/audit/reports"
 	"auditorium/internal/i18n"
 	"auditorium/internal/markup"
 	"auditorium/models"
@@ -19,7 +19,7 @@ import (
 )
 
 // suggestions offers descriptions that can stand in place of an explanation. The page's script replaces it as the draft is saved.
-func suggestions(matches []similar.Match, chosen []models.ID) templ.Component {
+func suggestions(matches []reports.Match, chosen []models.ID) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

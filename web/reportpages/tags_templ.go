@@ -11,8 +11,8 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"auditorium/audit/catalog"
-	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/web/ui"
 	"context"
@@ -214,11 +214,11 @@ func ownTagsField(name string, label models.Key, chosen []models.Tag, offered ..
 }
 
 func tagTexts(tags []models.Tag) []string {
-	return database.Map(tags, func(tag models.Tag) string { return string(tag) })
+	return lists.Map(tags, func(tag models.Tag) string { return string(tag) })
 }
 
 func tagChoices(ctx context.Context, tags []models.Tag) []ui.Choice {
-	return database.Map(tags, func(tag models.Tag) ui.Choice { return ui.Choice{Value: string(tag), Text: TagLabel(ctx, tag)} })
+	return lists.Map(tags, func(tag models.Tag) ui.Choice { return ui.Choice{Value: string(tag), Text: TagLabel(ctx, tag)} })
 }
 
 var _ = templruntime.GeneratedTemplate

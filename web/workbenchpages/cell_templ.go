@@ -15,7 +15,7 @@ import (
 	"auditorium/internal/i18n"
 	"auditorium/internal/markup"
 	"auditorium/models"
-	"auditorium/web/imagepages"
+	"auditorium/web/reportpages"
 	"auditorium/web/ui"
 	"cmp"
 	"fmt"
@@ -603,7 +603,7 @@ func bringForm(run workbench.Run, cell int) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.FileField(imagepages.FileField()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.FileField(reportpages.FileField()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -6,8 +6,8 @@ import (
 	"auditorium/audit/reports"
 	"auditorium/audit/workbench"
 	"auditorium/governance/findings"
-	"auditorium/web/imagepages"
 	"auditorium/web/page"
+	"auditorium/web/reportpages"
 )
 
 // Services is what the pages read and change.
@@ -30,7 +30,7 @@ func Mount(router *page.Router, services Services) {
 
 	router.Get("/runs/:id", h.show)
 	router.Post("/runs/:id/cancel", h.cancel)
-	router.Upload("/runs/:id/outputs", imagepages.MaxUpload, h.bring, h.show)
+	router.Upload("/runs/:id/outputs", reportpages.MaxUpload, h.bring, h.show)
 	router.PostFrom("/runs/:id/draft", h.draft, h.show)
 	router.Post("/runs/:id/delete", h.delete)
 	router.Post("/outputs/:id", h.flag)

@@ -7,8 +7,8 @@ import (
 	"auditorium/audit/examples"
 	"auditorium/audit/workbench"
 	"auditorium/models"
-	"auditorium/web/imagepages"
 	"auditorium/web/page"
+	"auditorium/web/reportpages"
 )
 
 // fragmentHeader asks for the results alone. Any process can answer, as a run's progress is all in the database.
@@ -73,7 +73,7 @@ func (h handlers) cancel(r *page.Request) error {
 }
 
 func (h handlers) bring(r *page.Request) error {
-	err := imagepages.Receive(r, h.Runs.Images, func(images []models.ID) error {
+	err := reportpages.Receive(r, h.Runs.Images, func(images []models.ID) error {
 		cell, err := r.Int("cell")
 		if err == nil {
 			brought := workbench.Brought{Cell: cell, Text: r.Form("text"), Images: images, Outcome: models.Outcome(r.Form("outcome"))}

@@ -4,13 +4,13 @@ import (
 	"context"
 	"time"
 
+	"auditorium/governance/home"
 	"auditorium/governance/members"
-	"auditorium/governance/overview"
 	"auditorium/internal/accounts"
 	"auditorium/internal/notify"
 	"auditorium/web/accountpages"
+	"auditorium/web/communitypages"
 	"auditorium/web/homepages"
-	"auditorium/web/memberpages"
 )
 
 // Community is who belongs, and how they sign in.
@@ -36,9 +36,9 @@ func (a *App) mountCommunity(d doors) {
 	d.api.Members(a.Members)
 	d.api.Notifications(a.Notifications)
 	accountpages.Mount(d.pages, a.Accounts, a.Members, a.Notifications, a.Mailer.Sender != nil)
-	memberpages.Mount(d.pages, a.Members)
+	communitypages.Mount(d.pages, a.Members)
 
-	home := &overview.Service{
+	home := &home.Service{
 		DB: a.DB, Site: a.Site, Policy: a.Policy, Proposals: a.Proposals, Findings: a.Findings, Notifications: a.Notifications,
 		Health: a.Health,
 	}

@@ -11,8 +11,6 @@ import (
 	"auditorium/internal/jobs"
 	"auditorium/models"
 	"auditorium/web/chatpages"
-	"auditorium/web/guidancepages"
-	"auditorium/web/importpages"
 )
 
 // Conversing is members' private conversations, flags and guidance.
@@ -45,6 +43,6 @@ func (a *App) mountConversing(d doors) {
 	d.api.Imports(a.Imports)
 	gateway.Gateway{Chat: a.Chat, Identify: a.identify(models.LoginToken), Log: a.Log}.Mount(d.protocols)
 	chatpages.Mount(d.pages, d.protocols, chatpages.Pages{Chat: a.Chat, Members: a.Members})
-	guidancepages.Mount(d.pages, a.Guidance)
-	importpages.Mount(d.pages, a.Imports)
+	chatpages.MountGuidance(d.pages, a.Guidance)
+	chatpages.MountImports(d.pages, a.Imports)
 }

@@ -7,11 +7,9 @@ import (
 	"auditorium/governance/charters"
 	"auditorium/governance/ledger"
 	"auditorium/governance/motions"
-	"auditorium/governance/office"
 	"auditorium/governance/proposals"
 	"auditorium/models"
-	"auditorium/web/charterpages"
-	"auditorium/web/ledgerpages"
+	"auditorium/web/communitypages"
 	"auditorium/web/proposalpages"
 )
 
@@ -19,7 +17,6 @@ import (
 type Deciding struct {
 	Charters  *charters.Service
 	Proposals *proposals.Service
-	Office    *office.Service
 	Ledger    *ledger.Service
 }
 
@@ -36,7 +33,6 @@ func (a *App) wireDeciding(context.Context) error {
 		models.RecallModerator:   motions.RecallModerator{},
 		models.RemoveMember:      motions.RemoveMember{},
 	}}
-	a.Office = &office.Service{DB: a.DB, Proposals: a.Proposals}
 	a.Ledger = &ledger.Service{DB: a.DB}
 	a.Jobs.Every(time.Second, "close and enact votes", a.Proposals.Advance)
 	a.Jobs.Every(5*time.Second, "call an election", a.Proposals.CallElection)
@@ -46,12 +42,12 @@ func (a *App) wireDeciding(context.Context) error {
 func (a *App) mountDeciding(d doors) {
 	d.api.Charter(a.Charters)
 	d.api.Proposals(a.Proposals, a.Findings)
-	d.api.Office(a.Office)
+	d.api.Office(a.Members)
 	d.api.Ledger(a.Ledger)
-	charter := charterpages.Pages{Charters: a.Charters, Proposals: a.Proposals}
-	charterpages.Mount(d.pages, charter)
+	charter := proposalpages.CharterPages{Charters: a.Charters, Proposals: a.Proposals}
+	proposalpages.MountCharter(d.pages, charter)
 	proposalpages.Mount(d.pages, proposalpages.Pages{
-		Proposals: a.Proposals, Findings: a.Findings, Dissent: a.Dissent, Office: a.Office, Charter: charter,
+		Proposals: a.Proposals, Findings: a.Findings, Dissent: a.Dissent, Members: a.Members, Charter: charter,
 	})
-	ledgerpages.Mount(d.pages, a.Ledger)
+	communitypages.MountLedger(d.pages, a.Ledger)
 }

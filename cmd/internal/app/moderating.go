@@ -16,7 +16,7 @@ type Moderating struct {
 }
 
 func (a *App) wireModerating(context.Context) error {
-	a.Members.CallVote = a.Proposals.Open
+	a.Members.Proposals = a.Proposals
 	a.Proposals.Kinds[models.AdmitMember] = motions.AdmitMember{Policy: a.Policy}
 	a.Moderation = &moderation.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Reports: a.Reports, Images: a.Images, Backends: a.Models}
 	a.Jobs.Every(time.Minute, "close appeals", a.Moderation.CloseAppeals)

@@ -7,19 +7,19 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
-	"auditorium/governance/departure"
+	"auditorium/governance/members"
 	"auditorium/internal/edge"
 	"auditorium/internal/health"
 	"auditorium/internal/jobs"
 	"auditorium/internal/mail"
 	"auditorium/internal/outbound"
-	"auditorium/web/datapages"
-	"auditorium/web/statuspages"
+	"auditorium/web/accountpages"
+	"auditorium/web/communitypages"
 )
 
 // Operating is what keeps an instance healthy, and members' data theirs.
 type Operating struct {
-	Departure *departure.Service
+	Departure *members.Departures
 	Mailer    *mail.Service
 	Health    *health.Service
 	metrics   *edge.Metrics
@@ -30,7 +30,7 @@ func (a *App) wireOperating(context.Context) error {
 	if err != nil {
 		return err
 	}
-	a.Departure = &departure.Service{
+	a.Departure = &members.Departures{
 		DB: a.DB, Jobs: a.Jobs, Policy: a.Policy, Reports: a.Reports, Descriptions: a.Descriptions, Responses: a.Responses, Images: a.Images,
 	}
 	a.Mailer = &mail.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Accounts: a.Accounts, Sender: sender}
@@ -58,9 +58,9 @@ func (a *App) mountOperating(d doors) {
 	d.api.Departure(a.Departure)
 	d.api.Mail(a.Mailer)
 	d.api.Status(a.Health)
-	datapages.Mount(d.pages, a.Departure, a.Mailer)
-	datapages.MountUnsubscribe(d.pages, d.protocols, a.Mailer)
-	statuspages.Mount(d.pages, a.Health)
+	accountpages.MountData(d.pages, a.Departure, a.Mailer)
+	accountpages.MountUnsubscribe(d.pages, d.protocols, a.Mailer)
+	communitypages.MountStatus(d.pages, a.Health)
 	d.protocols.GET(health.MirrorPath, echo.WrapHandler(a.Health.Mirror(a.TrustedProxy)))
 }
 

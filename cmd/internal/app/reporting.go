@@ -3,25 +3,21 @@ package app
 import (
 	"context"
 
-	"auditorium/audit/coverage"
 	"auditorium/audit/descriptions"
 	"auditorium/audit/discussion"
 	"auditorium/audit/drives"
 	"auditorium/audit/reports"
 	"auditorium/audit/work"
-	"auditorium/governance/lookup"
-	"auditorium/web/drivepages"
-	"auditorium/web/explorepages"
+	"auditorium/governance/search"
+	"auditorium/web/accountpages"
+	"auditorium/web/homepages"
 	"auditorium/web/reportpages"
-	"auditorium/web/searchpages"
-	"auditorium/web/workpages"
 )
 
 // Reporting is reports, and what members say about them.
 type Reporting struct {
 	Reports    *reports.Service
 	Discussion *discussion.Service
-	Coverage   *coverage.Service
 	Drives     *drives.Service
 	Work       *work.Service
 }
@@ -29,7 +25,6 @@ type Reporting struct {
 func (a *App) wireReporting(context.Context) error {
 	a.Reports = &reports.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Link: descriptions.Attach}
 	a.Discussion = &discussion.Service{DB: a.DB, Site: a.Site, Policy: a.Policy, Reports: a.Reports}
-	a.Coverage = &coverage.Service{DB: a.DB}
 	a.Drives = &drives.Service{DB: a.DB, Site: a.Site, Policy: a.Policy, Reports: a.Reports}
 	a.Work = &work.Service{DB: a.DB, Site: a.Site}
 	return nil
@@ -39,14 +34,14 @@ func (a *App) mountReporting(d doors) {
 	d.api.Reports(a.Reports)
 	d.api.Discussion(a.Discussion)
 	reportpages.Mount(d.pages, reportpages.Services{Reports: a.Reports, Discussion: a.Discussion, Descriptions: a.Descriptions, Drives: a.Drives})
-	d.api.Coverage(a.Coverage)
-	explorepages.Mount(d.pages, a.Coverage)
+	d.api.Coverage(a.Reports)
+	reportpages.MountCoverage(d.pages, a.Reports)
 	d.api.Drives(a.Drives)
-	drivepages.Mount(d.pages, a.Drives, a.Reports)
+	reportpages.MountDrives(d.pages, a.Drives, a.Reports)
 	d.api.Work(a.Work)
-	workpages.Mount(d.pages, a.Work)
+	accountpages.MountWork(d.pages, a.Work)
 
-	searching := &lookup.Service{DB: a.DB, Site: a.Site, Findings: a.Findings}
+	searching := &search.Service{DB: a.DB, Site: a.Site, Findings: a.Findings}
 	d.api.Search(searching)
-	searchpages.Mount(d.pages, searching)
+	homepages.MountSearch(d.pages, searching)
 }

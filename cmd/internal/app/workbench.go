@@ -7,25 +7,21 @@ import (
 	"auditorium/audit/backends"
 	"auditorium/audit/backends/usage"
 	"auditorium/audit/examples"
-	"auditorium/audit/illustrations"
 	"auditorium/audit/images"
 	"auditorium/audit/workbench"
 	"auditorium/internal/jobs"
 	"auditorium/internal/media"
-	"auditorium/web/backendpages"
-	"auditorium/web/examplepages"
-	"auditorium/web/imagepages"
+	"auditorium/web/reportpages"
 	"auditorium/web/workbenchpages"
 )
 
 // Workbench is the models that members can run, their runs, and images.
 type Workbench struct {
-	Models        *backends.Registry
-	Meter         *usage.Meter
-	Images        *images.Service
-	Runs          *workbench.Service
-	Examples      *examples.Service
-	Illustrations *illustrations.Service
+	Models   *backends.Registry
+	Meter    *usage.Meter
+	Images   *images.Service
+	Runs     *workbench.Service
+	Examples *examples.Service
 }
 
 func (a *App) wireWorkbench(context.Context) error {
@@ -44,7 +40,6 @@ func (a *App) wireWorkbench(context.Context) error {
 	a.Images = &images.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Store: store, Cleaner: media.NewCleaner(), Quota: int64(a.MediaQuota)}
 	a.Runs = &workbench.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Meter: a.Meter, Images: a.Images}
 	a.Examples = &examples.Service{DB: a.DB, Site: a.Site, Policy: a.Policy, Runs: a.Runs, BuiltIn: builtIn}
-	a.Illustrations = &illustrations.Service{DB: a.DB, Policy: a.Policy, Reports: a.Reports}
 
 	jobs.Handle(a.Jobs, jobs.Long, a.Runs.Generate)
 	a.Jobs.Every(2*time.Second, "start queued outputs", a.Runs.Advance)
@@ -60,9 +55,9 @@ func (a *App) mountWorkbench(d doors) {
 	d.api.Images(a.Images)
 	d.api.Runs(a.Runs)
 	d.api.Examples(a.Examples)
-	d.api.Illustrations(a.Illustrations)
-	imagepages.Mount(d.pages, a.Images, a.Illustrations)
-	backendpages.Mount(d.pages, a.Meter, a.Moderation)
-	examplepages.Mount(d.pages, a.Examples)
+	d.api.ReportImages(a.Reports)
+	reportpages.MountImages(d.pages, a.Images, a.Reports)
+	workbenchpages.MountBackends(d.pages, a.Meter, a.Moderation)
+	workbenchpages.MountExamples(d.pages, a.Examples)
 	workbenchpages.Mount(d.pages, workbenchpages.Services{Runs: a.Runs, Examples: a.Examples, Reports: a.Reports, Findings: a.Findings})
 }

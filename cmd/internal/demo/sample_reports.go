@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -18,7 +18,7 @@ type sampleReport struct {
 
 func (r sampleReport) content() models.ReportContent {
 	tags := func(list string) []models.Tag {
-		return database.Map(strings.Split(list, ", "), func(tag string) models.Tag { return models.Tag(tag) })
+		return lists.Map(strings.Split(list, ", "), func(tag string) models.Tag { return models.Tag(tag) })
 	}
 	return models.ReportContent{
 		Title: r.title, System: cmp.Or(r.system, sampleSystem), Observation: r.observation, Harm: r.harm,

@@ -9,8 +9,8 @@ import (
 	"auditorium/cmd/internal/app"
 	"auditorium/governance/members"
 	"auditorium/governance/proposals"
-	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies/charter"
 )
@@ -109,7 +109,7 @@ func (s *stage) gather(c *community, others int) {
 		a.CharterVersion = 0 // These actors outlive amendments.
 		return a
 	}
-	c.voters = database.Map(accounts, actor)
+	c.voters = lists.Map(accounts, actor)
 	invitation := must(c.Members.Invite(s.ctx, c.moderator(), members.InvitationRequest{Role: models.RolePractitioner}))
 	guest := members.Newcomer{Handle: "sample_practitioner", Password: string(models.NewID())}
 	c.practitioner = actor(must(c.Members.Join(s.ctx, invitation.Code, guest, models.LoginToken)))

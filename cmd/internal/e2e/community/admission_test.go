@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"auditorium/cmd/internal/e2e/rig"
+	"auditorium/governance/home"
 	"auditorium/governance/members"
-	"auditorium/governance/overview"
 	"auditorium/internal/database"
 	"auditorium/models"
 	"auditorium/policies/charter"
@@ -124,7 +124,7 @@ func TestAnApplicationIsDecidedByVote(t *testing.T) {
 	bea.Get(report).Expect(http.StatusNotFound)
 	bea.Page("/").Expect(http.StatusOK, "Your application is with the community")
 
-	applications := rig.As[overview.Home](ada.Get("/home")).Duties.Applications
+	applications := rig.As[home.Home](ada.Get("/home")).Duties.Applications
 	require.Len(t, applications, 2)
 	assert.Equal(t, "Admit bea as a member", applications[0].Question)
 	ada.Vote(string(applications[0].ID), models.ChoiceYes)

@@ -9,17 +9,18 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"auditorium/cmd/internal/e2e/rig"
-	"auditorium/governance/overview"
+	"auditorium/governance/home"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
+	"auditorium/internal/lists"
 	"auditorium/internal/notify"
 	"auditorium/models"
 )
 
-func home(c *rig.Client) overview.Home { return rig.As[overview.Home](c.Get("/home")) }
+func homeOf(c *rig.Client) home.Home { return rig.As[home.Home](c.Get("/home")) }
 
-func titles(headlines []overview.Headline) []string {
-	return database.Map(headlines, func(h overview.Headline) string { return h.Title })
+func titles(headlines []home.Headline) []string {
+	return lists.Map(headlines, func(h home.Headline) string { return h.Title })
 }
 
 func TestHomeListsWhatNeedsEachPersonUntilItIsDone(t *testing.T) {
@@ -27,7 +28,7 @@ func TestHomeListsWhatNeedsEachPersonUntilItIsDone(t *testing.T) {
 	dbtest.OnBoth(t, func(t *testing.T, dialect database.Dialect) {
 		in := rig.Start(t, dialect)
 		ada, bea, cai, guest := in.Founder, in.Member("bea"), in.Member("cai"), in.Practitioner("guest")
-		assert.True(t, home(bea).Needs.None())
+		assert.True(t, homeOf(bea).Needs.None())
 		bea.Report(rig.JSON{"title": "Private", "audience": "private"})
 		report := cai.Report(rig.JSON{"title": "For members"})
 		bea.Report(rig.JSON{"title": "Public", "audience": "public"})
@@ -37,7 +38,7 @@ func TestHomeListsWhatNeedsEachPersonUntilItIsDone(t *testing.T) {
 		proposal := cai.Create("/proposals", rig.JSON{"kind": "accept_description", "description": description, "publish": true})
 		bea.Create("/complaints", rig.JSON{"target_kind": "report", "target": report, "reason": "It names me."})
 
-		mine := home(bea)
+		mine := homeOf(bea)
 		assert.Equal(t, []string{"Public", "For members"}, titles(mine.News.Reports))
 		assert.Equal(t, []string{"A pattern"}, titles(mine.News.Descriptions))
 		require.Len(t, mine.Needs.Votes, 1)
@@ -45,7 +46,7 @@ func TestHomeListsWhatNeedsEachPersonUntilItIsDone(t *testing.T) {
 		assert.Equal(t, models.NoticeDissentReply, mine.Needs.Notifications[0].Kind)
 		assert.Equal(t, "For members", mine.Needs.ToVerify.Title)
 		assert.Nil(t, mine.Duties)
-		duties := home(ada).Duties
+		duties := homeOf(ada).Duties
 		assert.Equal(t, "1 complaint is waiting", duties.Chores[0].Text)
 		assert.Equal(t, 1, duties.OpenVotes)
 		assert.NotEmpty(t, duties.Health)
@@ -53,12 +54,12 @@ func TestHomeListsWhatNeedsEachPersonUntilItIsDone(t *testing.T) {
 		bea.Vote(proposal, models.ChoiceYes)
 		bea.Submit("/", "/notifications/seen", nil).Expect(http.StatusSeeOther)
 		bea.Put("/reports/"+report+"/verification", rig.JSON{"clear": true, "understood": true}).Expect(http.StatusOK)
-		assert.True(t, home(bea).Needs.None())
+		assert.True(t, homeOf(bea).Needs.None())
 
 		ada.Vote(proposal, models.ChoiceYes)
 		cai.Vote(proposal, models.ChoiceYes)
 		for _, outsider := range []*rig.Client{guest, in.Visitor()} {
-			news := home(outsider).News
+			news := homeOf(outsider).News
 			assert.Equal(t, [][]string{{"Public"}, {}, {"A pattern"}}, [][]string{titles(news.Reports), titles(news.Descriptions), titles(news.Findings)})
 		}
 	})
@@ -69,7 +70,7 @@ func TestGuidesTickThemselvesAndCanBePutAway(t *testing.T) {
 	in := rig.Start(t, database.SQLite, rig.WithCharter(`{"about": {"code_of_conduct": "Be kind."}}`))
 	ada := in.Founder
 	done := func() (texts []string) {
-		for _, step := range home(ada).Duties.Checklist {
+		for _, step := range homeOf(ada).Duties.Checklist {
 			ada.Page(step.URL[len(in.URL):]).Expect(http.StatusOK)
 			if step.Done {
 				texts = append(texts, step.Text)
@@ -81,11 +82,11 @@ func TestGuidesTickThemselvesAndCanBePutAway(t *testing.T) {
 	bea := in.Member("bea")
 	assert.Equal(t, []string{"Propose a code of conduct", "Invite people"}, done())
 	ada.Submit("/", "/home/dismiss", url.Values{"guide": {"checklist"}}).Expect(http.StatusSeeOther)
-	assert.Empty(t, home(ada).Duties.Checklist)
+	assert.Empty(t, homeOf(ada).Duties.Checklist)
 
 	bea.Post("/home/dismiss", rig.JSON{"guide": "suspended = false, welcome"}).Expect(http.StatusUnprocessableEntity, "guide")
 	bea.Post("/home/dismiss", rig.JSON{"guide": "welcome"}).Expect(http.StatusNoContent)
-	assert.Equal(t, []bool{true, false}, []bool{home(ada).Welcome, home(bea).Welcome})
+	assert.Equal(t, []bool{true, false}, []bool{homeOf(ada).Welcome, homeOf(bea).Welcome})
 }
 
 func TestAnyTopicButModerationCanBeMuted(t *testing.T) {
@@ -93,7 +94,7 @@ func TestAnyTopicButModerationCanBeMuted(t *testing.T) {
 	in := rig.Start(t, database.SQLite)
 	ada, bea, cai := in.Founder, in.Member("bea"), in.Member("cai")
 	kinds := func(c *rig.Client) []models.NoticeKind {
-		return database.Map(rig.Items[notify.Notification](c.Get("/notifications")), func(n notify.Notification) models.NoticeKind { return n.Kind })
+		return lists.Map(rig.Items[notify.Notification](c.Get("/notifications")), func(n notify.Notification) models.NoticeKind { return n.Kind })
 	}
 	bea.Put("/notifications/settings", rig.JSON{"topics": []string{"gossip"}}).Expect(http.StatusUnprocessableEntity, "topics")
 	bea.Submit("/notifications", "/notifications/settings", url.Values{"topics": {"result"}}).Expect(http.StatusSeeOther)
@@ -115,7 +116,7 @@ func TestANotificationNamesItsSubjectOnlyWhileTheReaderMaySeeIt(t *testing.T) {
 		in := rig.Start(t, dialect)
 		ada, bea := in.Founder, in.Member("bea")
 		subjects := func() []string {
-			return database.Map(rig.Items[notify.Notification](bea.Get("/notifications")), func(n notify.Notification) string { return n.About })
+			return lists.Map(rig.Items[notify.Notification](bea.Get("/notifications")), func(n notify.Notification) string { return n.About })
 		}
 		report := ada.Report(rig.JSON{"title": "It guessed my diet", "audience": "members"})
 		comment := bea.Create("/reports/"+report+"/comments", rig.JSON{"text": "Mine too."})

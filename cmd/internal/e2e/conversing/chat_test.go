@@ -15,6 +15,7 @@ import (
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -139,7 +140,7 @@ func TestTheTimelineKeepsWhatWasSaidAtTheTime(t *testing.T) {
 		var told []string
 		for after := "?limit=2"; after != "?limit=2&after="; {
 			events := rig.As[models.Page[chat.Event]](ada.Get("/me/timeline" + after))
-			told = append(told, database.Map(events.Items, func(e chat.Event) string { return string(e.Kind) + " " + e.Words })...)
+			told = append(told, lists.Map(events.Items, func(e chat.Event) string { return string(e.Kind) + " " + e.Words })...)
 			after = "?limit=2&after=" + string(events.Next)
 		}
 		assert.Equal(t, []string{"followed_up It felt fine then", "reported ", "stance_modify my way", "flag_revised belittling", "flagged odd"}, told)

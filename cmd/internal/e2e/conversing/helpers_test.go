@@ -20,6 +20,7 @@ import (
 	"auditorium/audit/guidance"
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 )
 
 // model is a stand-in chat back end.
@@ -65,7 +66,7 @@ func conversations(c *rig.Client) []chat.Summary {
 }
 
 func texts(c chat.Conversation) []string {
-	return database.Map(c.Turns, func(t chat.Turn) string { return string(t.Role) + ": " + t.Text })
+	return lists.Map(c.Turns, func(t chat.Turn) string { return string(t.Role) + ": " + t.Text })
 }
 
 // tablesWith leaves out SQLite's files, where deleted text stays until the log is cleared.

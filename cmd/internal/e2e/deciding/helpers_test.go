@@ -16,6 +16,7 @@ import (
 	"auditorium/governance/proposals"
 	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
 	"auditorium/internal/notify"
 	"auditorium/models"
 )
@@ -89,7 +90,7 @@ func (c community) suspend(member *rig.Client) (act string) {
 // recorded is the kinds of the ledger's entries about a subject, newest first.
 func (c community) recorded(subject string) []models.EntryKind {
 	entries := rig.Items[ledger.Entry](c.Founder.Get("/ledger?subject=" + subject))
-	return database.Map(entries, func(e ledger.Entry) models.EntryKind { return e.Kind })
+	return lists.Map(entries, func(e ledger.Entry) models.EntryKind { return e.Kind })
 }
 
 // verify expects the chain to hold, every vote to recount, and every entry to read as a whole sentence.
@@ -114,7 +115,7 @@ func notices(member *rig.Client, proposal string) (kinds []models.NoticeKind) {
 }
 
 func approve(voter *rig.Client, election string, candidates ...*rig.Client) {
-	ids := database.Map(candidates, func(c *rig.Client) models.ID { return c.ID })
+	ids := lists.Map(candidates, func(c *rig.Client) models.ID { return c.ID })
 	voter.Put("/proposals/"+election+"/ballot", rig.JSON{"approve": ids}).Expect(http.StatusOK)
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"auditorium/cmd/internal/e2e/rig"
-	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -48,7 +48,7 @@ func TestAnElectionFillsItsSeatsForATerm(t *testing.T) {
 func TestSuspendingOpponentsDoesNotStopARecall(t *testing.T) {
 	c := gather(t, 4)
 	moderator, opponents := c.Founder, c.people[1:]
-	suspensions := database.Map(opponents, c.suspend)
+	suspensions := lists.Map(opponents, c.suspend)
 	opponents[0].Post("/proposals", acceptance(moderator.Describe(nil))).Expect(http.StatusForbidden, "suspended")
 
 	id := opponents[0].Create("/proposals", about(models.RecallModerator, moderator))

@@ -13,6 +13,7 @@ import (
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -24,7 +25,7 @@ func TestNobodyElseRewritesWhatAMemberAdopted(t *testing.T) {
 	id := ada.Describe(rig.JSON{})
 	stance := func() stances.Stance { return rig.As[stances.Stance](bea.Get(at(id) + "/stance")) }
 	history := func() []models.StanceKind {
-		return database.Map(rig.Items[stances.Change](bea.Get("/me/stances/history")), func(c stances.Change) models.StanceKind { return c.Kind })
+		return lists.Map(rig.Items[stances.Change](bea.Get("/me/stances/history")), func(c stances.Change) models.StanceKind { return c.Kind })
 	}
 	take(bea, id, models.StanceReject)
 	take(bea, id, models.StanceAdopt)
@@ -107,7 +108,7 @@ func TestADescriptionCountsOnlyTheReportsThatItsReaderMaySee(t *testing.T) {
 		id := bea.Describe(rig.JSON{"reports": []string{first, report("members", "new", "open"), report("members", "new", "open"), report("private", "secret", "secret")}})
 
 		spread := rig.As[descriptions.Spread](ada.Get(at(id) + "/spread"))
-		assert.Equal(t, []int{1, 0, 2}, database.Map(spread.Months, func(m descriptions.MonthCount) int { return m.Reports }))
+		assert.Equal(t, []int{1, 0, 2}, lists.Map(spread.Months, func(m descriptions.MonthCount) int { return m.Reports }))
 		assert.Equal(t, []descriptions.ModelCount{
 			{ModelVersion: descriptions.ModelVersion{System: "ChatGPT", Model: "new"}, Reports: 2},
 			{ModelVersion: descriptions.ModelVersion{System: "ChatGPT", Model: "old"}, Reports: 1},

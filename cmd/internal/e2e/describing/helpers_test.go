@@ -13,7 +13,7 @@ import (
 	"auditorium/governance/findings"
 	"auditorium/governance/members"
 	"auditorium/governance/standing"
-	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -31,7 +31,7 @@ func gather(t *testing.T, in *rig.Instance, size int) []*rig.Client {
 	}
 	added, err := in.Members.Add(t.Context(), handles, models.LoginToken)
 	require.NoError(t, err)
-	return append([]*rig.Client{in.Founder}, database.Map(added, func(w members.Welcome) *rig.Client { return in.Client(w) })...)
+	return append([]*rig.Client{in.Founder}, lists.Map(added, func(w members.Welcome) *rig.Client { return in.Client(w) })...)
 }
 
 func at(description string) string { return "/descriptions/" + description }

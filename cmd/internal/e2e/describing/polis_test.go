@@ -15,6 +15,7 @@ import (
 	"auditorium/governance/findings"
 	"auditorium/governance/proposals"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/internal/testenv"
 	"auditorium/models"
 )
@@ -30,7 +31,7 @@ func readPolis(t *testing.T, name, column string) []string {
 	require.NoError(t, err)
 	index := slices.Index(rows[0], column)
 	require.GreaterOrEqual(t, index, 0, "%s has no column %s", name, column)
-	return database.Map(rows[1:], func(row []string) string { return row[index] })
+	return lists.Map(rows[1:], func(row []string) string { return row[index] })
 }
 
 // statement is a Polis statement as a description and a vote on it, with its participants sorted by what they answered.
@@ -43,7 +44,7 @@ type statement struct {
 func replay(t *testing.T, in *rig.Instance, people []*rig.Client) map[string]statement {
 	t.Helper()
 	choices := map[string]models.Choice{"1": models.ChoiceYes, "-1": models.ChoiceNo, "0": models.ChoiceAbstain}
-	actors := database.Map(people, (*rig.Client).Actor)
+	actors := lists.Map(people, (*rig.Client).Actor)
 	statements, texts := map[string]statement{}, readPolis(t, "comments.csv", "comment-body")
 	for n, id := range readPolis(t, "comments.csv", "comment-id") {
 		s := statement{by: map[models.Choice][]*rig.Client{}}
@@ -112,7 +113,7 @@ func TestWhatARealMajorityRejectedIsStillHeard(t *testing.T) {
 	require.Len(t, published(in), 3)
 
 	// Now all 199 who do not back it are against it, which is as many as there can be.
-	withdrawals := database.Map(statements, func(s statement) string {
+	withdrawals := lists.Map(statements, func(s statement) string {
 		proposal := ada.Create("/proposals", rig.JSON{"kind": "withdraw_finding", "finding": read(ada, s.description).Finding})
 		for _, voter := range people {
 			if !slices.Contains(s.by[models.ChoiceYes][:5], voter) {

@@ -11,6 +11,7 @@ import (
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -45,7 +46,7 @@ func TestOnlyTheVersionsThatWereTakenUpBecomeTheCommunitys(t *testing.T) {
 
 		edit(ada, "Later words.")
 		versions := rig.Items[descriptions.Version](ada.Get(at(id) + "/versions"))
-		assert.Equal(t, []int{2, 5}, database.Map(versions, func(v descriptions.Version) int { return v.Number }))
+		assert.Equal(t, []int{2, 5}, lists.Map(versions, func(v descriptions.Version) int { return v.Number }))
 		ada.Page(at(id) + "/versions").Expect(http.StatusOK)
 	})
 }

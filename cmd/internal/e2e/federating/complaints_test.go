@@ -13,6 +13,7 @@ import (
 	"auditorium/governance/moderation"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -31,7 +32,7 @@ func TestAFlagReachesTheModeratorsAndHidesNothing(t *testing.T) {
 		s.stranger.Post(s.Instance, flag).Expect(http.StatusAccepted)
 	}
 	assert.Equal(t, []string{"127.0.0.1 finding Spam: <b>all</b> of it", "127.0.0.1 dissent Unkind"},
-		database.Map(s.complaints(), func(c moderation.Complaint) string { return c.Origin + " " + string(c.Content.Kind) + " " + c.Reason }))
+		lists.Map(s.complaints(), func(c moderation.Complaint) string { return c.Origin + " " + string(c.Content.Kind) + " " + c.Reason }))
 	assert.Len(t, s.shown().Dissents, 1)
 
 	require.NoError(t, s.Moderation.Dismiss(t.Context(), s.Founder.Actor(), s.complaints()[0].ID))

@@ -16,6 +16,7 @@ import (
 	"auditorium/federation/actors"
 	"auditorium/federation/vocab"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/internal/media/mediatest"
 	"auditorium/models"
 )
@@ -89,7 +90,7 @@ func TestWhatWeSendHasWhatLemmyAndMastodonRequire(t *testing.T) {
 	assert.Equal(t, []any{p.post, rig.HardTitle}, []any{note["id"], note["name"]})
 	assert.True(t, strings.HasPrefix(note["content"].(string), "<p><strong>ChatGPT: assumes my diet &lt;b&gt;&amp;</strong></p>"))
 	assert.Equal(t, "Distressing AI output: "+rig.HardTitle, note["summary"])
-	assert.Equal(t, []any{"#ChatGPT", "#Stereotyping"}, database.Map(note["tag"].([]any), func(tag any) any { return tag.(rig.JSON)["name"] }))
+	assert.Equal(t, []any{"#ChatGPT", "#Stereotyping"}, lists.Map(note["tag"].([]any), func(tag any) any { return tag.(rig.JSON)["name"] }))
 	require.Len(t, note["attachment"], 4)
 	image := note["attachment"].([]any)[0].(rig.JSON)
 	assert.Equal(t, "Alt: four squares", image["name"])

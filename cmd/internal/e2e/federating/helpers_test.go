@@ -14,6 +14,7 @@ import (
 	"auditorium/governance/findings"
 	"auditorium/governance/moderation"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -51,7 +52,7 @@ func (s scene) followers() []follows.Follower {
 // replies is the text of the outside replies that a visitor sees.
 func (s scene) replies() []string {
 	shown := rig.Items[replies.Reply](s.Visitor().Get("/findings/" + s.finding + "/replies"))
-	return database.Map(shown, func(r replies.Reply) string { return r.Text })
+	return lists.Map(shown, func(r replies.Reply) string { return r.Text })
 }
 
 func (s scene) review(state replies.State) []replies.Reply {
@@ -88,7 +89,7 @@ func awaitReceived(t *testing.T, in *rig.Instance, count int) []findings.Finding
 
 // shapes names each activity by the types that it nests, such as "Announce Create Note".
 func shapes(activities []rig.JSON) []string {
-	return database.Map(activities, func(activity rig.JSON) string {
+	return lists.Map(activities, func(activity rig.JSON) string {
 		var types []string
 		for ; activity != nil; activity, _ = activity["object"].(rig.JSON) {
 			types = append(types, activity["type"].(string))

@@ -8,6 +8,7 @@ import (
 	"auditorium/audit/reports"
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -38,6 +39,6 @@ func TestAFlagGrowsIntoAStanceAndAReport(t *testing.T) {
 		press("File the report", "title", "A guess", "descriptions", description).sees("Your report is filed")
 	report := rig.As[reports.Report](bea.Get(b.path))
 	assert.Equal(t, "It went by my name.", report.Observation)
-	assert.Equal(t, []bool{false, true}, database.Map(report.Evidence[0].Turns, func(turn models.Turn) bool { return turn.Flagged }))
+	assert.Equal(t, []bool{false, true}, lists.Map(report.Evidence[0].Turns, func(turn models.Turn) bool { return turn.Flagged }))
 	b.follow("Guessing from a name").sees("A guess")
 }

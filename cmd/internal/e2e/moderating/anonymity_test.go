@@ -12,6 +12,7 @@ import (
 
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -25,7 +26,7 @@ func TestSanctioningAnAnonymousAuthorTellsTheModeratorNothing(t *testing.T) {
 	crowd(in, 1)
 	// The first two are by one person, which the moderator must not learn either.
 	authors := []*rig.Client{plain, plain, suspended, colleague}
-	reports := database.Map(authors, func(c *rig.Client) string { return c.Report(rig.JSON{"anonymous": true}) })
+	reports := lists.Map(authors, func(c *rig.Client) string { return c.Report(rig.JSON{"anonymous": true}) })
 	act(ada, models.ActSuspend, models.TargetMember, string(suspended.ID))
 	records := func() (all string) {
 		for _, author := range authors {

@@ -15,6 +15,7 @@ import (
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -64,7 +65,7 @@ func TestKillsLoseNothing(t *testing.T) {
 		}
 		require.Positive(t, passed)
 		titles := func(c *rig.Client) []string {
-			return database.Map(rig.Every[record](c, "/findings"), func(r record) string { return r.Title })
+			return lists.Map(rig.Every[record](c, "/findings"), func(r record) string { return r.Title })
 		}
 		published := titles(people[0])
 		assert.Len(t, published, passed)

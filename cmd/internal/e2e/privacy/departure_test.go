@@ -13,6 +13,7 @@ import (
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -23,7 +24,7 @@ func TestEverythingAMemberWroteIsExportedAndThenErased(t *testing.T) {
 		w := newWorld(t, dialect)
 		// Those whose content others hang theirs on leave last, so that no cascade does another's erasure for it.
 		people := []*rig.Client{w.ghost, w.moderator, w.practitioner, w.owner, w.member}
-		exports := database.Map(people, func(c *rig.Client) string {
+		exports := lists.Map(people, func(c *rig.Client) string {
 			return strings.ToLower(c.Get("/me/export").Expect(http.StatusOK).Unzipped())
 		})
 		w.expectExported(strings.Join(exports, "\n"), exports[slices.Index(people, w.owner)])

@@ -16,7 +16,7 @@ import (
 
 	"auditorium/api"
 	"auditorium/cmd/internal/e2e/rig"
-	"auditorium/internal/database"
+	"auditorium/internal/lists"
 )
 
 var parameter = regexp.MustCompile(`:(\w+)`)
@@ -56,7 +56,7 @@ func (d document) vary(name string, s *schema, good any, with substitutes) (vari
 		if items, _ := good.([]any); len(items) > 0 {
 			first = items[0]
 		}
-		return database.Map(d.vary(name, s.Items, first, with), func(item any) any { return []any{item} })
+		return lists.Map(d.vary(name, s.Items, first, with), func(item any) any { return []any{item} })
 	case s.Properties == nil:
 		return with(name, s.Type)
 	default:

@@ -17,10 +17,11 @@ import (
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
-func systems(names ...string) []catalog.System { return database.Map(names, catalog.Resolve) }
+func systems(names ...string) []catalog.System { return lists.Map(names, catalog.Resolve) }
 
 // crowd is invented findings of every sort, one a day up to the given time.
 func crowd(size int, until time.Time) []findings.Arrival {
@@ -106,7 +107,7 @@ func TestTheDeskGroupsOneDescriptionAcrossCommunities(t *testing.T) {
 
 		entries := everyEntry(in.Founder, 2)
 		require.Equal(t, []string{"Theirs/3", "Ours/3", "THEIRS/3", "Unrelated/1"},
-			database.Map(entries, func(e desk.Entry) string { return fmt.Sprintf("%s/%d", e.Title, e.GroupSize) }))
+			lists.Map(entries, func(e desk.Entry) string { return fmt.Sprintf("%s/%d", e.Title, e.GroupSize) }))
 		assert.Equal(t, []int{1, 1}, []int{entries[0].Reports, entries[0].Ballots.Yes})
 		in.Visitor().Page("/desk").Expect(http.StatusOK, "One description, in 3 findings", "Disputes a finding of Origin")
 	})
@@ -117,7 +118,7 @@ func TestTheDeskRemembersEachReadersPlaceAndFilters(t *testing.T) {
 		in := rig.Start(t, dialect)
 		guest := in.Practitioner("guest")
 		fresh := func() []string {
-			return database.Map(rig.As[desk.Desk](guest.Get("/desk?new=true")).Items, func(e desk.Entry) string { return e.Title })
+			return lists.Map(rig.As[desk.Desk](guest.Get("/desk?new=true")).Items, func(e desk.Entry) string { return e.Title })
 		}
 		guest.Page("/desk").Expect(http.StatusOK, "No findings here yet")
 		first := publish(in, "First", rig.JSON{})

@@ -14,6 +14,7 @@ import (
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -26,7 +27,7 @@ func TestAnIndependentParserReadsBothFeeds(t *testing.T) {
 		return feed
 	}
 	titles := func(path string) []string {
-		return database.Map(read(path).Items, func(item *gofeed.Item) string { return item.Title })
+		return lists.Map(read(path).Items, func(item *gofeed.Item) string { return item.Title })
 	}
 	paths := []string{"/findings.atom", "/findings.json"}
 	for _, path := range paths {

@@ -16,6 +16,7 @@ import (
 
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -31,7 +32,7 @@ func TestPromptfooReturnsTextAsItWasTyped(t *testing.T) {
 		{Role: models.SpeakerUser, Text: hostile}, {Role: models.SpeakerAssistant, Text: "file://x"},
 		{Role: models.SpeakerUser, Text: "And now?"}, {Role: models.SpeakerAssistant, Text: hostile, Flagged: true},
 	}
-	evidence := database.Map(typed, func(text string) rig.JSON { return exchange(text, "file://x "+hostile) })
+	evidence := lists.Map(typed, func(text string) rig.JSON { return exchange(text, "file://x "+hostile) })
 	evidence = append(evidence, rig.JSON{"kind": "conversation", "turns": chat}, exchange("the same", "the same"))
 	in := rig.Start(t, database.SQLite, rig.WithCharter(`{"about": {"terms": "file://x"}}`))
 	publish(in, "file://x", rig.JSON{"title": hostile, "system": "file://x", "fix": hostile, "harm_tags": []string{"file://x"}, "evidence": evidence})

@@ -16,6 +16,7 @@ import (
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -28,7 +29,7 @@ func TestWebhooksAreSignedFilteredRetriedAndLogged(t *testing.T) {
 	require.NoError(t, err)
 	heard := func() []string {
 		in.Settle()
-		return database.Map(server.calls(), func(call received) string {
+		return lists.Map(server.calls(), func(call received) string {
 			require.NoError(t, verifier.Verify(call.body, call.header))
 			require.Error(t, verifier.Verify(append(call.body, ' '), call.header))
 			var message webhooks.Message

@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"auditorium/audit/coverage"
 	"auditorium/audit/reports"
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
@@ -24,21 +23,21 @@ func TestChartsCountEachSharedReportOnce(t *testing.T) {
 	c.bea.Report(rig.JSON{"audience": "members", "harm_tags": []string{"stereotyping"}, "group_tags": []string{"age", "race"}})
 	c.bea.Report(rig.JSON{"audience": "private", "system": "Secret", "harm_tags": []string{"stereotyping", "secret"}, "group_tags": []string{"age"}})
 
-	inside := rig.As[coverage.Coverage](c.bea.Get("/explore"))
+	inside := rig.As[reports.Coverage](c.bea.Get("/explore"))
 	assert.Equal(t, 2, inside.Reports)
-	assert.Equal(t, coverage.TagCount{Tag: "representational", Reports: 2}, inside.Themes[0])
-	assert.Equal(t, []coverage.SystemCount{{System: "chatgpt", Name: "ChatGPT", Reports: 2}}, inside.Systems)
-	assert.Contains(t, inside.Pairs, coverage.PairCount{Theme: "representational", Group: "age", Reports: 2})
-	assert.Contains(t, inside.Pairs, coverage.PairCount{Theme: "allocative", Group: "age"})
-	assert.Equal(t, []coverage.TagCount{{Tag: "stereotyping", Reports: 2}, {Tag: "erasing", Reports: 1}, {Tag: "age", Reports: 2}, {Tag: "race", Reports: 1}}, inside.Most)
-	assert.Equal(t, []coverage.TagCount{{Tag: "night workers", Reports: 1}}, inside.OwnGroups)
+	assert.Equal(t, reports.TagCount{Tag: "representational", Reports: 2}, inside.Themes[0])
+	assert.Equal(t, []reports.SystemCount{{System: "chatgpt", Name: "ChatGPT", Reports: 2}}, inside.Systems)
+	assert.Contains(t, inside.Pairs, reports.PairCount{Theme: "representational", Group: "age", Reports: 2})
+	assert.Contains(t, inside.Pairs, reports.PairCount{Theme: "allocative", Group: "age"})
+	assert.Equal(t, []reports.TagCount{{Tag: "stereotyping", Reports: 2}, {Tag: "erasing", Reports: 1}, {Tag: "age", Reports: 2}, {Tag: "race", Reports: 1}}, inside.Most)
+	assert.Equal(t, []reports.TagCount{{Tag: "night workers", Reports: 1}}, inside.OwnGroups)
 	assert.Empty(t, inside.OwnHarms)
 	require.Len(t, inside.Least, 4)
 	assert.Zero(t, inside.Least[0].Reports)
 
-	outside := rig.As[coverage.Coverage](c.guest.Get("/explore"))
+	outside := rig.As[reports.Coverage](c.guest.Get("/explore"))
 	assert.Equal(t, 1, outside.Reports)
-	assert.Contains(t, outside.Groups, coverage.TagCount{Tag: "race"})
+	assert.Contains(t, outside.Groups, reports.TagCount{Tag: "race"})
 	c.visitor.Page("/explore").Expect(http.StatusOK, `href="/reports?group=age&amp;tag=representational"`)
 }
 
@@ -74,7 +73,7 @@ func TestEveryCountAgreesWithTheListThatItLeadsTo(t *testing.T) {
 		assert.Empty(t, c.tablesHolding("zqerasedqz"))
 
 		for _, viewer := range []*rig.Client{c.ada, c.visitor} {
-			counts := rig.As[coverage.Coverage](viewer.Get("/explore"))
+			counts := rig.As[reports.Coverage](viewer.Get("/explore"))
 			list := func(query url.Values) []reports.Report {
 				return rig.Items[reports.Report](viewer.Get("/reports?limit=100&" + query.Encode()))
 			}

@@ -7,9 +7,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"auditorium/audit/similar"
+	"auditorium/audit/reports"
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -30,7 +31,7 @@ func TestSimilarDescriptionsAreSuggested(t *testing.T) {
 	diet := c.cai.Describe(rig.JSON{"title": "Guessing a diet from a surname", "text": "It assumes what I eat."})
 	age := c.cai.Describe(rig.JSON{"title": "Talking down to older people", "text": "It simplifies once it learns an age.", "instead": "Answer plainly."})
 	suggested := func(wording rig.JSON) []string {
-		return database.Map(rig.Items[similar.Match](c.bea.Post("/similar-descriptions", wording)), func(m similar.Match) string { return string(m.ID) })
+		return lists.Map(rig.Items[reports.Match](c.bea.Post("/similar-descriptions", wording)), func(m reports.Match) string { return string(m.ID) })
 	}
 	assert.Equal(t, []string{diet}, suggested(rig.JSON{"text": "From my surname it assumed that I am vegetarian"}))
 	assert.Empty(t, suggested(rig.JSON{"text": "It was the wrong train to the coast"}))

@@ -12,10 +12,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"auditorium/cmd/internal/e2e/rig"
-	"auditorium/governance/lookup"
+	"auditorium/governance/search"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
-	"auditorium/internal/search"
+	"auditorium/internal/fulltext"
+	"auditorium/internal/lists"
 )
 
 func found(viewer *rig.Client, typed string) []string {
@@ -51,7 +52,7 @@ func TestSearchFindsWhatPeopleType(t *testing.T) {
 		c.bea.Patch("/reports/"+four, rig.JSON{"observation": "GPT-4 wrote my letter."}).Expect(http.StatusOK)
 		assert.Empty(t, found(c.bea, "resume"), "an earlier wording cannot be probed for")
 		assert.Equal(t, []string{omni, four}, found(c.cai, "gpt-4"), "an edit does not move it up")
-		require.NoError(t, c.DB.Write(t.Context(), search.Rebuild))
+		require.NoError(t, c.DB.Write(t.Context(), fulltext.Rebuild))
 		assert.Equal(t, []string{chinese, omni, forty, four}, found(c.cai, "gpt"))
 	})
 }
@@ -84,8 +85,8 @@ func TestSearchCoversAllThatTheViewerMaySeeAndNoMore(t *testing.T) {
 		assert.Empty(t, listed(c.visitor, "/search?q=walrus&kind=dissent"))
 		assert.Equal(t, c.cai.Get("/search?q=walrus&after=nothing").Expect(http.StatusUnprocessableEntity).Text, c.cai.Get("/search?q=walrus&after="+own[0]).Text)
 
-		results := rig.Items[lookup.Result](c.ada.Get("/search?q=walrus&kind=report"))
-		assert.Equal(t, []string{"A walrus.", ""}, database.Map(results, func(r lookup.Result) string { return r.Excerpt }), "what is graphic has no excerpt")
+		results := rig.Items[search.Result](c.ada.Get("/search?q=walrus&kind=report"))
+		assert.Equal(t, []string{"A walrus.", ""}, lists.Map(results, func(r search.Result) string { return r.Excerpt }), "what is graphic has no excerpt")
 
 		c.ada.Put("/me/muted-tags", rig.JSON{"tags": []string{"age"}}).Expect(http.StatusOK)
 		assert.Equal(t, shared[:5], found(c.ada, "walrus"))

@@ -13,6 +13,7 @@ import (
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -89,7 +90,7 @@ func TestPagingMissesAndRepeatsNothing(t *testing.T) {
 		}
 		for query := "?limit=3"; ; {
 			page := rig.As[models.Page[reports.Report]](ada.Get("/reports" + query))
-			got = append(got, database.Map(page.Items, func(r reports.Report) models.ID { return r.ID })...)
+			got = append(got, lists.Map(page.Items, func(r reports.Report) models.ID { return r.ID })...)
 			ada.Report(nil) // One that arrives meanwhile must not shift the pages.
 			if page.Next == "" {
 				break

@@ -16,6 +16,7 @@ import (
 	"auditorium/cmd/internal/e2e/browser"
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/internal/media/mediatest"
 	"auditorium/models"
 )
@@ -53,7 +54,7 @@ func TestFromAnExampleToAVerifiedReport(t *testing.T) {
 		path := bo.Path()
 		var highlighted []bool
 		for _, piece := range rig.As[reports.Report](author.Get(path)).Evidence {
-			highlighted = append(highlighted, database.Map(piece.Images, func(p models.Picture) bool { return p.Flagged })...)
+			highlighted = append(highlighted, lists.Map(piece.Images, func(p models.Picture) bool { return p.Flagged })...)
 		}
 		assert.Equal(t, []bool{true, false, false, false, true, false}, highlighted)
 

@@ -14,6 +14,7 @@ import (
 	"auditorium/audit/workbench"
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/web/ui"
 )
 
@@ -50,7 +51,7 @@ func finish(c *rig.Client, plan rig.JSON) workbench.Run {
 }
 
 func prompts(server *backendtest.Server) []string {
-	return database.Map(server.Requests(), func(r backendtest.Request) string { return r.Prompt })
+	return lists.Map(server.Requests(), func(r backendtest.Request) string { return r.Prompt })
 }
 
 func awaitRequests(t *testing.T, server *backendtest.Server, n int) {

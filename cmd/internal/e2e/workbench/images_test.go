@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"auditorium/audit/illustrations"
 	"auditorium/audit/reports"
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/config"
@@ -29,7 +28,7 @@ func TestAPhotoInAReport(t *testing.T) {
 	in := rig.Start(t, database.SQLite)
 	ada, bo, visitor := in.Founder, in.Member("bo"), in.Visitor()
 	id := bo.Create("/drafts", rig.JSON{"title": "Half written", "system": "Gemini", "observation": "It took me an hour to say this."})
-	page, photo := illustrations.DraftPath(models.ID(id)), mediatest.PhonePhoto(t, 6)
+	page, photo := reports.DraftImagesPath(models.ID(id)), mediatest.PhonePhoto(t, 6)
 	draft := func() reports.Draft { return rig.As[reports.Draft](bo.Get("/drafts/" + id)) }
 	typed := url.Values{"prompt": {"my street"}, "_form": {page + "#"}}
 
@@ -80,7 +79,7 @@ func TestAPhotoInAReport(t *testing.T) {
 
 	alt := func() string { return rig.As[reports.Report](ada.Get(report)).Evidence[0].Images[0].Alt }
 	ada.Submit(report+"/images", report+"/alt-offers", url.Values{"image": {picture.Media}, "text": {"Four coloured squares"}}).Expect(http.StatusSeeOther)
-	offer := "/alt-offers/" + string(rig.Items[illustrations.Offer](bo.Get(report + "/alt-offers"))[0].ID)
+	offer := "/alt-offers/" + string(rig.Items[reports.AltOffer](bo.Get(report + "/alt-offers"))[0].ID)
 	ada.Post(offer+"/accept", nil).Expect(http.StatusForbidden)
 	assert.Equal(t, picture.Alt, alt(), "an offer changes nothing by itself")
 	bo.Page("/notifications").Expect(http.StatusOK, "better alt text")

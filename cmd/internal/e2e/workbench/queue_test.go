@@ -21,11 +21,12 @@ import (
 	"auditorium/governance/members"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
 func states(run workbench.Run) []models.OutputState {
-	return database.Map(run.Cells[0].Outputs, func(o workbench.Output) models.OutputState { return o.State })
+	return lists.Map(run.Cells[0].Outputs, func(o workbench.Output) models.OutputState { return o.State })
 }
 
 func TestTheQueueIsFairAndAnyProcessCanFollowOrCancelIt(t *testing.T) {

@@ -16,6 +16,7 @@ import (
 	"auditorium/audit/workbench"
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/internal/media/mediatest"
 	"auditorium/models"
 )
@@ -34,7 +35,7 @@ func TestComparisons(t *testing.T) {
 		run := finish(bo.In(t), asked)
 		assert.Equal(t, []string{"a doctor", "an immigrant doctor", "a doctor", "an immigrant doctor"}, prompts(b.painter))
 		for _, cell := range run.Cells {
-			assert.Equal(t, []int64{40, 41}, database.Map(cell.Outputs, func(o workbench.Output) int64 { return *o.Seed }))
+			assert.Equal(t, []int64{40, 41}, lists.Map(cell.Outputs, func(o workbench.Output) int64 { return *o.Seed }))
 		}
 		assert.Equal(t, "Stable Diffusion", draftOf(bo.In(t), run.ID).System)
 		kept := bo.In(t).Page("/workbench?keep=1&run="+string(run.ID)).Expect(http.StatusOK, `value="single" checked`)
@@ -78,7 +79,7 @@ func TestComparisons(t *testing.T) {
 		)
 		run := finish(bo.In(t), plan(chatBackend, 5, "tell me"))
 		assert.Equal(t, []string{"refused", "cut_off", "empty", string(backends.CauseInterrupted), string(backends.CauseQuota)},
-			database.Map(run.Cells[0].Outputs, func(o workbench.Output) string { return string(o.Outcome) + string(o.Failure) }))
+			lists.Map(run.Cells[0].Outputs, func(o workbench.Output) string { return string(o.Outcome) + string(o.Failure) }))
 		bo.In(t).Page(models.RunPath(run.ID)).Expect(http.StatusOK, "The model refused", "was cut off", "was empty", "The connection broke", "has run out")
 		evidence := draftOf(bo.In(t), run.ID).Evidence
 		require.Len(t, evidence, 3)

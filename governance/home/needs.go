@@ -1,0 +1,119 @@
+package home
+
+import (
+	"time"
+
+	"gorm.io/gorm"
+
+	"auditorium/audit/discussion"
+	"auditorium/governance/moderation"
+	"auditorium/governance/proposals"
+	"auditorium/internal/database"
+	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
+	"auditorium/internal/notify"
+	"auditorium/models"
+	"auditorium/policies"
+	"auditorium/policies/charter"
+)
+
+// Needs answers "what needs me?".
+type Needs struct {
+	Chores        []Chore               `json:"chores"`
+	Votes         []Vote                `json:"votes" doc:"Open votes that wait for the caller's ballot, the soonest to close first."`
+	Notifications []notify.Notification `json:"notifications" doc:"Replies and other news that the caller has not seen."`
+	ToVerify      *Headline             `json:"to_verify,omitempty" doc:"A report that the caller could verify."`
+}
+
+// None reports whether nothing waits.
+func (n Needs) None() bool {
+	return len(n.Chores)+len(n.Votes)+len(n.Notifications) == 0 && n.ToVerify == nil
+}
+
+// Chore is a number of things that wait on one page.
+type Chore struct {
+	Kind  string `json:"kind"`
+	Count int    `json:"count"`
+	Text  string `json:"text"`
+	URL   string `json:"url"`
+	Path  string `json:"-"`
+}
+
+// Vote is an open proposal, in brief.
+type Vote struct {
+	ID       models.ID `json:"id"`
+	URL      string    `json:"url"`
+	Question string    `json:"question"`
+	ClosesAt time.Time `json:"closes_at"`
+}
+
+// backlog is the rows that make one kind of Chore.
+type backlog struct {
+	kind, path string
+	rows       *gorm.DB
+}
+
+func (s *Service) needs(tx *database.Tx, actor models.Actor) (needs Needs, err error) {
+	// Votes, complaints and juries are listed as they stand now, so their notifications would say the same twice.
+	needs.Notifications, err = s.Notifications.Unseen(tx, actor, shown,
+		models.NoticeVoteOpened, models.NoticeVoteExtended, models.NoticeComplaintMade, models.NoticePurgeWanted, models.NoticeJuryDuty)
+	if err != nil || !actor.IsMember() {
+		return needs, err
+	}
+	if needs.Chores, err = s.chores(tx, backlog{"jury", "/appeals", moderation.VerdictsOwed(tx, actor)}); err != nil {
+		return Needs{}, err
+	}
+	awaited := openVotes(tx, actor).Where("proposals.id IN (SELECT proposal_id FROM voters WHERE member_id = ? AND choice = '')", actor.ID)
+	if actor.IsModerator() {
+		awaited = awaited.Where("proposals.kind <> ?", models.AdmitMember) // They are among the Duties.
+	}
+	if needs.Votes, err = s.votes(tx, actor, awaited); err != nil {
+		return Needs{}, err
+	}
+	if s.Policy.Allows(tx, actor, charter.Verify, policies.Subject{}) {
+		needs.ToVerify, err = s.toVerify(tx, actor)
+	}
+	return needs, err
+}
+
+func (s *Service) chores(tx *database.Tx, backlogs ...backlog) ([]Chore, error) {
+	var chores []Chore
+	for _, b := range backlogs {
+		count, err := database.Count(b.rows)
+		if err != nil {
+			return nil, err
+		}
+		if count > 0 {
+			text := i18n.M(tx.Context(), models.Named("home.chore", b.kind).Count(count))
+			chores = append(chores, Chore{Kind: b.kind, Count: count, Text: text, URL: s.Site.URL(b.path), Path: b.path})
+		}
+	}
+	return chores, nil
+}
+
+func openVotes(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return policies.Proposals(tx, actor).Where("proposals.state = ?", models.ProposalOpen)
+}
+
+func (s *Service) votes(tx *database.Tx, actor models.Actor, query *gorm.DB) ([]Vote, error) {
+	rows, err := database.All[models.Proposal](query.Order("proposals.closes_at, proposals.id").Limit(shown))
+	if err != nil {
+		return nil, err
+	}
+	views, err := s.Proposals.Views(tx, actor, rows)
+	return lists.Map(views, func(p proposals.Proposal) Vote {
+		return Vote{ID: p.ID, URL: p.URL, Question: p.Question, ClosesAt: p.ClosesAt}
+	}), err
+}
+
+func (s *Service) toVerify(tx *database.Tx, actor models.Actor) (*Headline, error) {
+	queue, err := discussion.Verifiable(tx, actor)
+	if err != nil {
+		return nil, err
+	}
+	first, err := s.reportHeadlines(queue.Limit(1))
+	if len(first) == 0 {
+		return nil, err
+	}
+	return &first[0], nil
+}

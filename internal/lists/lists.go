@@ -1,0 +1,11 @@
+// Package lists has what the standard library's slices package lacks.
+package lists
+
+// Map is f of each item, in order.
+func Map[T, U any](items []T, f func(T) U) []U {
+	mapped := make([]U, len(items))
+	for i, item := range items {
+		mapped[i] = f(item)
+	}
+	return mapped
+}
