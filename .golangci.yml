@@ -50,6 +50,7 @@ linters:
           deny:
             - pkg: auditorium/cmd
             - pkg: auditorium/api
+            - pkg: auditorium/internal/database
             - pkg: gorm.io
             - pkg: github.com/casbin
         api:
@@ -57,6 +58,7 @@ linters:
           deny:
             - pkg: auditorium/cmd
             - pkg: auditorium/web
+            - pkg: auditorium/internal/database
             - pkg: gorm.io
             - pkg: github.com/casbin
         federation:

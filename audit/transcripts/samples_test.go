@@ -22,7 +22,7 @@ func TestRealExportsGiveTheirKnownCounts(t *testing.T) {
 		"openwebui-chat.json":                  {user: 1, assistant: 1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			content, err := os.ReadFile(testenv.SharedData(t, "chats", name))
+			content, err := os.ReadFile(testenv.Sample(t, "chats", name))
 			require.NoError(t, err)
 			export := read(t, string(content))
 			require.Len(t, export.chats, 1)

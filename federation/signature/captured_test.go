@@ -21,7 +21,7 @@ import (
 )
 
 func TestCapturedRequests(t *testing.T) {
-	folder := testenv.SharedData(t, "activitypub", "captured")
+	folder := testenv.Sample(t, "activitypub", "captured")
 	keys := capturedKeys(t, folder)
 	for _, path := range glob(t, folder, "request-*.json") {
 		t.Run(path[len(folder)+1:], func(t *testing.T) {

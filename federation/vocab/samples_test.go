@@ -23,7 +23,7 @@ type plain struct {
 
 func TestEverySampleIsUnderstoodOrIgnored(t *testing.T) {
 	ignored := map[string]bool{"ChatMessage": true}
-	samples := os.DirFS(testenv.SharedData(t, "activitypub"))
+	samples := os.DirFS(testenv.Sample(t, "activitypub"))
 	count := 0
 	require.NoError(t, fs.WalkDir(samples, ".", func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || path.Ext(name) != ".json" || strings.HasSuffix(name, "extra-public-keys.json") {
@@ -69,7 +69,7 @@ func TestEverySampleIsUnderstoodOrIgnored(t *testing.T) {
 }
 
 func sample[T vocab.Object](t *testing.T, name string) T {
-	data, err := os.ReadFile(testenv.SharedData(t, "activitypub", name))
+	data, err := os.ReadFile(testenv.Sample(t, "activitypub", name))
 	require.NoError(t, err)
 	return decode[T](t, string(data))
 }

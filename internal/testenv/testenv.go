@@ -35,12 +35,17 @@ func Root(t testing.TB) string {
 	}
 }
 
-// SharedData is the path of a third party's sample, which is kept beside the repository and not in it.
-func SharedData(t testing.TB, elements ...string) string {
+// Sample is the path of a third party's sample, in the folder that AUDITORIUM_TEST_SAMPLES names.
+// Samples are under their own licences and cannot be installed, so with no such folder the test skips, in CI too.
+func Sample(t testing.TB, elements ...string) string {
 	t.Helper()
-	path := filepath.Join(Root(t), "..", "shared", "data", filepath.Join(elements...))
+	folder, name := os.Getenv("AUDITORIUM_TEST_SAMPLES"), filepath.Join(elements...)
+	if folder == "" {
+		t.Skipf("needs the sample %s: set AUDITORIUM_TEST_SAMPLES to the folder that holds it", name)
+	}
+	path := filepath.Join(folder, name)
 	if _, err := os.Stat(path); err != nil {
-		Missing(t, "the samples in ../shared/data/"+filepath.Join(elements...))
+		t.Fatalf("AUDITORIUM_TEST_SAMPLES lacks a sample: %v", err)
 	}
 	return path
 }

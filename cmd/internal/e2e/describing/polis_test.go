@@ -24,7 +24,7 @@ import (
 // The data is The Computational Democracy Project's (compdemocracy.org/polis), under CC BY 4.0.
 func readPolis(t *testing.T, name, column string) []string {
 	t.Helper()
-	file, err := os.Open(testenv.SharedData(t, "votes", "brexit-consensus", name))
+	file, err := os.Open(testenv.Sample(t, "votes", "brexit-consensus", name))
 	require.NoError(t, err)
 	defer file.Close()
 	rows, err := csv.NewReader(file).ReadAll()

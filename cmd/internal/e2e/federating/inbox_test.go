@@ -159,7 +159,7 @@ func rehome(document []byte, to string) []byte {
 
 func TestEverySampleFromOtherServersIsTakenOrIgnored(t *testing.T) {
 	t.Parallel()
-	samples := os.DirFS(testenv.SharedData(t, "activitypub"))
+	samples := os.DirFS(testenv.Sample(t, "activitypub"))
 	s := newScene(t, database.SQLite, rig.WithCharter(showReplies))
 	s.Founder.Create("/subscriptions", rig.JSON{"actor": s.stranger.IRI})
 	require.NoError(t, fs.WalkDir(samples, ".", func(name string, _ fs.DirEntry, err error) error {
