@@ -101,5 +101,9 @@ func schemaName(t reflect.Type, hint string) string {
 	if pkg == "." || pkg == "models" || pkg == "api" {
 		return name
 	}
+	// Generated clients use these names, so a package that was renamed keeps the prefix that it was released with.
+	if released, renamed := map[string]string{"subscriptions": "follows", "positions": "uptake"}[pkg]; renamed {
+		pkg = released
+	}
 	return strings.ToUpper(pkg[:1]) + pkg[1:] + name
 }

@@ -10,17 +10,14 @@ import (
 
 	"auditorium/audit/descriptions"
 	"auditorium/federation/actors"
-	"auditorium/federation/answers"
 	"auditorium/federation/complaints"
 	"auditorium/federation/delivery"
-	"auditorium/federation/follows"
 	"auditorium/federation/inbox"
-	"auditorium/federation/intake"
 	"auditorium/federation/outbox"
 	"auditorium/federation/peers"
-	"auditorium/federation/pictures"
+	"auditorium/federation/positions"
 	"auditorium/federation/replies"
-	"auditorium/federation/uptake"
+	"auditorium/federation/subscriptions"
 	"auditorium/governance/findings"
 	"auditorium/governance/responses"
 	"auditorium/internal/database"
@@ -52,19 +49,19 @@ type Config struct {
 
 // Federation holds the services that pages and the API call.
 type Federation struct {
-	Local      *actors.Local
-	Peers      *peers.Service
-	Complaints *complaints.Service
-	Deliveries *delivery.Queue
-	Follows    *follows.Service
-	Pictures   *pictures.Service
-	Replies    *replies.Service
-	Uptake     *uptake.Service
+	Local         *actors.Local
+	Peers         *peers.Service
+	Complaints    *complaints.Service
+	Deliveries    *delivery.Queue
+	Subscriptions *subscriptions.Service
+	ImageCopier   *subscriptions.ImageCopier
+	Replies       *replies.Service
+	Positions     *positions.Service
 
-	config  Config
-	answers *answers.Service
-	outbox  *outbox.Service
-	inbox   *inbox.Inbox
+	config    Config
+	responses *replies.ResponseCarrier
+	outbox    *outbox.Service
+	inbox     *inbox.Inbox
 }
 
 // New builds the services, and adds their jobs and sweeps to the queue.
@@ -79,39 +76,39 @@ func New(c Config) (*Federation, error) {
 		Local:  &actors.Local{DB: c.DB, Site: c.Site, Policy: c.Policy},
 		Peers:  &peers.Service{DB: c.DB, Jobs: c.Jobs, Site: c.Site, Policy: c.Policy},
 	}
-	client := &actors.Client{HTTP: outbound.Peers(c.Outbound), Local: f.Local, Peers: f.Peers}
+	client := &actors.Client{HTTP: outbound.Peers(c.Outbound), Local: f.Local}
 	directory := actors.NewDirectory(client, c.Outbound.AllowPrivate)
 	c.Outbound.MaxBody, c.Outbound.Timeout = media.MaxBytes, time.Minute
-	roomy := &actors.Client{HTTP: outbound.Peers(c.Outbound), Local: f.Local, Peers: f.Peers}
-	f.Pictures = &pictures.Service{DB: c.DB, Jobs: c.Jobs, Findings: c.Findings, Client: roomy, Store: c.Media, Cleaner: c.Cleaner}
-	received := &intake.Service{Jobs: c.Jobs, DB: c.DB, Client: client, Directory: directory, Findings: c.Findings, Pictures: f.Pictures}
+	roomy := &actors.Client{HTTP: outbound.Peers(c.Outbound), Local: f.Local}
+	f.ImageCopier = &subscriptions.ImageCopier{DB: c.DB, Jobs: c.Jobs, Findings: c.Findings, Client: roomy, Store: c.Media, Cleaner: c.Cleaner}
+	received := &subscriptions.Receiver{Jobs: c.Jobs, DB: c.DB, Client: client, Directory: directory, Findings: c.Findings, Images: f.ImageCopier}
 	f.Deliveries = delivery.New(c.DB, c.Jobs, client)
-	f.Follows = &follows.Service{DB: c.DB, Jobs: c.Jobs, Policy: c.Policy, Local: f.Local, Directory: directory, Queue: f.Deliveries}
+	f.Subscriptions = &subscriptions.Service{DB: c.DB, Jobs: c.Jobs, Policy: c.Policy, Local: f.Local, Directory: directory, Queue: f.Deliveries}
 	f.Replies = &replies.Service{DB: c.DB, Policy: c.Policy, Local: f.Local, Client: client, Directory: directory, Responses: c.Responses}
-	f.Uptake = &uptake.Service{DB: c.DB, Local: f.Local, Findings: c.Findings, Descriptions: c.Descriptions}
-	f.Complaints = &complaints.Service{DB: c.DB, Local: f.Local, Peers: f.Peers, Queue: f.Deliveries}
-	f.answers = &answers.Service{DB: c.DB, Local: f.Local, Responses: c.Responses, Queue: f.Deliveries}
-	f.outbox = outbox.New(f.Local, f.Peers, c.Findings, f.Deliveries)
+	f.Positions = &positions.Service{DB: c.DB, Local: f.Local, Findings: c.Findings, Descriptions: c.Descriptions}
+	f.Complaints = &complaints.Service{DB: c.DB, Local: f.Local, Queue: f.Deliveries}
+	f.responses = &replies.ResponseCarrier{DB: c.DB, Local: f.Local, Responses: c.Responses, Queue: f.Deliveries}
+	f.outbox = outbox.New(f.Local, c.Findings, f.Deliveries)
 	f.inbox = &inbox.Inbox{
-		DB: c.DB, Log: c.Log, Origin: origin, Peers: f.Peers, Client: client, Directory: directory, Queue: f.Deliveries,
-		Answers: f.answers, Complaints: f.Complaints, Follows: f.Follows, Intake: received, Outbox: f.outbox, Replies: f.Replies, Uptake: f.Uptake,
+		DB: c.DB, Log: c.Log, Origin: origin, Policy: c.Policy, Client: client, Directory: directory, Queue: f.Deliveries,
+		Responses: f.responses, Complaints: f.Complaints, Subscriptions: f.Subscriptions, Receiver: received, Outbox: f.outbox, Replies: f.Replies, Positions: f.Positions,
 	}
 
 	f.Deliveries.Compose(f.outbox.Compose, outbox.Kinds()...)
 	f.Deliveries.Compose(f.outbox.ComposeQuoteAnswer, outbox.QuoteAnswer)
-	f.Deliveries.Compose(f.Follows.ComposeAnswer, follows.Answer)
-	f.Deliveries.Compose(f.Follows.ComposeRequest, follows.Request, follows.Cancel)
+	f.Deliveries.Compose(f.Subscriptions.ComposeAnswer, subscriptions.FollowAnswer)
+	f.Deliveries.Compose(f.Subscriptions.ComposeRequest, subscriptions.FollowRequest, subscriptions.FollowCancellation)
 	f.Deliveries.Compose(f.Complaints.Compose, complaints.Flag)
-	f.Deliveries.Compose(f.answers.Compose, answers.Response)
+	f.Deliveries.Compose(f.responses.Compose, replies.ResponseDelivery)
 
 	jobs.Handle(c.Jobs, jobs.Records, f.outbox.Federate)
-	jobs.Handle(c.Jobs, jobs.Records, f.answers.Federate)
+	jobs.Handle(c.Jobs, jobs.Records, f.responses.Federate)
 	jobs.Handle(c.Jobs, jobs.Network, received.CatchUp)
 	jobs.Handle(c.Jobs, jobs.Network, received.Reread)
-	c.Jobs.Every(follows.CheckEvery, "check findings without a subscription", received.CheckOrphans)
-	jobs.Handle(c.Jobs, jobs.Long, f.Pictures.Copy)
-	c.Jobs.Every(time.Minute, "delete unwanted copies of images", f.Pictures.Collect)
-	c.Jobs.Every(time.Minute, "check subscriptions", f.Follows.Check)
+	c.Jobs.Every(subscriptions.CheckEvery, "check findings without a subscription", received.CheckOrphans)
+	jobs.Handle(c.Jobs, jobs.Long, f.ImageCopier.Copy)
+	c.Jobs.Every(time.Minute, "delete unwanted copies of images", f.ImageCopier.Collect)
+	c.Jobs.Every(time.Minute, "check subscriptions", f.Subscriptions.Check)
 	c.Jobs.Every(24*time.Hour, "remind origins", f.outbox.RemindOrigins)
 	c.Jobs.Every(time.Hour, "prune activity records", directory.Prune)
 	c.Jobs.Every(time.Hour, "prune allowances for replies", f.Replies.Prune)

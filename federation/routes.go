@@ -9,11 +9,11 @@ import (
 
 	"auditorium/federation/actors"
 	"auditorium/federation/outbox"
-	"auditorium/federation/peers"
 	"auditorium/federation/signature"
 	"auditorium/federation/vocab"
 	"auditorium/internal/database"
 	"auditorium/models"
+	"auditorium/policies"
 	"auditorium/policies/charter"
 )
 
@@ -52,7 +52,7 @@ func (f *Federation) Routes(e *echo.Echo) {
 			return f.Local.Document(c.Request().Context(), models.CommunityActor)
 		})),
 		models.FindingPath(":id"):  f.guard(f.serve(f.postOfFinding)),
-		models.ResponsePath(":id"): f.guard(f.serve(func(c echo.Context) (vocab.Object, error) { return f.answers.Note(c.Request().Context(), id(c)) })),
+		models.ResponsePath(":id"): f.guard(f.serve(func(c echo.Context) (vocab.Object, error) { return f.responses.Note(c.Request().Context(), id(c)) })),
 	}))
 }
 
@@ -72,7 +72,7 @@ func (f *Federation) guard(next echo.HandlerFunc) echo.HandlerFunc {
 		switch refusal, refused := errors.AsType[*models.Error](err); {
 		case refused:
 			status = refusal.Kind.Status()
-		case errors.Is(err, peers.ErrNotAdmitted):
+		case errors.Is(err, policies.ErrNotAdmitted):
 			status = http.StatusForbidden
 		case err == nil, ctx.Err() != nil:
 			return nil //nolint:nilerr // A peer that has hung up can be told nothing.
@@ -86,7 +86,7 @@ func (f *Federation) guard(next echo.HandlerFunc) echo.HandlerFunc {
 // AdmitFetch turns away a fetch that says that it is from a server which the community keeps out.
 func (f *Federation) AdmitFetch(request *http.Request) error {
 	if claim, err := signature.Read(request, nil, f.inbox.Origin, time.Now()); err == nil {
-		return f.Peers.Admit(f.config.DB.Read(request.Context()), claim.KeyID)
+		return f.config.Policy.AdmitPeer(f.config.DB.Read(request.Context()), claim.KeyID)
 	}
 	return nil
 }
@@ -158,7 +158,7 @@ func (f *Federation) followersOf(c echo.Context) (vocab.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	total, err := f.Follows.Count(c.Request().Context(), actor)
+	total, err := f.Subscriptions.Count(c.Request().Context(), actor)
 	return &vocab.Collection{ID: f.Local.Followers(actor), Type: vocab.Unordered, Total: total}, err
 }
 

@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"time"
 
-	"auditorium/federation/peers"
 	"auditorium/federation/vocab"
 	"auditorium/models"
 )
@@ -21,7 +20,6 @@ type Client struct {
 	// HTTP comes from outbound.Peers.
 	HTTP  *http.Client
 	Local *Local
-	Peers *peers.Service
 }
 
 // Get fetches a document, and returns it only if the server that answered is the one that its id names.
@@ -117,7 +115,7 @@ func (c *Client) do(request *http.Request, sender models.LocalActor, body []byte
 		return nil, err
 	}
 	prepare := func(request *http.Request) error {
-		if err := c.Peers.Admit(c.Local.DB.Read(ctx), request.URL.String()); err != nil {
+		if err := c.Local.Policy.AdmitPeer(c.Local.DB.Read(ctx), request.URL.String()); err != nil {
 			return err
 		}
 		return signer.Sign(request, body, time.Now())

@@ -10,12 +10,12 @@ import (
 	"github.com/hashicorp/golang-lru/v2"
 	"gorm.io/gorm/clause"
 
-	"auditorium/federation/peers"
 	"auditorium/federation/vocab"
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
 	"auditorium/internal/markup"
 	"auditorium/models"
+	"auditorium/policies"
 )
 
 const (
@@ -80,7 +80,7 @@ func (d *Directory) Refresh(ctx context.Context, iri string) (models.RemoteActor
 	_, host, _ := strings.Cut(vocab.Origin(iri), "://")
 	username := markup.Excerpt(strings.ReplaceAll(document.Username, "@", ""), maxName)
 	actor := models.RemoteActor{
-		IRI: iri, Domain: peers.Domain(iri), Handle: "@" + username + "@" + host,
+		IRI: iri, Domain: policies.PeerDomain(iri), Handle: "@" + username + "@" + host,
 		Name: cmp.Or(markup.Excerpt(document.Name, maxName), username, host), URL: iri,
 		Inbox: document.Inbox, SharedInbox: cmp.Or(document.SharedInbox, document.Inbox), Outbox: document.Outbox, Keys: keys,
 		ByApproval: document.ApprovesFollowers,
@@ -90,7 +90,7 @@ func (d *Directory) Refresh(ctx context.Context, iri string) (models.RemoteActor
 	}
 	err = d.db.Write(ctx, func(tx *database.Tx) (err error) {
 		actor.FetchedAt = tx.Now
-		if actor.Blocked, err = peers.Blocked(tx, actor.Domain); err != nil {
+		if actor.Blocked, err = policies.PeerBlocked(tx, actor.Domain); err != nil {
 			return err
 		}
 		if before, err := Known(tx, iri); err == nil && before.Outsider() != actor.Outsider() {

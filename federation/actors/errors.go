@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"time"
 
-	"auditorium/federation/peers"
 	"auditorium/internal/outbound"
+	"auditorium/policies"
 )
 
 // ErrUntrusted means that a server answered, but not with something that can be believed.
@@ -41,7 +41,7 @@ func Final(err error) bool {
 		return status.Code == http.StatusNotImplemented ||
 			status.Code < 500 && status.Code != http.StatusRequestTimeout && status.Code != http.StatusTooManyRequests
 	}
-	for _, final := range []error{ErrUntrusted, peers.ErrNotAdmitted, outbound.ErrRefused, outbound.ErrTooLarge, outbound.ErrTooManyRedirects} {
+	for _, final := range []error{ErrUntrusted, policies.ErrNotAdmitted, outbound.ErrRefused, outbound.ErrTooLarge, outbound.ErrTooManyRedirects} {
 		if errors.Is(err, final) {
 			return true
 		}

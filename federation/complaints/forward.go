@@ -7,7 +7,6 @@ import (
 	"gorm.io/gorm"
 
 	"auditorium/federation/actors"
-	"auditorium/federation/peers"
 	"auditorium/federation/vocab"
 	"auditorium/governance/ledger"
 	"auditorium/internal/database"
@@ -29,7 +28,7 @@ func (s *Service) Server(ctx context.Context, actor models.Actor, target models.
 		return "", err
 	}
 	complaint, err := about(s.DB.Read(ctx), target)
-	return peers.Domain(complaint.Owner), err
+	return policies.PeerDomain(complaint.Owner), err
 }
 
 // about is a complaint that is yet to be given a reason. It finds what moderators have hidden, too.
@@ -62,7 +61,7 @@ func (s *Service) Forward(ctx context.Context, actor models.Actor, target models
 		if err := problems.Err(); err != nil {
 			return err
 		}
-		if err := s.Peers.Admit(tx, complaint.Owner); errors.Is(err, peers.ErrNotAdmitted) {
+		if err := s.Local.Policy.AdmitPeer(tx, complaint.Owner); errors.Is(err, policies.ErrNotAdmitted) {
 			return models.Conflict(models.Msg("subscription.error.not_admitted"))
 		} else if err != nil {
 			return err

@@ -7,7 +7,6 @@ import (
 
 	"auditorium/federation/actors"
 	"auditorium/federation/delivery"
-	"auditorium/federation/peers"
 	"auditorium/federation/vocab"
 	"auditorium/governance/moderation"
 	"auditorium/internal/database"
@@ -27,7 +26,6 @@ const (
 type Service struct {
 	DB    *database.DB
 	Local *actors.Local
-	Peers *peers.Service
 	Queue *delivery.Queue
 }
 

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"auditorium/federation/actors"
-	"auditorium/federation/peers"
 	"auditorium/internal/database"
 	"auditorium/internal/markup"
 	"auditorium/models"
+	"auditorium/policies"
 )
 
 const (
@@ -69,7 +69,7 @@ func judge(tx *database.Tx, peer *models.Peer, a attempt) (done bool, err error)
 // so that a withdrawal still reaches it if it is let back in.
 func worthRetrying(err error) bool {
 	status, answered := errors.AsType[*actors.StatusError](err)
-	return err != nil && (!actors.Final(err) || errors.Is(err, peers.ErrNotAdmitted) || answered && status.Code == http.StatusUnauthorized)
+	return err != nil && (!actors.Final(err) || errors.Is(err, policies.ErrNotAdmitted) || answered && status.Code == http.StatusUnauthorized)
 }
 
 func backOff(failures int) time.Duration {

@@ -6,7 +6,7 @@ import (
 	"net/http"
 
 	"auditorium/federation/actors"
-	"auditorium/federation/follows"
+	"auditorium/federation/subscriptions"
 	"auditorium/federation/vocab"
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -16,13 +16,13 @@ import (
 func (i *Inbox) dispatch(ctx context.Context, from models.RemoteActor, activity *vocab.Activity) error {
 	switch activity.Type {
 	case vocab.Follow:
-		return i.Follows.ReceiveFollow(ctx, from, activity)
+		return i.Subscriptions.ReceiveFollow(ctx, from, activity)
 	case vocab.Undo:
-		return i.Follows.ReceiveUndo(ctx, from, activity)
+		return i.Subscriptions.ReceiveUndo(ctx, from, activity)
 	case vocab.Accept, vocab.Reject:
-		return i.Follows.ReceiveAnswer(ctx, from, activity)
+		return i.Subscriptions.ReceiveAnswer(ctx, from, activity)
 	case vocab.Announce:
-		return i.Intake.ReceiveAnnounce(ctx, from, activity)
+		return i.Receiver.ReceiveAnnounce(ctx, from, activity)
 	case vocab.Create, vocab.Update:
 		return i.write(ctx, from, activity)
 	case vocab.Delete:
@@ -61,15 +61,15 @@ func (i *Inbox) write(ctx context.Context, from models.RemoteActor, activity *vo
 	case note.AttributedTo != from.IRI:
 		return errNotOwner()
 	case note.Response != nil:
-		return i.Answers.Receive(ctx, from, note)
+		return i.Responses.Receive(ctx, from, note)
 	case note.Finding == nil || note.InReplyTo != "":
 		return i.Replies.Receive(ctx, note, activity.Type == vocab.Update)
 	}
 	return i.DB.Write(ctx, func(tx *database.Tx) error {
-		if err := i.Uptake.ReceiveNote(tx, note); err != nil {
+		if err := i.Positions.ReceiveNote(tx, note); err != nil {
 			return err
 		}
-		return i.Intake.ReceiveNote(tx, note)
+		return i.Receiver.ReceiveNote(tx, note)
 	})
 }
 
@@ -84,14 +84,14 @@ func (i *Inbox) delete(ctx context.Context, from models.RemoteActor, iri string)
 	}
 	return i.DB.Write(ctx, func(tx *database.Tx) error {
 		for _, remove := range []func(*database.Tx, string, string) error{
-			i.Intake.ReceiveDelete, i.Uptake.ReceiveDelete, i.Replies.ReceiveDelete, i.Answers.ReceiveDelete,
+			i.Receiver.ReceiveDelete, i.Positions.ReceiveDelete, i.Replies.ReceiveDelete, i.Responses.ReceiveDelete,
 		} {
 			if err := remove(tx, from.IRI, iri); err != nil {
 				return err
 			}
 		}
 		if iri == from.IRI {
-			if err := follows.Forget(tx, from.IRI); err != nil {
+			if err := subscriptions.ForgetActor(tx, from.IRI); err != nil {
 				return err
 			}
 		}

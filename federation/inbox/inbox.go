@@ -13,20 +13,18 @@ import (
 	"time"
 
 	"auditorium/federation/actors"
-	"auditorium/federation/answers"
 	"auditorium/federation/complaints"
 	"auditorium/federation/delivery"
-	"auditorium/federation/follows"
-	"auditorium/federation/intake"
 	"auditorium/federation/outbox"
-	"auditorium/federation/peers"
+	"auditorium/federation/positions"
 	"auditorium/federation/replies"
 	"auditorium/federation/signature"
-	"auditorium/federation/uptake"
+	"auditorium/federation/subscriptions"
 	"auditorium/federation/vocab"
 	"auditorium/internal/database"
 	"auditorium/internal/i18n"
 	"auditorium/models"
+	"auditorium/policies"
 )
 
 // timeLimit is within the 10 seconds that Lemmy waits.
@@ -34,20 +32,20 @@ const timeLimit = 9 * time.Second
 
 // Inbox serves the shared inbox and each actor's own, which are all alike.
 type Inbox struct {
-	DB         *database.DB
-	Log        *slog.Logger
-	Origin     *url.URL
-	Peers      *peers.Service
-	Client     *actors.Client
-	Directory  *actors.Directory
-	Queue      *delivery.Queue
-	Answers    *answers.Service
-	Complaints *complaints.Service
-	Follows    *follows.Service
-	Intake     *intake.Service
-	Outbox     *outbox.Service
-	Replies    *replies.Service
-	Uptake     *uptake.Service
+	DB            *database.DB
+	Log           *slog.Logger
+	Origin        *url.URL
+	Policy        *policies.Policy
+	Client        *actors.Client
+	Directory     *actors.Directory
+	Queue         *delivery.Queue
+	Responses     *replies.ResponseCarrier
+	Complaints    *complaints.Service
+	Subscriptions *subscriptions.Service
+	Receiver      *subscriptions.Receiver
+	Outbox        *outbox.Service
+	Replies       *replies.Service
+	Positions     *positions.Service
 }
 
 // refusal is an answer whose reason may be told to the sender.
@@ -74,7 +72,7 @@ func (i *Inbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case errors.Is(err, actors.ErrNotTheActor):
 		// The cause stays here: it would tell a stranger what an address of their choice had answered.
 		http.Error(w, actors.ErrNotTheActor.Error(), http.StatusUnauthorized)
-	case errors.Is(err, peers.ErrNotAdmitted):
+	case errors.Is(err, policies.ErrNotAdmitted):
 		http.Error(w, err.Error(), http.StatusForbidden)
 	case errors.Is(err, actors.ErrUnreachable) || ctx.Err() != nil:
 		// Not 401, which Lemmy would not retry.
@@ -94,7 +92,7 @@ func (i *Inbox) receive(ctx context.Context, r *http.Request) error {
 	if !vocab.SameOrigin(claim.KeyID, activity.Actor) {
 		return actors.ErrNotTheActor
 	}
-	if err := i.Peers.Admit(tx, activity.Actor); err != nil {
+	if err := i.Policy.AdmitPeer(tx, activity.Actor); err != nil {
 		return err
 	}
 	// Servers tell everyone when an account changes or goes. Of a stranger's there is nothing to do, or to fetch.

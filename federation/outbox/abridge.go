@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"auditorium/federation/vocab"
-	"auditorium/governance/findings"
-	"auditorium/models"
 )
 
 // The room for a finding's structure. The rest of a document's limits is for its text and its wrappers.
@@ -16,7 +14,7 @@ const (
 
 // abridge fits a finding into one document. Dissent has the first claim on the room,
 // then come responses, the reports' words, and last their evidence.
-func abridge(whole findings.Content) (part findings.Content, abridged bool) {
+func abridge(whole vocab.Content) (part vocab.Content, abridged bool) {
 	room := vocab.Budget{Bytes: structureBytes, Objects: structureObjects}
 	if vocab.Spend(&room, whole) {
 		return whole, false
@@ -26,7 +24,7 @@ func abridge(whole findings.Content) (part findings.Content, abridged bool) {
 	vocab.Spend(&room, part)
 
 	part.Dissents, part.Responses = inHalf(&room, whole.Dissents), inHalf(&room, whole.Responses)
-	var evidence [][]models.Evidence
+	var evidence [][]vocab.Evidence
 	for _, report := range whole.Reports {
 		pieces := report.Evidence
 		if report.Evidence = nil; vocab.Spend(&room, report) {
@@ -52,8 +50,8 @@ func inHalf[T any](room *vocab.Budget, items []T) []T {
 }
 
 // flaggedExchanges keeps each flagged turn with the one before it, and counts what lies between.
-func flaggedExchanges(turns []models.Turn) []models.Turn {
-	var kept []models.Turn
+func flaggedExchanges(turns []vocab.Turn) []vocab.Turn {
+	var kept []vocab.Turn
 	omitted := 0
 	for i, turn := range turns {
 		omitted += turn.OmittedBefore

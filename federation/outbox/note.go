@@ -50,7 +50,7 @@ func (s *Service) note(t thread, post models.Post) *vocab.Note {
 		}
 		note.Warning = i18n.English().Print(warning)
 	}
-	content, abridged := abridge(t.finding.Content)
+	content, abridged := abridge(t.content)
 	note.Finding = &vocab.Finding{Community: t.finding.Origin.Name, Content: content, Abridged: abridged, BasedOn: t.basedOn}
 	return note
 }

@@ -17,8 +17,8 @@ import (
 
 	"auditorium/federation/actors"
 	"auditorium/federation/delivery"
-	"auditorium/federation/peers"
-	"auditorium/federation/uptake"
+	"auditorium/federation/positions"
+	"auditorium/federation/vocab"
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -29,7 +29,6 @@ import (
 type Service struct {
 	DB       *database.DB
 	Local    *actors.Local
-	Peers    *peers.Service
 	Findings *findings.Service
 	Queue    *delivery.Queue
 
@@ -40,7 +39,9 @@ type Service struct {
 type thread struct {
 	// finding is zero if they may not see it.
 	finding findings.Finding
-	basedOn *models.Source
+	// content is the part of it that leaves the instance.
+	content vocab.Content
+	basedOn *vocab.Source
 	// posts are those that stand, by dissent. The finding's own is under the empty id.
 	posts map[models.ID]models.Post
 }
@@ -58,7 +59,11 @@ func (s *Service) load(tx *database.Tx, finding models.ID) (t thread, err error)
 	if t.finding, err = database.Only(s.Findings.Views(tx, []models.Finding{row})); err != nil {
 		return t, err
 	}
-	t.basedOn, err = uptake.SourceOf(tx, row.DescriptionID, t.finding.Text, t.finding.Instead)
+	if t.content, err = vocab.ContentOf(t.finding.Content); err != nil {
+		return t, err
+	}
+	source, err := positions.SourceOf(tx, row.DescriptionID, t.finding.Text, t.finding.Instead)
+	t.basedOn = (*vocab.Source)(source)
 	return t, err
 }
 
@@ -86,11 +91,11 @@ func (t thread) changes(now time.Time) ([]change, error) {
 		return err
 	}
 	if t.finding.ID != "" {
-		if err := compare("", t.finding.Origin, t.finding.Content, t.basedOn); err != nil {
+		if err := compare("", t.finding.Origin, t.content, t.basedOn); err != nil {
 			return nil, err
 		}
 	}
-	for _, dissent := range t.finding.Dissents {
+	for _, dissent := range t.content.Dissents {
 		if err := compare(dissent.ID, dissent); err != nil {
 			return nil, err
 		}

@@ -42,7 +42,7 @@ func (s *Service) ComposeQuoteAnswer(ctx context.Context, d models.Delivery) (*v
 // QuoteAuthorization needs no record: anyone on an admitted server may quote a finding for as long as it stands.
 func (s *Service) QuoteAuthorization(ctx context.Context, id models.ID, token string) (vocab.Object, error) {
 	quoting, err := base64.RawURLEncoding.DecodeString(token)
-	if err != nil || vocab.CleanIRI(string(quoting)) == "" || s.Peers.Admit(s.DB.Read(ctx), string(quoting)) != nil {
+	if err != nil || vocab.CleanIRI(string(quoting)) == "" || s.Local.Policy.AdmitPeer(s.DB.Read(ctx), string(quoting)) != nil {
 		return nil, models.NotFound()
 	}
 	return s.findingPost(ctx, id, "/quotes/"+token, func(iri string, _ thread) (vocab.Object, error) {

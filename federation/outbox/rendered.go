@@ -7,16 +7,15 @@ import (
 
 	"auditorium/federation/actors"
 	"auditorium/federation/delivery"
-	"auditorium/federation/peers"
 	"auditorium/federation/vocab"
 	"auditorium/governance/findings"
 	"auditorium/models"
 )
 
 // New returns a service that has rendered nothing yet.
-func New(local *actors.Local, rules *peers.Service, published *findings.Service, queue *delivery.Queue) *Service {
+func New(local *actors.Local, published *findings.Service, queue *delivery.Queue) *Service {
 	recent, _ := lru.New[moment, rendered](32) // It fails only for a size below one.
-	return &Service{DB: local.DB, Local: local, Peers: rules, Findings: published, Queue: queue, recent: recent}
+	return &Service{DB: local.DB, Local: local, Findings: published, Queue: queue, recent: recent}
 }
 
 // rendered is a post with its Note, which is shared and must not be changed. One that no longer stands has none.

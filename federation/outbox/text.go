@@ -45,7 +45,7 @@ func prose(markdown string, limit int) string {
 }
 
 // findingText is the finding for those who read it as a post.
-func findingText(f findings.Finding, basedOn *models.Source, tags []vocab.Hashtag) string {
+func findingText(f findings.Finding, basedOn *vocab.Source, tags []vocab.Hashtag) string {
 	var p post
 	standing := say(f.FirstLine())
 	// Whoever reads one line must not take a minority's finding for the community's.

@@ -29,7 +29,7 @@ func (s *Service) Import(ctx context.Context, actor models.Actor, file io.Reader
 	if err != nil {
 		return Imported{}, err
 	}
-	own := Domain(string(s.Site))
+	own := policies.PeerDomain(string(s.Site))
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Imported, error) {
 		result := Imported{Skipped: append([]Skipped{}, skipped...)}
 		existing, err := database.Keyed(tx.Select("domain", "policy"), func(r models.PeerRule) string { return r.Domain })
@@ -68,7 +68,7 @@ func (s *Service) addAll(tx *database.Tx, actor models.Actor, rules []models.Pee
 	if err := ledger.Append(tx, models.EntryBlocklistImported, actor.ID, "", ledger.Details{"domains": strconv.Itoa(len(rules))}); err != nil {
 		return err
 	}
-	return s.markActors(tx)
+	return s.apply(tx)
 }
 
 // Export writes the blocks as a CSV file that Mastodon and GoToSocial import.

@@ -2,9 +2,9 @@ package peers
 
 import (
 	"context"
-	"slices"
 	"time"
 
+	"auditorium/federation/actors"
 	"auditorium/governance/ledger"
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
@@ -43,7 +43,7 @@ func (s *Service) Rules(ctx context.Context, actor models.Actor, covering string
 	}
 	query := s.DB.Read(ctx).Model(&models.PeerRule{})
 	if covering != "" {
-		query = query.Where("domain IN ?", lineage(ParseDomain(covering)))
+		query = query.Where("domain IN ?", policies.CoveringDomains(ParseDomain(covering)))
 	}
 	order := database.Order[models.PeerRule]{Table: "peer_rules", Key: func(r models.PeerRule) (time.Time, models.ID) { return r.CreatedAt, r.ID }}
 	return database.List(query, order, paging, database.Each(view))
@@ -115,27 +115,13 @@ func (s *Service) set(tx *database.Tx, by models.ID, rule *models.PeerRule) erro
 	if err := ledger.Append(tx, entry, by, rule.ID, ledger.Details{"domain": rule.Domain}); err != nil {
 		return err
 	}
-	return s.markActors(tx)
+	return s.apply(tx)
 }
 
-// markActors brings every stored actor's Blocked into line with the rules.
-func (s *Service) markActors(tx *database.Tx) error {
-	blocks, err := database.Keyed(tx.Select("domain").Where("policy = ?", models.PeerBlocked), func(r models.PeerRule) string { return r.Domain })
-	if err != nil {
+// apply brings what is shown into line with the rules.
+func (s *Service) apply(tx *database.Tx) error {
+	if err := actors.MarkBlocked(tx); err != nil {
 		return err
-	}
-	known, err := database.All[models.RemoteActor](tx.Distinct("domain", "blocked"))
-	if err != nil {
-		return err
-	}
-	for _, actor := range known {
-		blocked := slices.ContainsFunc(lineage(actor.Domain), func(domain string) bool { return blocks[domain].Domain != "" })
-		if blocked == actor.Blocked {
-			continue
-		}
-		if err := tx.Model(&models.RemoteActor{}).Where("domain = ?", actor.Domain).Update("blocked", blocked).Error; err != nil {
-			return err
-		}
 	}
 	return s.Jobs.PublicChanged(tx, models.PublicChange{})
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"auditorium/federation/peers"
 	"auditorium/internal/database"
 	"auditorium/models"
+	"auditorium/policies"
 )
 
 const (
@@ -23,7 +23,7 @@ func charge(tx *database.Tx, reply models.OutsideReply) error {
 	var used int64
 	err := tx.Raw(`INSERT INTO reply_allowances (domain, renews_at, used) VALUES (?, ?, ?)
 		ON CONFLICT (domain, renews_at) DO UPDATE SET used = reply_allowances.used + excluded.used RETURNING used`,
-		peers.Domain(reply.Actor), renewal, rowBytes+len(reply.HTML)).Scan(&used).Error
+		policies.PeerDomain(reply.Actor), renewal, rowBytes+len(reply.HTML)).Scan(&used).Error
 	if err == nil && used > dailyBytes {
 		return models.RateLimited(models.Msg("outside.error.allowance").Int("megabytes", dailyBytes>>20), renewal.Sub(tx.Now))
 	}

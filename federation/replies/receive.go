@@ -1,4 +1,4 @@
-// Package replies keeps what people on other servers answer to the community's findings.
+// Package replies keeps what people on other servers answer to the community's findings, and carries practitioners' responses.
 //
 // Only public replies are kept. A direct or followers-only message is dropped on arrival, so it cannot be shown.
 package replies

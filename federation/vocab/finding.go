@@ -4,19 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"auditorium/governance/findings"
 	"auditorium/models"
 )
-
-// Finding is the value of the extension term `finding`: the structure behind a Note's text.
-type Finding struct {
-	// Community is the publishing community's name.
-	Community string `json:"community"`
-	findings.Content
-	// Abridged means that some reports, evidence or dissent did not fit in one document.
-	Abridged bool           `json:"abridged,omitempty"`
-	BasedOn  *models.Source `json:"based_on,omitempty"`
-}
 
 // readFinding is nil for a value that is absent or of the wrong shape, which leaves an ordinary post.
 func readFinding(n node) *Finding {

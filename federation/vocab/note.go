@@ -32,7 +32,7 @@ type Note struct {
 	// Finding is nil on any post that is not one.
 	Finding *Finding
 	// Response is nil on any reply that is not a practitioner's response from another Auditorium.
-	Response *models.Statement
+	Response *Statement
 }
 
 // Hashtag is a tag's name, without its "#", and the page that lists what carries it.
@@ -68,7 +68,7 @@ func readNote(n node, e envelope) *Note {
 		Quotable: n.child("interactionPolicy").child("canQuote").reference("automaticApproval") == Public,
 	}
 	if said := n.child("response"); slices.Contains(models.ResponseKinds(), models.ResponseKind(said.text("kind"))) {
-		note.Response = &models.Statement{Kind: models.ResponseKind(said.text("kind")), Text: said.text("text"), Version: said.text("version")}
+		note.Response = &Statement{Kind: models.ResponseKind(said.text("kind")), Text: said.text("text"), Version: said.text("version")}
 	}
 	// On an article, a summary is an abstract.
 	if n.kind() == "Note" || n.kind() == "Question" || n.flag("sensitive") {

@@ -12,6 +12,7 @@ import (
 
 	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"auditorium/federation/vocab"
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
 	"auditorium/internal/outbound"
@@ -109,7 +110,7 @@ func (s *Service) write(ctx context.Context, call *models.WebhookCall) ([]byte, 
 		if call.Event == models.FindingWithdrawn {
 			call.Event = models.FindingUpdated
 		}
-		message.Data, err = json.Marshal(finding)
+		message.Data, err = vocab.MarshalFinding(finding)
 	}
 	if err != nil {
 		return nil, err

@@ -6,7 +6,7 @@ import (
 
 	"auditorium/federation"
 	"auditorium/federation/peers"
-	"auditorium/federation/pictures"
+	"auditorium/federation/subscriptions"
 	"auditorium/governance/findings"
 	"auditorium/models"
 	"auditorium/web/page"
@@ -30,14 +30,14 @@ type handlers struct {
 func Mount(router *page.Router, f *federation.Federation, findings *findings.Service) {
 	h := handlers{Federation: f, findings: findings}
 	router.Form(models.SubscriptionsPath, h.subscriptions, h.subscribe)
-	router.Post(models.SubscriptionsPath+"/:id/end", act(f.Follows.Unsubscribe, models.SubscriptionsPath, "subscription.ended"))
+	router.Post(models.SubscriptionsPath+"/:id/end", act(f.Subscriptions.Unsubscribe, models.SubscriptionsPath, "subscription.ended"))
 	router.Post(models.SubscriptionsPath+"/:id/images", h.allowImages)
-	router.Get(models.MediaPath(pictures.Prefix+":id"), h.picture(false))
-	router.Get(models.MediaPath(pictures.Prefix+":id")+"/thumbnail", h.picture(true))
+	router.Get(models.MediaPath(subscriptions.CopyPrefix+":id"), h.picture(false))
+	router.Get(models.MediaPath(subscriptions.CopyPrefix+":id")+"/thumbnail", h.picture(true))
 
 	router.Get(models.FollowersPath, h.followers)
-	router.Post(models.FollowersPath+"/:id/approve", act(f.Follows.Approve, models.FollowersPath, "follower.approved"))
-	router.Post(models.FollowersPath+"/:id/remove", act(f.Follows.Remove, models.FollowersPath, "follower.removed"))
+	router.Post(models.FollowersPath+"/:id/approve", act(f.Subscriptions.Approve, models.FollowersPath, "follower.approved"))
+	router.Post(models.FollowersPath+"/:id/remove", act(f.Subscriptions.Remove, models.FollowersPath, "follower.removed"))
 
 	router.Get(models.PeersPath, h.deliveries)
 	router.Post(models.PeersPath+"/:id/retry", act(f.Deliveries.Retry, models.PeersPath, "peer.retried"))

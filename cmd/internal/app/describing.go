@@ -44,6 +44,6 @@ func (a *App) mountDescribing(d doors) {
 	d.api.Standing(a.Standing)
 	descriptionpages.Mount(d.pages, descriptionpages.Services{
 		Descriptions: a.Descriptions, Stances: a.Stances, Dissent: a.Dissent, Standing: a.Standing,
-		Reports: a.Reports, Proposals: a.Proposals, Provenance: federationpages.Provenance(a.Fediverse.Uptake),
+		Reports: a.Reports, Proposals: a.Proposals, Provenance: federationpages.Provenance(a.Fediverse.Positions),
 	})
 }

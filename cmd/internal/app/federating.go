@@ -32,14 +32,14 @@ func (a *App) wireFederating(context.Context) (err error) {
 func (a *App) mountFederating(d doors) {
 	a.Fediverse.Routes(d.protocols)
 	federationpages.Mount(d.pages, a.Fediverse, a.Findings)
-	d.api.Follows(a.Fediverse.Follows, a.Fediverse.Pictures)
+	d.api.Subscriptions(a.Fediverse.Subscriptions, a.Fediverse.ImageCopier)
 	d.api.Peers(a.Fediverse.Peers, a.Fediverse.Deliveries)
 	d.api.OutsideReplies(a.Fediverse.Replies)
 	d.api.Forwarding(a.Fediverse.Complaints)
-	d.api.Uptake(a.Fediverse.Uptake)
+	d.api.Positions(a.Fediverse.Positions)
 }
 
 // federationPanels are what other servers add to a finding's page.
 func (a *App) federationPanels() []findingpages.Panel {
-	return []findingpages.Panel{federationpages.Communities(a.Fediverse.Uptake), federationpages.OutsideReplies(a.Fediverse.Replies)}
+	return []findingpages.Panel{federationpages.Communities(a.Fediverse.Positions), federationpages.OutsideReplies(a.Fediverse.Replies)}
 }

@@ -1,8 +1,8 @@
 package demo
 
 import (
+	"auditorium/federation/positions"
 	"auditorium/federation/replies"
-	"auditorium/federation/uptake"
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -11,10 +11,10 @@ import (
 func (s *stage) subscribe() {
 	for _, pair := range [][2]*community{{s.neighbour, s.home}, {s.desk, s.home}, {s.desk, s.neighbour}} {
 		reader, source := pair[0], pair[1]
-		follows := reader.Fediverse.Follows
-		asked := must(follows.Subscribe(s.ctx, reader.moderator(), source.Fediverse.Local.IRI(models.CommunityActor)))
+		subscriptions := reader.Fediverse.Subscriptions
+		asked := must(subscriptions.Subscribe(s.ctx, reader.moderator(), source.Fediverse.Local.IRI(models.CommunityActor)))
 		s.await("a subscription", func() bool {
-			return must(follows.Subscription(s.ctx, reader.moderator(), asked.ID)).State == models.FollowActive
+			return must(subscriptions.Subscription(s.ctx, reader.moderator(), asked.ID)).State == models.FollowActive
 		})
 	}
 }
@@ -31,7 +31,7 @@ func (s *stage) playFederating() {
 		}
 		return theirs != ""
 	})
-	dispute := must(neighbour.Fediverse.Uptake.TakeUp(s.ctx, neighbour.member(), theirs, uptake.Draft{
+	dispute := must(neighbour.Fediverse.Positions.TakeUp(s.ctx, neighbour.member(), theirs, positions.Draft{
 		Position: models.PositionDisputed, Title: "Being asked every time is a burden of its own",
 		Text: "Some of us type with a switch, or with our eyes. Each question that an assistant asks costs us minutes.\n\n" +
 			"We agree that it must accept a correction. We do not agree that it should always ask first.",
@@ -39,7 +39,7 @@ func (s *stage) playFederating() {
 	}))
 	s.decide(neighbour, models.Motion{Kind: models.AcceptDescription, Description: dispute.ID, Publish: true}, 1)
 	s.await("the dispute to reach the origin", func() bool {
-		return must(home.Fediverse.Uptake.Network(s.ctx, models.Actor{}, s.finding)).Disputed == 1
+		return must(home.Fediverse.Positions.Network(s.ctx, models.Actor{}, s.finding)).Disputed == 1
 	})
 
 	post, reader := must(database.One[models.Finding](neighbour.DB.Read(s.ctx).Where("id = ?", theirs))).RemoteIRI, s.newOutsider()

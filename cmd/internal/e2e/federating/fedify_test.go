@@ -15,7 +15,7 @@ import (
 	"auditorium/cmd/internal/e2e/fedify"
 	"auditorium/cmd/internal/e2e/fediverse"
 	"auditorium/cmd/internal/e2e/rig"
-	"auditorium/federation/follows"
+	"auditorium/federation/subscriptions"
 	"auditorium/internal/database"
 	"auditorium/models"
 )
@@ -80,7 +80,7 @@ func TestTheStoryWithFedify(t *testing.T) {
 			assert.Empty(t, s.followers())
 
 			visitor := "@visitor@" + strings.Split(peer.Actor, "/")[2]
-			assert.Equal(t, peer.Actor, rig.As[follows.Subscription](in.Founder.Post("/subscriptions", rig.JSON{"actor": visitor})).Actor)
+			assert.Equal(t, peer.Actor, rig.As[subscriptions.Subscription](in.Founder.Post("/subscriptions", rig.JSON{"actor": visitor})).Actor)
 			peer.Await(is("Follow", func(o fedify.Object) bool { return o.ID == peer.Actor }))
 
 			sent := peer.Sent()

@@ -9,8 +9,8 @@ import (
 
 	"auditorium/cmd/internal/e2e/fediverse"
 	"auditorium/cmd/internal/e2e/rig"
-	"auditorium/federation/follows"
 	"auditorium/federation/replies"
+	"auditorium/federation/subscriptions"
 	"auditorium/governance/findings"
 	"auditorium/governance/moderation"
 	"auditorium/internal/database"
@@ -45,8 +45,8 @@ func newScene(t *testing.T, dialect database.Dialect, options ...rig.Option) sce
 	return scene{in, publish(in, rig.JSON{}), fediverse.Start(t).Account("stranger")}
 }
 
-func (s scene) followers() []follows.Follower {
-	return rig.Items[follows.Follower](s.Founder.Get("/followers"))
+func (s scene) followers() []subscriptions.Follower {
+	return rig.Items[subscriptions.Follower](s.Founder.Get("/followers"))
 }
 
 // replies is the text of the outside replies that a visitor sees.

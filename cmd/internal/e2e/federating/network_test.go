@@ -14,8 +14,8 @@ import (
 	"auditorium/cmd/internal/e2e/fediverse"
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/federation/actors"
-	"auditorium/federation/follows"
-	"auditorium/federation/uptake"
+	"auditorium/federation/positions"
+	"auditorium/federation/subscriptions"
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
 	"auditorium/internal/media/mediatest"
@@ -27,8 +27,8 @@ func takeUp(in *rig.Instance, theirs findings.Finding, draft rig.JSON) string {
 	return rig.Publish(in.Founder.Create("/findings/"+string(theirs.ID)+"/take-up", draft), in.Founder)
 }
 
-func networkOf(in *rig.Instance, finding string) uptake.Network {
-	return rig.As[uptake.Network](in.Visitor().Get("/findings/" + finding + "/communities"))
+func networkOf(in *rig.Instance, finding string) positions.Network {
+	return rig.As[positions.Network](in.Visitor().Get("/findings/" + finding + "/communities"))
 }
 
 func TestThreeCommunitiesConvergeInBadWeather(t *testing.T) {
@@ -49,7 +49,7 @@ func converge(t *testing.T, w *weather, dialect database.Dialect) {
 		for round := 0; !holds(); round++ {
 			require.Less(t, round, 28, what)
 			for _, in := range []*rig.Instance{a, b, c} {
-				in.Advance(follows.CheckEvery)
+				in.Advance(subscriptions.CheckEvery)
 			}
 			for _, deliver := range w.take(&w.delayed) {
 				deliver()

@@ -11,11 +11,12 @@ import (
 
 	"auditorium/cmd/internal/e2e/fediverse"
 	"auditorium/cmd/internal/e2e/rig"
-	"auditorium/federation/follows"
 	"auditorium/federation/peers"
+	"auditorium/federation/subscriptions"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
 	"auditorium/models"
+	"auditorium/policies"
 )
 
 func (s scene) tryToFollow() *rig.Response {
@@ -81,7 +82,7 @@ func TestABlockStopsFetchesDeliveriesAndDisplay(t *testing.T) {
 		s.Visitor().Page("/findings/" + string(theirs.ID)).Expect(http.StatusNotFound)
 		s.tryToFollow().Expect(http.StatusForbidden)
 		publish(s.Instance, rig.JSON{})
-		s.Advance(follows.CheckEvery)
+		s.Advance(subscriptions.CheckEvery)
 		assert.Equal(t, asked, s.stranger.Asked())
 		expectOnLedger(t, s.Instance, models.EntryPeerBlocked)
 
@@ -122,5 +123,5 @@ func TestABlocklistComesInAndGoesOut(t *testing.T) {
 		fmt.Fprintf(&longest, "%d.friend.example\n", n)
 	}
 	assert.Equal(t, peers.MaxBlocklistRows, rig.As[peers.Imported](upload(in.Founder, longest.String())).Blocked)
-	assert.ErrorIs(t, in.Fediverse.Peers.Admit(in.DB.Read(t.Context()), "https://a.7.friend.example/"), peers.ErrNotAdmitted, "a block beats an allowance")
+	assert.ErrorIs(t, in.Policy.AdmitPeer(in.DB.Read(t.Context()), "https://a.7.friend.example/"), policies.ErrNotAdmitted, "a block beats an allowance")
 }

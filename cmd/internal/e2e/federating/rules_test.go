@@ -279,7 +279,7 @@ func TestRule12HostsAreNormalisedBeforeTheBlocklist(t *testing.T) {
 		"xn--bcher-kva.example": false, "BÜCHER.example.:8443": false, "a.b.bücher.example": false, "bücher。example": false,
 		"notbücher.example": true, "bücher.example.test": true,
 	} {
-		assert.Equal(t, admitted, s.Fediverse.Peers.Admit(s.DB.Read(t.Context()), "https://"+host+"/actor") == nil, host)
+		assert.Equal(t, admitted, s.Policy.AdmitPeer(s.DB.Read(t.Context()), "https://"+host+"/actor") == nil, host)
 	}
 }
 

@@ -11,8 +11,8 @@ import (
 
 	"auditorium/cmd/internal/e2e/fediverse"
 	"auditorium/cmd/internal/e2e/rig"
-	"auditorium/federation/follows"
-	"auditorium/federation/uptake"
+	"auditorium/federation/positions"
+	"auditorium/federation/subscriptions"
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
@@ -84,7 +84,7 @@ func TestSubscribingSaysWhatIsWrong(t *testing.T) {
 		in.Founder.Post("/subscriptions", rig.JSON{"actor": name}).Expect(http.StatusUnprocessableEntity, advice)
 	}
 	in.Visitor().Post("/subscriptions", rig.JSON{"actor": server.URL}).Expect(http.StatusUnauthorized)
-	assert.Empty(t, rig.Items[follows.Subscription](in.Founder.Get("/subscriptions")))
+	assert.Empty(t, rig.Items[subscriptions.Subscription](in.Founder.Get("/subscriptions")))
 }
 
 func TestTheBackCatalogueIsReadPastItsFirstPage(t *testing.T) {
@@ -97,7 +97,7 @@ func TestTheBackCatalogueIsReadPastItsFirstPage(t *testing.T) {
 	a.Settle()
 	subscription := b.Subscribe(a)
 	b.Settle()
-	assert.Equal(t, count, rig.As[follows.Subscription](b.Founder.Get("/subscriptions/"+subscription)).Findings)
+	assert.Equal(t, count, rig.As[subscriptions.Subscription](b.Founder.Get("/subscriptions/"+subscription)).Findings)
 }
 
 func TestAnInstanceThatNobodyCanReachPolls(t *testing.T) {
@@ -110,7 +110,7 @@ func TestAnInstanceThatNobodyCanReachPolls(t *testing.T) {
 
 	withdraw(a, first.finding)
 	publish(a, rig.JSON{"title": "Later"})
-	laptop.Advance(follows.PollEvery)
+	laptop.Advance(subscriptions.PollEvery)
 	require.Len(t, received(laptop), 1)
 	assert.Equal(t, "Later", received(laptop)[0].Title)
 	laptop.Founder.Get("/subscriptions/"+subscription).Expect(http.StatusOK, `"state":"pending"`)
@@ -118,7 +118,7 @@ func TestAnInstanceThatNobodyCanReachPolls(t *testing.T) {
 	laptop.Founder.Delete("/subscriptions/" + subscription).Expect(http.StatusNoContent)
 	withdraw(a, string(rig.Items[findings.Finding](a.Visitor().Get("/findings"))[0].ID))
 	publish(a, rig.JSON{"title": "After they stopped"})
-	laptop.Advance(follows.CheckEvery)
+	laptop.Advance(subscriptions.CheckEvery)
 	assert.Empty(t, received(laptop), "what is withdrawn still goes, and nothing new comes")
 }
 
@@ -140,7 +140,7 @@ func TestAFindingTooLargeForOneDocumentIsAbridged(t *testing.T) {
 	require.Len(t, kept, 2)
 	assert.Equal(t, 999, kept[0].OmittedBefore)
 	assert.True(t, kept[1].Flagged)
-	assert.True(t, rig.As[uptake.Network](b.Visitor().Get("/findings/"+string(copied.ID)+"/communities")).Abridged)
+	assert.True(t, rig.As[positions.Network](b.Visitor().Get("/findings/"+string(copied.ID)+"/communities")).Abridged)
 }
 
 func TestAWithdrawalArrivesHoweverManyTagsAFindingInherits(t *testing.T) {

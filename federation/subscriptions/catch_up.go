@@ -1,4 +1,4 @@
-package intake
+package subscriptions
 
 import (
 	"context"
@@ -20,7 +20,7 @@ const (
 )
 
 // CatchUp reads a community's catalogue, fetches what is new or changed, and asks after what is no longer listed.
-func (s *Service) CatchUp(ctx context.Context, job models.CatchUp) error {
+func (s *Receiver) CatchUp(ctx context.Context, job models.CatchUp) error {
 	subscription, err := database.One[models.Subscription](s.DB.Read(ctx).Where("id = ? AND state <> ?", job.Subscription, models.FollowEnded))
 	if err != nil {
 		return models.IfNotFound(err, nil)
@@ -41,7 +41,7 @@ func (s *Service) CatchUp(ctx context.Context, job models.CatchUp) error {
 	return s.DB.Write(ctx, func(tx *database.Tx) error { return tx.Model(&subscription).Update("caught_up_at", tx.Now).Error })
 }
 
-func (s *Service) compare(ctx context.Context, community models.RemoteActor) error {
+func (s *Receiver) compare(ctx context.Context, community models.RemoteActor) error {
 	held, err := database.Column[string](s.DB.Read(ctx).Model(&models.Finding{}).Where("remote_actor = ? AND withdrawn_at IS NULL", community.IRI), "remote_iri")
 	if err != nil {
 		return err
@@ -66,7 +66,7 @@ func (s *Service) compare(ctx context.Context, community models.RemoteActor) err
 		if err := s.heed(ctx, community, m); err != nil {
 			return err
 		}
-		if stored, err := lookUp(s.DB.Read(ctx), m.iri); err != nil {
+		if stored, err := findStored(s.DB.Read(ctx), m.iri); err != nil {
 			return err
 		} else if stored.FindingID == "" {
 			others++
@@ -79,7 +79,7 @@ func (s *Service) compare(ctx context.Context, community models.RemoteActor) err
 }
 
 // catalogue is what an outbox's pages list or, if it has none, what it lists itself.
-func (s *Service) catalogue(ctx context.Context, community models.RemoteActor) ([]mention, error) {
+func (s *Receiver) catalogue(ctx context.Context, community models.RemoteActor) ([]mention, error) {
 	var mentions []mention
 	var next vocab.Object = vocab.Link(community.Outbox)
 	for range maxPages {

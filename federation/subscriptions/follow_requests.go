@@ -1,4 +1,4 @@
-package follows
+package subscriptions
 
 import (
 	"context"
@@ -14,8 +14,8 @@ import (
 
 // The deliveries that ComposeRequest makes.
 const (
-	Request models.DeliveryKind = "follow"
-	Cancel  models.DeliveryKind = "undo_follow"
+	FollowRequest      models.DeliveryKind = "follow"
+	FollowCancellation models.DeliveryKind = "undo_follow"
 )
 
 const (
@@ -39,7 +39,7 @@ func (s *Service) ComposeRequest(_ context.Context, d models.Delivery) (*vocab.A
 		Addressing: vocab.Addressing{To: []string{d.Actor}}, ID: s.Local.ActivityIRI(d.SubjectID), Type: vocab.Follow,
 		Actor: s.Local.IRI(models.CommunityActor), Object: vocab.Link(d.Actor), Published: d.CreatedAt,
 	}
-	if d.Kind == Request {
+	if d.Kind == FollowRequest {
 		return follow, nil
 	}
 	undo := *follow
@@ -99,5 +99,5 @@ func (s *Service) check(tx *database.Tx, row models.Subscription) error {
 	if queued, err := database.Exists(tx.Model(&models.Delivery{}).Where("subject_id = ?", row.ID)); err != nil || queued {
 		return err
 	}
-	return s.send(tx, Request, row)
+	return s.send(tx, FollowRequest, row)
 }

@@ -1,4 +1,4 @@
-package pictures
+package subscriptions
 
 import (
 	"bytes"
@@ -14,8 +14,8 @@ import (
 )
 
 // Copy fetches and cleans the wanted pictures of a finding. One that is refused, or is no image, is left out.
-func (s *Service) Copy(ctx context.Context, job models.CopyPictures) error {
-	missing, err := database.All[models.RemotePicture](wanted(s.DB.Read(ctx)).Where("finding_id = ? AND type = ''", job.Finding))
+func (s *ImageCopier) Copy(ctx context.Context, job models.CopyPictures) error {
+	missing, err := database.All[models.RemotePicture](wantedPictures(s.DB.Read(ctx)).Where("finding_id = ? AND type = ''", job.Finding))
 	if err != nil {
 		return err
 	}
@@ -30,7 +30,7 @@ func (s *Service) Copy(ctx context.Context, job models.CopyPictures) error {
 	return errors.Join(failures...)
 }
 
-func (s *Service) copy(ctx context.Context, picture models.RemotePicture) error {
+func (s *ImageCopier) copy(ctx context.Context, picture models.RemotePicture) error {
 	original, err := s.Client.Download(ctx, picture.Source)
 	if err != nil {
 		return err
@@ -39,7 +39,7 @@ func (s *Service) copy(ctx context.Context, picture models.RemotePicture) error 
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(s.Store.Put(ctx, key(picture, false), image.Data), s.Store.Put(ctx, key(picture, true), image.Thumbnail)); err != nil {
+	if err := errors.Join(s.Store.Put(ctx, copyKey(picture, false), image.Data), s.Store.Put(ctx, copyKey(picture, true), image.Thumbnail)); err != nil {
 		return err
 	}
 	err = s.DB.Write(ctx, func(tx *database.Tx) error { return database.Affected(tx.Model(&picture).Update("type", image.Type)) })
@@ -50,12 +50,12 @@ func (s *Service) copy(ctx context.Context, picture models.RemotePicture) error 
 }
 
 // Open reads a copy, or its thumbnail. Like the finding that it belongs to, it is public.
-func (s *Service) Open(ctx context.Context, id models.ID, thumbnail bool) (io.ReadCloser, media.Type, error) {
-	picture, err := database.One[models.RemotePicture](wanted(s.DB.Read(ctx)).Where("id = ? AND type <> ''", id))
+func (s *ImageCopier) Open(ctx context.Context, id models.ID, thumbnail bool) (io.ReadCloser, media.Type, error) {
+	picture, err := database.One[models.RemotePicture](wantedPictures(s.DB.Read(ctx)).Where("id = ? AND type <> ''", id))
 	if err != nil {
 		return nil, "", err
 	}
-	file, err := s.Store.Open(ctx, key(picture, thumbnail))
+	file, err := s.Store.Open(ctx, copyKey(picture, thumbnail))
 	if errors.Is(err, fs.ErrNotExist) {
 		err = models.NotFound()
 	}
@@ -65,9 +65,9 @@ func (s *Service) Open(ctx context.Context, id models.ID, thumbnail bool) (io.Re
 	return file, media.Type(picture.Type), err
 }
 
-func key(picture models.RemotePicture, thumbnail bool) media.Key {
+func copyKey(picture models.RemotePicture, thumbnail bool) media.Key {
 	if thumbnail {
-		return media.Key(Prefix + picture.ID + "-thumbnail")
+		return media.Key(CopyPrefix + picture.ID + "-thumbnail")
 	}
-	return media.Key(Prefix + picture.ID)
+	return media.Key(CopyPrefix + picture.ID)
 }

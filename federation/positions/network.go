@@ -1,4 +1,4 @@
-package uptake
+package positions
 
 import (
 	"context"
@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"auditorium/federation/actors"
-	"auditorium/federation/pictures"
+	"auditorium/federation/subscriptions"
 	"auditorium/federation/vocab"
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
@@ -49,13 +49,13 @@ func (s *Service) Network(ctx context.Context, actor models.Actor, id models.ID)
 		return Network{}, err
 	}
 	if row.Local() {
-		return outward(tx, row)
+		return positionsOn(tx, row)
 	}
 	post, err := database.One[models.RemotePost](tx.Where("finding_id = ?", id))
 	if err != nil {
 		return Network{}, err
 	}
-	left, err := pictures.Left(tx, id)
+	left, err := subscriptions.UncopiedImages(tx, id)
 	if err != nil {
 		return Network{}, err
 	}
@@ -64,8 +64,8 @@ func (s *Service) Network(ctx context.Context, actor models.Actor, id models.ID)
 	return Network{BasedOn: post.BasedOn, Abridged: post.Abridged, ImagesLeft: left, TakenUpAs: ours}, err
 }
 
-// outward counts each server once, by its latest word, so that none can pass for many communities.
-func outward(tx *database.Tx, row models.Finding) (network Network, err error) {
+// positionsOn counts each server once, by its latest word, so that none can pass for many communities.
+func positionsOn(tx *database.Tx, row models.Finding) (network Network, err error) {
 	version, err := database.One[models.DescriptionVersion](tx.Where("id = ?", row.VersionID))
 	if err != nil {
 		return network, err

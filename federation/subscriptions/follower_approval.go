@@ -1,4 +1,4 @@
-package follows
+package subscriptions
 
 import (
 	"context"
@@ -62,7 +62,7 @@ func (s *Service) decide(ctx context.Context, actor models.Actor, id models.ID, 
 			return err
 		}
 		if state == models.FollowEnded {
-			follower = ended(follower, tx.Now)
+			follower = endFollow(follower, tx.Now)
 			if err := actors.Retire(tx, follower.Actor, follower.FollowIRI, overtakeWindow); err != nil {
 				return err
 			}

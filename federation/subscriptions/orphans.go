@@ -1,4 +1,4 @@
-package intake
+package subscriptions
 
 import (
 	"context"
@@ -19,7 +19,7 @@ func orphans(tx *database.Tx) *gorm.DB {
 }
 
 // CheckOrphans is the sweep that has each such community's findings read again.
-func (s *Service) CheckOrphans(ctx context.Context) error {
+func (s *Receiver) CheckOrphans(ctx context.Context) error {
 	communities, err := database.Column[string](orphans(s.DB.Read(ctx)).Distinct(), "remote_actor")
 	if err != nil || len(communities) == 0 {
 		return err
@@ -35,7 +35,7 @@ func (s *Service) CheckOrphans(ctx context.Context) error {
 }
 
 // Reread fetches what is held of a community that is no longer followed, and nothing new.
-func (s *Service) Reread(ctx context.Context, job models.Reread) error {
+func (s *Receiver) Reread(ctx context.Context, job models.Reread) error {
 	tx := s.DB.Read(ctx)
 	community, err := actors.Known(tx, job.Community)
 	if err != nil {

@@ -8,15 +8,15 @@ import (
 )
 
 func (h handlers) subscriptions(r *page.Request) error {
-	list, err := h.Follows.Subscriptions(r.Context(), r.Actor, r.Paging())
+	list, err := h.Subscriptions.Subscriptions(r.Context(), r.Actor, r.Paging())
 	if err != nil {
 		return err
 	}
-	return r.Render(subscriptionsPage(list, h.Follows.MaySubscribe(r.Context(), r.Actor)))
+	return r.Render(subscriptionsPage(list, h.Subscriptions.MaySubscribe(r.Context(), r.Actor)))
 }
 
 func (h handlers) subscribe(r *page.Request) error {
-	subscription, err := h.Follows.Subscribe(r.Context(), r.Actor, r.Form("actor"))
+	subscription, err := h.Subscriptions.Subscribe(r.Context(), r.Actor, r.Form("actor"))
 	if err != nil {
 		return err
 	}
@@ -25,7 +25,7 @@ func (h handlers) subscribe(r *page.Request) error {
 
 func (h handlers) allowImages(r *page.Request) error {
 	on := r.Checked("images")
-	if err := h.Pictures.Allow(r.Context(), r.Actor, r.ID(), on); err != nil {
+	if err := h.ImageCopier.Allow(r.Context(), r.Actor, r.ID(), on); err != nil {
 		return err
 	}
 	if on {
@@ -36,7 +36,7 @@ func (h handlers) allowImages(r *page.Request) error {
 
 func (h handlers) picture(thumbnail bool) page.Handler {
 	return func(r *page.Request) error {
-		file, mediaType, err := h.Pictures.Open(r.Context(), r.ID(), thumbnail)
+		file, mediaType, err := h.ImageCopier.Open(r.Context(), r.ID(), thumbnail)
 		if err != nil {
 			return err
 		}
@@ -47,11 +47,11 @@ func (h handlers) picture(thumbnail bool) page.Handler {
 }
 
 func (h handlers) followers(r *page.Request) error {
-	waiting, err := h.Follows.Followers(r.Context(), r.Actor, models.FollowPending, models.Paging{Limit: models.MaxPageSize})
+	waiting, err := h.Subscriptions.Followers(r.Context(), r.Actor, models.FollowPending, models.Paging{Limit: models.MaxPageSize})
 	if err != nil {
 		return err
 	}
-	active, err := h.Follows.Followers(r.Context(), r.Actor, models.FollowActive, r.Paging())
+	active, err := h.Subscriptions.Followers(r.Context(), r.Actor, models.FollowActive, r.Paging())
 	if err != nil {
 		return err
 	}

@@ -1,5 +1,4 @@
-// Package intake receives the findings of the communities that this one subscribes to.
-package intake
+package subscriptions
 
 import (
 	"cmp"
@@ -7,7 +6,6 @@ import (
 	"time"
 
 	"auditorium/federation/actors"
-	"auditorium/federation/pictures"
 	"auditorium/federation/vocab"
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
@@ -16,24 +14,24 @@ import (
 	"auditorium/models"
 )
 
-// Service keeps received findings in step with their origins.
-type Service struct {
+// Receiver keeps received findings in step with their origins.
+type Receiver struct {
 	Jobs      *jobs.Queue
 	DB        *database.DB
 	Client    *actors.Client
 	Directory *actors.Directory
 	Findings  *findings.Service
-	Pictures  *pictures.Service
+	Images    *ImageCopier
 }
 
-// known is what is stored about a received finding. It is zero for one that has not arrived.
+// storedFinding is what is stored about a received finding. It is zero for one that has not arrived.
 type known struct {
 	models.RemotePost
 	Community string
 	Withdrawn bool
 }
 
-func lookUp(tx *database.Tx, iri string) (known, error) {
+func findStored(tx *database.Tx, iri string) (known, error) {
 	row, err := findings.FindReceived(tx, iri)
 	if err != nil {
 		return known{}, models.IfNotFound(err, nil)
@@ -49,7 +47,7 @@ func (k known) has(revised time.Time) bool {
 
 // ReceiveAnnounce acts on what a subscribed community announces. The post inside has another owner than the sender,
 // so it serves only as a hint: what is stored is what its server answers when asked.
-func (s *Service) ReceiveAnnounce(ctx context.Context, from models.RemoteActor, announce *vocab.Activity) error {
+func (s *Receiver) ReceiveAnnounce(ctx context.Context, from models.RemoteActor, announce *vocab.Activity) error {
 	tx := s.DB.Read(ctx)
 	subscribed, err := database.Exists(tx.Model(&models.Subscription{}).Where("actor = ? AND state <> ?", from.IRI, models.FollowEnded))
 	if err != nil || !subscribed {
@@ -89,11 +87,11 @@ func mentionIn(object vocab.Object) mention {
 }
 
 // heed fetches a post of the community's own server, unless the mention shows that nothing would come of it.
-func (s *Service) heed(ctx context.Context, community models.RemoteActor, m mention) error {
+func (s *Receiver) heed(ctx context.Context, community models.RemoteActor, m mention) error {
 	if !vocab.SameOrigin(m.iri, community.IRI) {
 		return nil
 	}
-	stored, err := lookUp(s.DB.Read(ctx), m.iri)
+	stored, err := findStored(s.DB.Read(ctx), m.iri)
 	if err != nil || stored.Withdrawn || !m.deleted && stored.has(m.revised) || m.deleted && stored.FindingID == "" {
 		return err
 	}
@@ -116,8 +114,8 @@ func isFindingOf(note *vocab.Note, community string) bool {
 }
 
 // ReceiveNote takes an edit that comes from a finding's author. A finding can first arrive only through its community.
-func (s *Service) ReceiveNote(tx *database.Tx, note *vocab.Note) error {
-	stored, err := lookUp(tx, note.ID)
+func (s *Receiver) ReceiveNote(tx *database.Tx, note *vocab.Note) error {
+	stored, err := findStored(tx, note.ID)
 	if err != nil || stored.FindingID == "" || !isFindingOf(note, stored.Community) {
 		return err
 	}
@@ -129,18 +127,22 @@ func (s *Service) ReceiveNote(tx *database.Tx, note *vocab.Note) error {
 }
 
 // store keeps the note unless it is no newer than what is stored, or has been deleted, or has changed hands.
-func (s *Service) store(tx *database.Tx, community models.RemoteActor, note *vocab.Note) error {
-	stored, err := lookUp(tx, note.ID)
+func (s *Receiver) store(tx *database.Tx, community models.RemoteActor, note *vocab.Note) error {
+	stored, err := findStored(tx, note.ID)
 	if err != nil || stored.has(note.Revised()) || stored.FindingID != "" && (stored.Owner != note.AttributedTo || stored.Community != community.IRI) {
 		return err
 	}
 	if deleted, err := actors.Retired(tx, note.AttributedTo, note.ID); err != nil || deleted {
 		return err
 	}
-	post := models.RemotePost{Owner: note.AttributedTo, RevisedAt: note.Revised(), Abridged: note.Finding.Abridged, BasedOn: note.Finding.BasedOn}
-	taken := pictures.Take(note.Finding.Content, note.ID)
+	post := models.RemotePost{Owner: note.AttributedTo, RevisedAt: note.Revised(), Abridged: note.Finding.Abridged, BasedOn: (*models.Source)(note.Finding.BasedOn)}
+	content, err := note.Finding.Received()
+	if err != nil {
+		return err
+	}
+	taken := takePictures(content, note.ID)
 	post.FindingID, err = s.Findings.Receive(tx, findings.Arrival{
-		IRI: note.ID, Actor: community.IRI, Content: note.Finding.Content, PublishedAt: note.Published,
+		IRI: note.ID, Actor: community.IRI, Content: content, PublishedAt: note.Published,
 		Origin: findings.Origin{Name: cmp.Or(markup.Excerpt(note.Finding.Community, models.MaxTitle), community.Name), Handle: community.Handle, URL: note.Page()},
 	})
 	if models.IsKind(err, models.KindInvalid) {
@@ -155,12 +157,12 @@ func (s *Service) store(tx *database.Tx, community models.RemoteActor, note *voc
 	if err := tx.Save(&post).Error; err != nil {
 		return err
 	}
-	return s.Pictures.Note(tx, post.FindingID, taken)
+	return s.Images.record(tx, post.FindingID, taken)
 }
 
 // ReceiveDelete withdraws the finding with the given id if the actor is its stored owner or its community.
 // Given the actor's own id, it withdraws all of theirs.
-func (s *Service) ReceiveDelete(tx *database.Tx, actor, iri string) error {
+func (s *Receiver) ReceiveDelete(tx *database.Tx, actor, iri string) error {
 	query := tx.Model(&models.Finding{}).Joins("JOIN remote_posts ON finding_id = findings.id").Where("? IN (owner, remote_actor)", actor)
 	if iri != actor {
 		query = query.Where("remote_iri = ?", iri)

@@ -3,14 +3,14 @@ package federationpages
 import (
 	"github.com/a-h/templ"
 
-	"auditorium/federation/uptake"
+	"auditorium/federation/positions"
 	"auditorium/governance/findings"
 	"auditorium/models"
 	"auditorium/web/page"
 )
 
 // Communities is the part of a finding's page that shows where it came from, and what communities have made of it.
-func Communities(service *uptake.Service) func(*page.Request, findings.Finding) (templ.Component, error) {
+func Communities(service *positions.Service) func(*page.Request, findings.Finding) (templ.Component, error) {
 	return func(r *page.Request, f findings.Finding) (templ.Component, error) {
 		network, err := service.Network(r.Context(), r.Actor, f.ID)
 		if err != nil || f.Origin.Local && network.BasedOn == nil && len(network.Communities) == 0 {
@@ -21,7 +21,7 @@ func Communities(service *uptake.Service) func(*page.Request, findings.Finding) 
 }
 
 // Provenance is the part of a description's page that says which finding it was taken up from, if any.
-func Provenance(service *uptake.Service) func(*page.Request, models.ID) (templ.Component, error) {
+func Provenance(service *positions.Service) func(*page.Request, models.ID) (templ.Component, error) {
 	return func(r *page.Request, description models.ID) (templ.Component, error) {
 		source, err := service.Source(r.Context(), r.Actor, description)
 		if source == nil {
@@ -47,11 +47,11 @@ func (h handlers) takeUpForm(r *page.Request) error {
 }
 
 func (h handlers) takeUp(r *page.Request) error {
-	draft := uptake.Draft{Position: models.Position(r.Form("position")), Title: r.Form("title"), Text: r.Form("text"), Anonymous: r.Checked("anonymous")}
+	draft := positions.Draft{Position: models.Position(r.Form("position")), Title: r.Form("title"), Text: r.Form("text"), Anonymous: r.Checked("anonymous")}
 	if draft.Position != models.PositionAccepted {
 		draft.Instead = new(r.Form("instead"))
 	}
-	description, err := h.Uptake.TakeUp(r.Context(), r.Actor, r.ID(), draft)
+	description, err := h.Positions.TakeUp(r.Context(), r.Actor, r.ID(), draft)
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (h handlers) takeUp(r *page.Request) error {
 }
 
 // tally reads "Accepted by 3 communities, varied by 1, disputed by 1", without the positions that nobody took.
-func tally(network uptake.Network) (parts []models.Message) {
+func tally(network positions.Network) (parts []models.Message) {
 	for i, count := range []int{network.Accepted, network.Varied, network.Disputed} {
 		prefix := models.Key("uptake.tally.then")
 		if len(parts) == 0 {

@@ -1,7 +1,4 @@
-// Package pictures copies the evidence images of received findings, where a moderator has asked for that.
-//
-// A reader's browser is never sent to another server for an image. Without a copy, a picture is left out.
-package pictures
+package subscriptions
 
 import (
 	"context"
@@ -10,7 +7,6 @@ import (
 	"gorm.io/gorm"
 
 	"auditorium/federation/actors"
-	"auditorium/federation/peers"
 	"auditorium/federation/vocab"
 	"auditorium/governance/findings"
 	"auditorium/governance/ledger"
@@ -22,16 +18,17 @@ import (
 	"auditorium/policies"
 )
 
-// Prefix starts the media id of a copy, which is served beside members' images.
-const Prefix = "copy-"
+// CopyPrefix starts the media id of a copy, which is served beside members' images.
+const CopyPrefix = "copy-"
 
 const (
 	maxPerFinding = 100
 	maxAlt        = 1500
 )
 
-// Service notes, copies and serves pictures.
-type Service struct {
+// ImageCopier copies the evidence images of received findings, where a moderator has asked for that.
+// A reader's browser is never sent to another server for an image. Without a copy, a picture is left out.
+type ImageCopier struct {
 	DB       *database.DB
 	Jobs     *jobs.Queue
 	Findings *findings.Service
@@ -41,8 +38,8 @@ type Service struct {
 	Cleaner *media.Cleaner
 }
 
-// Take removes the pictures from content that has just arrived, and returns them.
-func Take(content findings.Content, post string) []models.RemotePicture {
+// takePictures removes the pictures from content that has just arrived, and returns them.
+func takePictures(content findings.Content, post string) []models.RemotePicture {
 	var taken []models.RemotePicture
 	piece := 0
 	for evidence := range content.Evidence() {
@@ -58,14 +55,14 @@ func Take(content findings.Content, post string) []models.RemotePicture {
 	return taken[:min(len(taken), maxPerFinding)]
 }
 
-// Note records the pictures that a finding now has. Copies of those that it no longer has stop being served at once.
-func (s *Service) Note(tx *database.Tx, finding models.ID, pictures []models.RemotePicture) error {
+// record stores the pictures that a finding now has. Copies of those that it no longer has stop being served at once.
+func (s *ImageCopier) record(tx *database.Tx, finding models.ID, pictures []models.RemotePicture) error {
 	before, err := database.Keyed(tx.Where("finding_id = ?", finding), func(p models.RemotePicture) string { return p.Source })
 	if err != nil || len(before)+len(pictures) == 0 {
 		return err
 	}
 	// An update to a finding that is over must not bring the descriptions of its pictures back.
-	if gone, err := database.Exists(tx.Model(&models.Finding{}).Where("id = ? AND "+over, finding)); err != nil || gone {
+	if gone, err := database.Exists(tx.Model(&models.Finding{}).Where("id = ? AND "+findingOver, finding)); err != nil || gone {
 		return err
 	}
 	if err := tx.Model(&models.RemotePicture{}).Where("finding_id = ?", finding).Updates(map[string]any{"finding_id": nil, "alt": ""}).Error; err != nil {
@@ -87,32 +84,32 @@ func (s *Service) Note(tx *database.Tx, finding models.ID, pictures []models.Rem
 	return s.Jobs.Enqueue(tx, models.CopyPictures{Finding: finding})
 }
 
-// wanted selects the pictures of findings that stand, under a subscription whose images are on.
-func wanted(tx *database.Tx) *gorm.DB {
+// wantedPictures selects the pictures of findings that stand, under a subscription whose images are on.
+func wantedPictures(tx *database.Tx) *gorm.DB {
 	return tx.Model(&models.RemotePicture{}).Where("finding_id IN (?)",
 		policies.Findings(tx).Select("findings.id").Where("remote_actor IN (SELECT actor FROM subscriptions WHERE images)"))
 }
 
 // illustrate puts into a finding's evidence exactly the copies that may be shown.
-func (s *Service) illustrate(tx *database.Tx, finding models.ID) error {
-	copies, err := database.All[models.RemotePicture](wanted(tx).Where("finding_id = ? AND type <> ''", finding).Order("place"))
+func (s *ImageCopier) illustrate(tx *database.Tx, finding models.ID) error {
+	copies, err := database.All[models.RemotePicture](wantedPictures(tx).Where("finding_id = ? AND type <> ''", finding).Order("place"))
 	if err != nil {
 		return err
 	}
 	pieces := map[int][]models.Picture{}
 	for _, c := range copies {
-		pieces[c.Piece] = append(pieces[c.Piece], models.Picture{Media: Prefix + string(c.ID), Alt: c.Alt, Flagged: c.Flagged})
+		pieces[c.Piece] = append(pieces[c.Piece], models.Picture{Media: CopyPrefix + string(c.ID), Alt: c.Alt, Flagged: c.Flagged})
 	}
 	return s.Findings.Illustrate(tx, finding, pieces)
 }
 
-// Left counts the pictures of a received finding that have no copy here.
-func Left(tx *database.Tx, finding models.ID) (int, error) {
+// UncopiedImages counts the pictures of a received finding that have no copy here.
+func UncopiedImages(tx *database.Tx, finding models.ID) (int, error) {
 	return database.Count(tx.Model(&models.RemotePicture{}).Where("finding_id = ? AND type = ''", finding))
 }
 
 // Allow turns a subscription's images on or off.
-func (s *Service) Allow(ctx context.Context, actor models.Actor, id models.ID, on bool) error {
+func (s *ImageCopier) Allow(ctx context.Context, actor models.Actor, id models.ID, on bool) error {
 	if err := policies.RequireModerator(actor); err != nil {
 		return err
 	}
@@ -135,6 +132,6 @@ func (s *Service) Allow(ctx context.Context, actor models.Actor, id models.ID, o
 			}
 		}
 		entry := map[bool]models.EntryKind{true: models.EntryImagesOn, false: models.EntryImagesOff}[on]
-		return ledger.Append(tx, entry, actor.ID, id, ledger.Details{"domain": peers.Domain(subscription.Actor)})
+		return ledger.Append(tx, entry, actor.ID, id, ledger.Details{"domain": policies.PeerDomain(subscription.Actor)})
 	})
 }

@@ -3,12 +3,12 @@ package api
 import (
 	"context"
 
-	"auditorium/federation/uptake"
+	"auditorium/federation/positions"
 	"auditorium/models"
 )
 
-// Uptake adds the operations by which communities build on each other's findings.
-func (s *Server) Uptake(service *uptake.Service) {
+// Positions adds the operations by which communities build on each other's findings.
+func (s *Server) Positions(service *positions.Service) {
 	handle(s, create("/findings/{id}/take-up", "Take up a received finding as a description"), idAndBody(service.TakeUp))
 	handle(s, get("/findings/{id}/communities", "See where a finding came from, and what other communities made of it"), byID(service.Network))
 	handle(s, get("/descriptions/{id}/provenance", "See which finding a description was taken up from"),

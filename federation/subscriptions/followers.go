@@ -1,5 +1,7 @@
-// Package follows keeps who follows the community, and which communities it subscribes to.
-package follows
+// Package subscriptions keeps who follows the community and whom it follows, and receives the findings of the latter.
+//
+// Service handles the follows, Receiver the findings, and ImageCopier their evidence images.
+package subscriptions
 
 import (
 	"context"
@@ -15,8 +17,8 @@ import (
 	"auditorium/policies"
 )
 
-// Answer is the delivery that ComposeAnswer makes.
-const Answer models.DeliveryKind = "answer_follow"
+// FollowAnswer is the delivery that ComposeAnswer makes.
+const FollowAnswer models.DeliveryKind = "answer_follow"
 
 // overtakeWindow is how long an undone Follow stays undone. It is short, as some servers give each Follow of an actor the same id.
 const overtakeWindow = 6 * time.Hour
@@ -52,7 +54,7 @@ func (s *Service) ReceiveFollow(ctx context.Context, from models.RemoteActor, fo
 		follower, err := database.One[models.Follower](tx.Where("actor = ? AND target = ?", from.IRI, target))
 		if models.IsKind(err, models.KindNotFound) {
 			follower = models.Follower{ID: models.NewID(), Actor: from.IRI, Target: target, State: models.FollowEnded, FollowIRI: follow.ID}
-		} else if err != nil || older(follow, follower) {
+		} else if err != nil || predatesFollow(follow, follower) {
 			return err
 		}
 		if follower.FollowIRI != follow.ID {
@@ -70,8 +72,8 @@ func (s *Service) ReceiveFollow(ctx context.Context, from models.RemoteActor, fo
 	})
 }
 
-// older is true only where both activities say when they were made.
-func older(activity *vocab.Activity, follower models.Follower) bool {
+// predatesFollow is true only where both activities say when they were made.
+func predatesFollow(activity *vocab.Activity, follower models.Follower) bool {
 	return !activity.Published.IsZero() && activity.Published.Before(follower.AskedAt)
 }
 
@@ -92,7 +94,7 @@ func (s *Service) saveAndAnswer(tx *database.Tx, follower models.Follower) error
 	if err != nil {
 		return err
 	}
-	return s.Queue.Enqueue(tx, models.Delivery{Inbox: remote.Inbox, Kind: Answer, SubjectID: follower.ID})
+	return s.Queue.Enqueue(tx, models.Delivery{Inbox: remote.Inbox, Kind: FollowAnswer, SubjectID: follower.ID})
 }
 
 // ComposeAnswer accepts or rejects a follower's latest Follow. That is embedded whole, which Lemmy needs.
@@ -130,18 +132,18 @@ func (s *Service) ReceiveUndo(ctx context.Context, from models.RemoteActor, undo
 			return err
 		}
 		follower, err := database.One[models.Follower](tx.Where("actor = ? AND (follow_iri = ? OR target = ?)", from.IRI, undone, target))
-		if err != nil || follower.FollowIRI != undone && older(undo, follower) {
+		if err != nil || follower.FollowIRI != undone && predatesFollow(undo, follower) {
 			return models.IfNotFound(err, nil)
 		}
 		if err := actors.Retire(tx, from.IRI, follower.FollowIRI, overtakeWindow); err != nil {
 			return err
 		}
-		follower = ended(follower, tx.Now)
+		follower = endFollow(follower, tx.Now)
 		return tx.Save(&follower).Error
 	})
 }
 
-func ended(follower models.Follower, now time.Time) models.Follower {
+func endFollow(follower models.Follower, now time.Time) models.Follower {
 	if follower.State == models.FollowActive {
 		follower.LeftAt = &now
 	}
@@ -149,8 +151,8 @@ func ended(follower models.Follower, now time.Time) models.Follower {
 	return follower
 }
 
-// Forget ends every follow to or from an actor that has been deleted.
-func Forget(tx *database.Tx, actor string) error {
+// ForgetActor ends every follow to or from an actor that has been deleted.
+func ForgetActor(tx *database.Tx, actor string) error {
 	if err := tx.Where("actor = ?", actor).Delete(&models.Follower{}).Error; err != nil {
 		return err
 	}

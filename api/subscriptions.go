@@ -3,18 +3,17 @@ package api
 import (
 	"context"
 
-	"auditorium/federation/follows"
-	"auditorium/federation/pictures"
+	"auditorium/federation/subscriptions"
 	"auditorium/models"
 )
 
-// Follows adds the operations on subscriptions and followers.
-func (s *Server) Follows(service *follows.Service, copies *pictures.Service) {
+// Subscriptions adds the operations on subscriptions and followers.
+func (s *Server) Subscriptions(service *subscriptions.Service, copies *subscriptions.ImageCopier) {
 	type subscribing struct {
 		Actor string `json:"actor" doc:"The community's handle, as @name@host, or its address."`
 	}
 	handle(s, create("/subscriptions", "Subscribe to another community's findings"),
-		body(func(ctx context.Context, actor models.Actor, in subscribing) (follows.Subscription, error) {
+		body(func(ctx context.Context, actor models.Actor, in subscribing) (subscriptions.Subscription, error) {
 			return service.Subscribe(ctx, actor, in.Actor)
 		}))
 	handle(s, get("/subscriptions", "List subscriptions"), paged(service.Subscriptions))
@@ -23,9 +22,9 @@ func (s *Server) Follows(service *follows.Service, copies *pictures.Service) {
 		Images bool `json:"images" doc:"Copy its evidence images, clean them, and show them from here."`
 	}
 	handle(s, patch("/subscriptions/{id}", "Turn a subscription's images on or off, as a moderator"),
-		idAndBody(func(ctx context.Context, actor models.Actor, id models.ID, in setting) (follows.Subscription, error) {
+		idAndBody(func(ctx context.Context, actor models.Actor, id models.ID, in setting) (subscriptions.Subscription, error) {
 			if err := copies.Allow(ctx, actor, id, in.Images); err != nil {
-				return follows.Subscription{}, err
+				return subscriptions.Subscription{}, err
 			}
 			return service.Subscription(ctx, actor, id)
 		}))
@@ -36,7 +35,7 @@ func (s *Server) Follows(service *follows.Service, copies *pictures.Service) {
 		models.Paging
 	}
 	handle(s, get("/followers", "List followers, and those who ask to follow"),
-		func(ctx context.Context, actor models.Actor, in *listing) (models.Page[follows.Follower], error) {
+		func(ctx context.Context, actor models.Actor, in *listing) (models.Page[subscriptions.Follower], error) {
 			return service.Followers(ctx, actor, in.State, in.Paging)
 		})
 	act(s, post("/followers/{id}/approve", "Approve a request to follow"), onID(service.Approve))

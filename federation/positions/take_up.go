@@ -1,8 +1,8 @@
-// Package uptake lets communities build on each other's findings.
+// Package positions lets communities build on each other's findings.
 //
 // A community takes up a received finding as a description of its own, which its members decide on as on any other.
 // If they publish it, its origin is told, and shows their position. No remote actor ever has a vote.
-package uptake
+package positions
 
 import (
 	"cmp"
@@ -66,7 +66,7 @@ func (s *Service) TakeUp(ctx context.Context, actor models.Actor, id models.ID, 
 			return none, err
 		}
 		provenance := models.Provenance{
-			DescriptionID: description.ID, FindingID: id, Words: words(finding.Text, finding.Instead),
+			DescriptionID: description.ID, FindingID: id, Words: wordsDigest(finding.Text, finding.Instead),
 			Source: models.Source{Post: row.RemoteIRI, URL: finding.Origin.URL, Community: finding.Origin.Name, Position: draft.Position},
 		}
 		if err := tx.Create(&provenance).Error; err != nil {
@@ -92,17 +92,17 @@ func reword(theirs findings.Content, draft Draft) (models.DescriptionContent, er
 	}
 	var problems models.Problems
 	models.OneOf(&problems, "position", draft.Position, models.Positions())
-	switch unchanged := words(ours.Text, "") == words(theirs.Text, ""); {
+	switch unchanged := wordsDigest(ours.Text, "") == wordsDigest(theirs.Text, ""); {
 	case draft.Position == models.PositionDisputed && unchanged:
 		problems.Add("text", models.Msg("uptake.error.say_why"))
-	case draft.Position == models.PositionVaried && unchanged && words("", ours.Instead) == words("", theirs.Instead):
+	case draft.Position == models.PositionVaried && unchanged && wordsDigest("", ours.Instead) == wordsDigest("", theirs.Instead):
 		problems.Add("text", models.Msg("uptake.error.same_words"))
 	}
 	return ours, problems.Err()
 }
 
-// words is a hash that ignores how white space was typed.
-func words(text, instead string) string {
+// wordsDigest is a hash that ignores how white space was typed.
+func wordsDigest(text, instead string) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q", strings.Fields(text), strings.Fields(instead)))
 	return hex.EncodeToString(sum[:])
 }
@@ -117,7 +117,7 @@ func SourceOf(tx *database.Tx, description models.ID, text, instead string) (*mo
 	source := provenance.Source
 	if source.Position != models.PositionDisputed {
 		source.Position = models.PositionVaried
-		if words(text, instead) == provenance.Words {
+		if wordsDigest(text, instead) == provenance.Words {
 			source.Position = models.PositionAccepted
 		}
 	}

@@ -1,4 +1,4 @@
-package follows
+package subscriptions
 
 import (
 	"context"
@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"auditorium/federation/actors"
-	"auditorium/federation/peers"
 	"auditorium/governance/ledger"
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
@@ -35,7 +34,7 @@ func (s *Service) Subscribe(ctx context.Context, actor models.Actor, name string
 	}
 	remote, err := s.Directory.Find(ctx, name)
 	if err != nil {
-		return Subscription{}, explain(err)
+		return Subscription{}, explainLookup(err)
 	}
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Subscription, error) {
 		if _, err := s.Policy.Authorize(tx, actor, charter.Subscribe, policies.Subject{}); err != nil {
@@ -61,15 +60,15 @@ func (s *Service) Subscribe(ctx context.Context, actor models.Actor, name string
 	})
 }
 
-// explain turns a failed look-up into advice.
-func explain(err error) error {
+// explainLookup turns a failed look-up into advice.
+func explainLookup(err error) error {
 	var key models.Key
 	switch {
 	case errors.Is(err, actors.ErrNotAName):
 		key = "subscription.error.not_a_name"
 	case errors.Is(err, actors.ErrOurselves):
 		key = "subscription.error.ourselves"
-	case errors.Is(err, peers.ErrNotAdmitted):
+	case errors.Is(err, policies.ErrNotAdmitted):
 		key = "subscription.error.not_admitted"
 	case errors.Is(err, outbound.ErrRefused):
 		key = "subscription.error.private"
@@ -96,10 +95,10 @@ func (s *Service) Unsubscribe(ctx context.Context, actor models.Actor, id models
 		if err := tx.Delete(&row).Error; err != nil {
 			return err
 		}
-		if err := s.send(tx, Cancel, row); err != nil {
+		if err := s.send(tx, FollowCancellation, row); err != nil {
 			return err
 		}
-		return ledger.Append(tx, models.EntryUnsubscribed, actor.ID, id, ledger.Details{"domain": peers.Domain(row.Actor)})
+		return ledger.Append(tx, models.EntryUnsubscribed, actor.ID, id, ledger.Details{"domain": policies.PeerDomain(row.Actor)})
 	})
 }
 
