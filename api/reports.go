@@ -28,9 +28,9 @@ func (s *Server) Reports(service *reports.Service) {
 			return whole(service.Suggest(ctx, actor, wording))
 		}))
 
-	handle(s, create("/reports/{id}/follow-ups", "Follow up your report"), idAndBody(service.FollowUp))
-	handle(s, get("/reports/{id}/follow-ups", "List a report's follow-ups"), allOf(service.FollowUps))
-	act(s, remove("/follow-ups/{id}", "Remove your follow-up"), onID(service.WithdrawFollowUp))
+	handle(s, create("/reports/{id}/follow-ups", "Follow up your report"), idAndBody(service.AddPostscript))
+	handle(s, get("/reports/{id}/follow-ups", "List a report's follow-ups"), allOf(service.Postscripts))
+	act(s, remove("/follow-ups/{id}", "Remove your follow-up"), onID(service.WithdrawPostscript))
 
 	handle(s, get("/me/muted-tags", "Read your muted tags"), plain(service.Mutes))
 	handle(s, put("/me/muted-tags", "Set your muted tags"), body(service.SetMutes))

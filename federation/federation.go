@@ -19,6 +19,7 @@ import (
 	"auditorium/federation/replies"
 	"auditorium/federation/subscriptions"
 	"auditorium/governance/findings"
+	"auditorium/governance/moderation"
 	"auditorium/governance/responses"
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
@@ -37,6 +38,7 @@ type Config struct {
 	Policy       *policies.Policy
 	Findings     *findings.Service
 	Responses    *responses.Service
+	Moderation   *moderation.Service
 	Descriptions *descriptions.Service
 	Media        media.Store
 	Cleaner      *media.Cleaner
@@ -86,7 +88,7 @@ func New(c Config) (*Federation, error) {
 	f.Subscriptions = &subscriptions.Service{DB: c.DB, Jobs: c.Jobs, Policy: c.Policy, Local: f.Local, Directory: directory, Queue: f.Deliveries}
 	f.Replies = &replies.Service{DB: c.DB, Policy: c.Policy, Local: f.Local, Client: client, Directory: directory, Responses: c.Responses}
 	f.Positions = &positions.Service{DB: c.DB, Local: f.Local, Findings: c.Findings, Descriptions: c.Descriptions}
-	f.Complaints = &complaints.Service{DB: c.DB, Local: f.Local, Queue: f.Deliveries}
+	f.Complaints = &complaints.Service{Moderation: c.Moderation, DB: c.DB, Local: f.Local, Queue: f.Deliveries}
 	f.responses = &replies.ResponseCarrier{DB: c.DB, Local: f.Local, Responses: c.Responses, Queue: f.Deliveries}
 	f.outbox = outbox.New(f.Local, c.Findings, f.Deliveries)
 	f.inbox = &inbox.Inbox{

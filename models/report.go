@@ -132,8 +132,8 @@ const (
 // Feelings lists every Feeling.
 func Feelings() []Feeling { return []Feeling{FeelsWorse, FeelsSame, FeelsBetter} }
 
-// FollowUp is what a report's author adds later, leaving the report as it was. It has the report's audience.
-type FollowUp struct {
+// Postscript is what a report's author adds later, leaving the report as it was. It has the report's audience.
+type Postscript struct {
 	ID        ID        `json:"id"`
 	ReportID  ID        `json:"report"`
 	Feeling   Feeling   `json:"feeling"`

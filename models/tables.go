@@ -22,6 +22,10 @@ const (
 // Table declares what export, erasure and backup do with one table. A test fails for a table that has no declaration.
 type Table struct {
 	Name string
+	// Writer is the one package that writes it, apart from the generic erasure and restore. Every test holds it to that.
+	Writer string
+	// ColumnWriters gives single columns to another package, which then alone updates them.
+	ColumnWriters map[string]string
 	// Owner is the column that names the member whose row it is.
 	Owner string
 	// Parent and ParentKey find the owner through another table.
@@ -30,6 +34,8 @@ type Table struct {
 	// Export puts a member's rows in their export, less the Secret columns.
 	Export bool
 	Secret []string
+	// ExportAs names the file in an export, where that was released under another name than the table has now.
+	ExportAs string
 	// Withheld is the SQL condition for rows that hold a copy of something quarantined, and so are not exported.
 	Withheld string
 

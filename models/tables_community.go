@@ -2,20 +2,21 @@ package models
 
 func communityTables() []Table {
 	return []Table{
-		{Name: "instance", Erasure: EraseNothing},
-		{Name: "charter_versions", Erasure: EraseNothing},
-		{Name: "ledger_entries", Erasure: EraseNothing},
+		{Name: "instance", Writer: "internal/database", Erasure: EraseNothing},
+		{Name: "charter_versions", Writer: "policies", Erasure: EraseNothing},
+		{Name: "ledger_entries", Writer: "governance/ledger", Erasure: EraseNothing},
 		{
-			Name: "members", Owner: "id", Export: true, Secret: []string{"password_hash"}, Erasure: EraseWords,
-			Blank: "handle = '', handle_key = '~' || id, password_hash = '', moderator_until = NULL, language = '', state = '" + string(MemberErased) + "'",
+			Name: "members", Writer: "governance/members", Owner: "id", Export: true, Secret: []string{"password_hash"}, Erasure: EraseWords,
+			ColumnWriters: map[string]string{"password_hash": "internal/accounts", "language": "internal/accounts", "active_on": "internal/accounts"},
+			Blank:         "handle = '', handle_key = '~' || id, password_hash = '', moderator_until = NULL, language = '', state = '" + string(MemberErased) + "'",
 		},
-		{Name: "logins", Owner: "member_id", Export: true, Secret: []string{"secret_hash"}, Erasure: EraseRows},
-		{Name: "recovery_codes", Owner: "member_id", Erasure: EraseRows},
-		{Name: "passkeys", Owner: "member_id", Export: true, Secret: []string{"credential_id", "credential"}, Erasure: EraseRows},
-		{Name: "passkey_challenges", Owner: "member_id", Erasure: EraseRows, Transient: true},
-		{Name: "sign_in_attempts", Erasure: EraseNothing, Transient: true},
-		{Name: "invitations", Owner: "creator_id", Export: true, Secret: []string{"secret_hash"}, Erasure: EraseRows},
-		{Name: "notifications", Owner: "member_id", Export: true, Erasure: EraseRows},
-		{Name: "muted_topics", Owner: "member_id", Export: true, Erasure: EraseRows},
+		{Name: "logins", Writer: "internal/accounts", Owner: "member_id", Export: true, Secret: []string{"secret_hash"}, Erasure: EraseRows},
+		{Name: "recovery_codes", Writer: "internal/accounts", Owner: "member_id", Erasure: EraseRows},
+		{Name: "passkeys", Writer: "internal/accounts", Owner: "member_id", Export: true, Secret: []string{"credential_id", "credential"}, Erasure: EraseRows},
+		{Name: "passkey_challenges", Writer: "internal/accounts", Owner: "member_id", Erasure: EraseRows, Transient: true},
+		{Name: "sign_in_attempts", Writer: "internal/accounts", Erasure: EraseNothing, Transient: true},
+		{Name: "invitations", Writer: "governance/members", Owner: "creator_id", Export: true, Secret: []string{"secret_hash"}, Erasure: EraseRows},
+		{Name: "notifications", Writer: "internal/notify", Owner: "member_id", Export: true, Erasure: EraseRows},
+		{Name: "muted_topics", Writer: "internal/notify", Owner: "member_id", Export: true, Erasure: EraseRows},
 	}
 }

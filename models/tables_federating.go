@@ -1,16 +1,23 @@
 package models
 
 func federatingTables() []Table {
-	tables := []Table{
-		{Name: "forwarded_complaints", Owner: "author_id", Export: true, Erasure: EraseRows},
-		{Name: "peer_rules", Owner: "author_id", Export: true, Erasure: EraseOwner, Blank: "reason = ''"},
+	return []Table{
+		{Name: "forwarded_complaints", Writer: "federation/complaints", Owner: "author_id", Export: true, Erasure: EraseRows},
+		{Name: "peer_rules", Writer: "federation/peers", Owner: "author_id", Export: true, Erasure: EraseOwner, Blank: "reason = ''"},
+		// None of the others holds anything of a member's.
+		{Name: "actor_keys", Writer: "federation/actors", Erasure: EraseNothing},
+		{Name: "remote_actors", Writer: "federation/actors", Erasure: EraseNothing},
+		{Name: "activity_records", Writer: "federation/actors", Erasure: EraseNothing},
+		{Name: "peers", Writer: "federation/delivery", Erasure: EraseNothing},
+		{Name: "deliveries", Writer: "federation/delivery", Erasure: EraseNothing},
+		{Name: "followers", Writer: "federation/subscriptions", Erasure: EraseNothing},
+		{Name: "subscriptions", Writer: "federation/subscriptions", Erasure: EraseNothing},
+		{Name: "posts", Writer: "federation/outbox", Erasure: EraseNothing},
+		{Name: "remote_posts", Writer: "federation/subscriptions", Erasure: EraseNothing},
+		{Name: "provenances", Writer: "federation/positions", Erasure: EraseNothing},
+		{Name: "uptakes", Writer: "federation/positions", Erasure: EraseNothing},
+		{Name: "outside_replies", Writer: "federation/replies", Erasure: EraseNothing},
+		{Name: "reply_allowances", Writer: "federation/replies", Erasure: EraseNothing},
+		{Name: "remote_pictures", Writer: "federation/subscriptions", Erasure: EraseNothing},
 	}
-	// None of the others holds anything of a member's.
-	for _, name := range []string{
-		"actor_keys", "remote_actors", "activity_records", "peers", "deliveries", "followers", "subscriptions",
-		"posts", "remote_posts", "provenances", "uptakes", "outside_replies", "reply_allowances", "remote_pictures",
-	} {
-		tables = append(tables, Table{Name: name, Erasure: EraseNothing})
-	}
-	return tables
 }

@@ -3,7 +3,7 @@ package models
 func moderatingTables() []Table {
 	return []Table{
 		{
-			Name: "moderation_acts", Owner: "member_id", Export: true, Secret: []string{"grounds"}, Erasure: EraseOwner,
+			Name: "moderation_acts", Writer: "governance/moderation", Owner: "member_id", Export: true, Secret: []string{"grounds"}, Erasure: EraseOwner,
 			Blank: "reason = '', salt = '', grounds = ''",
 			// The reason is its moderator's words. They may not learn on whom the act fell.
 			Second: &Table{
@@ -11,9 +11,9 @@ func moderatingTables() []Table {
 				Blank: "reason = '', salt = ''",
 			},
 		},
-		{Name: "complaints", Owner: "complainant_id", Export: true, Erasure: EraseRows},
-		{Name: "appeals", Owner: "appellant_id", Export: true, Erasure: EraseOwner, Blank: "statement = ''"},
-		{Name: "jurors", Owner: "member_id", Export: true, Erasure: EraseRows},
-		{Name: "merges", Erasure: EraseNothing},
+		{Name: "complaints", Writer: "governance/moderation", Owner: "complainant_id", Export: true, Erasure: EraseRows},
+		{Name: "appeals", Writer: "governance/moderation", Owner: "appellant_id", Export: true, Erasure: EraseOwner, Blank: "statement = ''"},
+		{Name: "jurors", Writer: "governance/moderation", Owner: "member_id", Export: true, Erasure: EraseRows},
+		{Name: "merges", Writer: "governance/moderation", Erasure: EraseNothing},
 	}
 }

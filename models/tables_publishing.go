@@ -2,15 +2,15 @@ package models
 
 func publishingTables() []Table {
 	return []Table{
-		{Name: "findings", Erasure: EraseNothing},
-		{Name: "finding_reports", Parent: "report_revisions", ParentKey: "revision_id", Erasure: EraseWithParent},
-		{Name: "responses", Owner: "author_id", Export: true, Erasure: EraseOwner, Blank: "text = '', version = '', withdrawn = TRUE"},
-		{Name: "followups", Owner: "author_id", Export: true, Erasure: EraseRows},
-		{Name: "speakerships", Owner: "member_id", Export: true, Erasure: EraseRows},
-		{Name: "saved_filters", Owner: "owner_id", Export: true, Erasure: EraseRows},
-		{Name: "desk_visits", Owner: "member_id", Export: true, Erasure: EraseRows},
-		{Name: "webhooks", Owner: "owner_id", Export: true, Secret: []string{"secret"}, Erasure: EraseRows},
-		{Name: "webhook_findings", Parent: "webhooks", ParentKey: "webhook_id", Erasure: EraseWithParent},
-		{Name: "webhook_calls", Parent: "webhooks", ParentKey: "webhook_id", Erasure: EraseWithParent, Transient: true},
+		{Name: "findings", Writer: "governance/findings", Erasure: EraseNothing},
+		{Name: "finding_reports", Writer: "governance/findings", Parent: "report_revisions", ParentKey: "revision_id", Erasure: EraseWithParent},
+		{Name: "responses", Writer: "governance/responses", Owner: "author_id", Export: true, Erasure: EraseOwner, Blank: "text = '', version = '', withdrawn = TRUE"},
+		{Name: "followups", Writer: "governance/responses", Owner: "author_id", Export: true, Erasure: EraseRows},
+		{Name: "speakerships", Writer: "governance/responses", Owner: "member_id", Export: true, Erasure: EraseRows},
+		{Name: "saved_filters", Writer: "governance/desk", Owner: "owner_id", Export: true, Erasure: EraseRows},
+		{Name: "desk_visits", Writer: "governance/desk", Owner: "member_id", Export: true, Erasure: EraseRows},
+		{Name: "webhooks", Writer: "federation/webhooks", Owner: "owner_id", Export: true, Secret: []string{"secret"}, Erasure: EraseRows},
+		{Name: "webhook_findings", Writer: "federation/webhooks", Parent: "webhooks", ParentKey: "webhook_id", Erasure: EraseWithParent},
+		{Name: "webhook_calls", Writer: "federation/webhooks", Parent: "webhooks", ParentKey: "webhook_id", Erasure: EraseWithParent, Transient: true},
 	}
 }

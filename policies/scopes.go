@@ -40,6 +40,11 @@ func Findings(tx *database.Tx) *gorm.DB {
 			WHERE moderated.id = findings.description_id AND moderated.moderation <> ?)`, models.ModerationVisible)
 }
 
+// UnderFindings is the visible rows of a table whose finding_id names a finding that stands.
+func UnderFindings(tx *database.Tx, table string) *gorm.DB {
+	return tx.Table(table).Where("moderation = ? AND finding_id IN (?)", models.ModerationVisible, Findings(tx).Select("findings.id"))
+}
+
 // FindingsWithRevision is for EXISTS in a query on report_revisions: the standing findings that cover the row.
 func FindingsWithRevision(tx *database.Tx) *gorm.DB {
 	return Findings(tx).Select("1").Joins("JOIN finding_reports link ON link.finding_id = findings.id").Where("link.revision_id = report_revisions.id")

@@ -73,7 +73,7 @@ func Keep(tx *database.Tx, actor models.Actor, t Transcript) (models.ID, error) 
 	if err := database.CreateAll(tx, pictures); err != nil {
 		return "", err
 	}
-	return conversation.ID, images.Fasten(tx, slices.Collect(maps.Values(t.Media))...)
+	return conversation.ID, images.EndGracePeriod(tx, slices.Collect(maps.Values(t.Media))...)
 }
 
 // pieces cuts text into at least one piece, each of at most limit characters.

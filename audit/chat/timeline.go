@@ -49,10 +49,10 @@ func (s *Service) Timeline(ctx context.Context, actor models.Actor, paging model
 	reports := policies.Reports(tx, actor).Where("reports.author_id = ?", actor.ID).Joins("JOIN report_revisions r ON r.report_id = reports.id").
 		Select("r.id, CASE r.number WHEN 1 THEN ? ELSE ? END, r.title, ? || reports.id, '', '', r.created_at",
 			EventReported, EventReportRevised, models.ReportPath(""))
-	followUps := policies.Reports(tx, actor).Where("reports.author_id = ?", actor.ID).
-		Joins("JOIN follow_ups f ON f.report_id = reports.id JOIN report_revisions r ON r.id = reports.revision_id").
+	postscripts := policies.Reports(tx, actor).Where("reports.author_id = ?", actor.ID).
+		Joins("JOIN postscripts f ON f.report_id = reports.id JOIN report_revisions r ON r.id = reports.revision_id").
 		Select("f.id, ?, r.title, ? || reports.id, f.text, '', f.created_at", EventFollowedUp, models.ReportPath(""))
 	order := database.Order[Event]{Table: "events", Column: "at", Key: func(e Event) (time.Time, models.ID) { return e.At, e.ID }}
-	events := tx.Table("(? UNION ALL ? UNION ALL ? UNION ALL ?) AS events", flags, stances, reports, followUps)
+	events := tx.Table("(? UNION ALL ? UNION ALL ? UNION ALL ?) AS events", flags, stances, reports, postscripts)
 	return database.List(events, order, paging, func(rows []Event) ([]Event, error) { return rows, nil })
 }

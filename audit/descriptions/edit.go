@@ -130,7 +130,7 @@ func (s *Service) addVersion(tx *database.Tx, actor models.Actor, description *m
 		return err
 	}
 	if description.VersionID != version.ID {
-		return fulltext.Index(tx, fulltext.Description, description.ID)
+		return fulltext.Index(tx, Content(), description.ID)
 	}
 	return s.putInForce(tx, version)
 }

@@ -3,8 +3,6 @@ package descriptions
 import (
 	"context"
 
-	"gorm.io/gorm/clause"
-
 	"auditorium/audit/reports"
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -28,7 +26,7 @@ func (s *Service) Unlink(ctx context.Context, actor models.Actor, id, report mod
 		if err := s.authorizeLink(tx, actor, id, report); err != nil {
 			return err
 		}
-		return database.Affected(tx.Delete(&models.DescriptionReport{DescriptionID: id, ReportID: report}))
+		return reports.Unlink(tx, id, report)
 	})
 }
 
@@ -55,8 +53,7 @@ func link(tx *database.Tx, actor models.Actor, description models.ID, ids []mode
 		} else if err != nil {
 			return err
 		}
-		row := models.DescriptionReport{DescriptionID: description, ReportID: id}
-		if err := tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&row).Error; err != nil {
+		if err := reports.Link(tx, description, id); err != nil {
 			return err
 		}
 	}

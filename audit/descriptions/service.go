@@ -19,6 +19,8 @@ type Service struct {
 	Jobs   *jobs.Queue
 	Site   models.Site
 	Policy *policies.Policy
+	// Dependents are told when words are withdrawn.
+	Dependents []Dependent
 }
 
 // Version is one wording of a description.

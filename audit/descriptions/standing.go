@@ -56,7 +56,7 @@ func (*Service) putInForce(tx *database.Tx, version models.DescriptionVersion) e
 	if err := notify.Send(tx, models.NoticeNewVersion, models.DescriptionPath(version.DescriptionID)+"#stance", adopters...); err != nil {
 		return err
 	}
-	return fulltext.Index(tx, fulltext.Description, version.DescriptionID)
+	return fulltext.Index(tx, Content(), version.DescriptionID)
 }
 
 // Threshold is how many backers make a minority in the community as it is now.

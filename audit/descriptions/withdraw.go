@@ -7,11 +7,18 @@ import (
 
 	"gorm.io/gorm"
 
+	"auditorium/audit/reports"
 	"auditorium/internal/database"
 	"auditorium/internal/fulltext"
 	"auditorium/models"
 	"auditorium/policies"
 )
+
+// Dependent is a package that keeps records about descriptions, which must go when a withdrawal leaves only a marker.
+type Dependent interface {
+	DropVersions(tx *database.Tx, versions []models.ID) error
+	DropDescription(tx *database.Tx, id models.ID) error
+}
 
 // Withdraw takes back the actor's own description. Once it is the community's, only their authorship goes,
 // with the versions that nobody took up.
@@ -35,11 +42,8 @@ func (s *Service) Withdraw(ctx context.Context, actor models.Actor, id models.ID
 	})
 }
 
-// Leave withdraws every description, version and variant of a member's, as a step of erasing their account.
+// Leave withdraws every description and version of a member's, as a step of erasing their account.
 func (s *Service) Leave(tx *database.Tx, member models.ID) error {
-	if err := tx.Where("author_id = ?", member).Delete(&models.Variant{}).Error; err != nil {
-		return err
-	}
 	rows, err := database.All[models.Description](tx.Where("author_id = ?", member))
 	for i := 0; err == nil && i < len(rows); i++ {
 		err = s.withdraw(tx, rows[i])
@@ -67,7 +71,7 @@ func (s *Service) withdraw(tx *database.Tx, description models.Description) erro
 		return err
 	}
 	if !communal {
-		return destroy(tx, description.ID)
+		return s.destroy(tx, description.ID)
 	}
 	if err := tx.Model(&description).Select("author_id", "credit").Updates(models.Description{}).Error; err != nil {
 		return err
@@ -85,7 +89,7 @@ func (s *Service) withdrawVersions(tx *database.Tx, description models.Descripti
 	if err := own().Update("author_id", nil).Error; err != nil {
 		return err
 	}
-	if err := blank(tx, unwanted); err != nil {
+	if err := s.blank(tx, unwanted); err != nil {
 		return err
 	}
 	left, err := database.Column[models.ID](versionsOf(tx, description.ID).Order("number DESC"), "id")
@@ -93,7 +97,7 @@ func (s *Service) withdrawVersions(tx *database.Tx, description models.Descripti
 		return err
 	}
 	if len(left) == 0 {
-		return destroy(tx, description.ID)
+		return s.destroy(tx, description.ID)
 	}
 	if description.LatestVersionID = left[0]; !slices.Contains(left, description.VersionID) {
 		description.VersionID = left[0]
@@ -101,14 +105,14 @@ func (s *Service) withdrawVersions(tx *database.Tx, description models.Descripti
 	if err := tx.Select("version_id", "latest_version_id").Updates(&description).Error; err != nil {
 		return err
 	}
-	if err := fulltext.Index(tx, fulltext.Description, description.ID); err != nil {
+	if err := fulltext.Index(tx, Content(), description.ID); err != nil {
 		return err
 	}
 	return s.Jobs.PublicChanged(tx, models.PublicChange{Description: description.ID})
 }
 
 // destroy leaves nothing of a description, unless it has dissent: that stays, under an empty marker.
-func destroy(tx *database.Tx, id models.ID) error {
+func (s *Service) destroy(tx *database.Tx, id models.ID) error {
 	disputed, err := database.Exists(tx.Model(&models.Dissent{}).Where("description_id = ?", id))
 	if err != nil {
 		return err
@@ -120,11 +124,14 @@ func destroy(tx *database.Tx, id models.ID) error {
 	if err != nil {
 		return err
 	}
-	if err := blank(tx, versions); err != nil {
+	if err := s.blank(tx, versions); err != nil {
 		return err
 	}
-	for _, table := range []string{"description_reports", "counted_stances", "stance_snapshots"} {
-		if err := tx.Exec("DELETE FROM "+table+" WHERE description_id = ?", id).Error; err != nil {
+	if err := reports.UnlinkAll(tx, id); err != nil {
+		return err
+	}
+	for _, dependent := range s.Dependents {
+		if err := dependent.DropDescription(tx, id); err != nil {
 			return err
 		}
 	}
@@ -132,15 +139,18 @@ func destroy(tx *database.Tx, id models.ID) error {
 	if err != nil {
 		return err
 	}
-	return fulltext.Index(tx, fulltext.Description, id)
+	return fulltext.Index(tx, Content(), id)
 }
 
 // blank leaves each version its number, by which dissent names it, and removes whatever copied its words.
-func blank(tx *database.Tx, versions []models.ID) error {
-	for _, table := range []string{"stances", "stance_changes", "backings", "variants", "minority_publications"} {
-		if err := tx.Exec("DELETE FROM "+table+" WHERE version_id IN ?", versions).Error; err != nil {
+func (s *Service) blank(tx *database.Tx, versions []models.ID) error {
+	for _, dependent := range s.Dependents {
+		if err := dependent.DropVersions(tx, versions); err != nil {
 			return err
 		}
+	}
+	if err := tx.Where("version_id IN ?", versions).Delete(&models.Backing{}).Error; err != nil {
+		return err
 	}
 	return tx.Model(&models.DescriptionVersion{}).Where("id IN ?", versions).
 		Select("author_id", "withdrawn", "standing", "title", "text", "instead", "systems", "harm_tags", "group_tags", "severity").

@@ -66,7 +66,7 @@ func (s *Service) Create(tx *database.Tx, actor models.Actor, draft Draft) (mode
 	if err := link(tx, actor, description.ID, draft.Reports); err != nil {
 		return description, err
 	}
-	return description, fulltext.Index(tx, fulltext.Description, description.ID)
+	return description, fulltext.Index(tx, Content(), description.ID)
 }
 
 func checkContent(c models.DescriptionContent) (models.DescriptionContent, error) {

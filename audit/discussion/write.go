@@ -122,7 +122,7 @@ func (s *Service) store(tx *database.Tx, comment *models.Comment) error {
 	if err := tx.Save(comment).Error; err != nil {
 		return err
 	}
-	if err := fulltext.Index(tx, fulltext.Comment, comment.ID); err != nil {
+	if err := fulltext.Index(tx, Content(), comment.ID); err != nil {
 		return err
 	}
 	return s.received(tx, comment.ReportID)

@@ -106,7 +106,7 @@ func (s *Service) store(tx *database.Tx, actor models.Actor, drive models.Drive,
 	if err := tx.Save(&drive).Error; err != nil {
 		return Drive{}, err
 	}
-	if err := fulltext.Index(tx, fulltext.Drive, drive.ID); err != nil {
+	if err := fulltext.Index(tx, Content(), drive.ID); err != nil {
 		return Drive{}, err
 	}
 	return s.view(tx, actor, drive)

@@ -44,7 +44,7 @@ func (s *Service) AdoptFinding(ctx context.Context, actor models.Actor, id model
 	if err := policies.RequireMember(actor); err != nil {
 		return Guidance{}, err
 	}
-	advice, err := s.Finding(ctx, id)
+	advice, err := s.Findings.Advice(ctx, id)
 	if err != nil {
 		return Guidance{}, err
 	}
@@ -82,7 +82,7 @@ func (s *Service) findUpdates(tx *database.Tx, actor models.Actor, lines []Line)
 			update.Version = version.Number
 			update.Text, _ = advise(models.Advice{Title: version.Title, Text: version.Text, Instead: version.Instead})
 		} else if line.Source == FromFinding {
-			if advice, err := s.Finding(tx.Context(), line.ID); err == nil {
+			if advice, err := s.Findings.Advice(tx.Context(), line.ID); err == nil {
 				update.Text, _ = advise(advice)
 			} else if !models.IsKind(err, models.KindNotFound) {
 				return err

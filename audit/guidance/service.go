@@ -16,10 +16,14 @@ import (
 
 // Service shows and switches a member's guidance.
 type Service struct {
-	DB      *database.DB
-	Stances *stances.Service
-	// Finding reads the words of a finding that stands. Findings lie above this package.
-	Finding func(ctx context.Context, id models.ID) (models.Advice, error)
+	DB       *database.DB
+	Stances  *stances.Service
+	Findings Findings
+}
+
+// Findings reads the words of a finding that stands. Findings lie above this package.
+type Findings interface {
+	Advice(ctx context.Context, id models.ID) (models.Advice, error)
 }
 
 // Guidance is all of a member's guidance.

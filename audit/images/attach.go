@@ -51,10 +51,10 @@ func Claim(tx *database.Tx, actor models.Actor, evidence []models.Evidence) ([]m
 	if own != len(ids) {
 		return nil, models.Invalid("evidence", models.Msg("image.error.not_yours"))
 	}
-	return ids, Fasten(tx, ids...)
+	return ids, EndGracePeriod(tx, ids...)
 }
 
-// Fasten ends the grace of new images: from now on they last exactly as long as something uses them.
-func Fasten(tx *database.Tx, ids ...models.ID) error {
+// EndGracePeriod ends the grace of new images: from now on they last exactly as long as something uses them.
+func EndGracePeriod(tx *database.Tx, ids ...models.ID) error {
 	return tx.Model(&models.Image{}).Where("id IN ?", ids).Update("loose_until", tx.Now).Error
 }

@@ -62,11 +62,11 @@ func (s *Service) destroy(ctx context.Context, ids []models.ID) error {
 }
 
 func (s *Service) unwanted(tx *database.Tx) *gorm.DB {
-	// A draft is unchecked text, so the images that it means to use are known only by their ids within it.
-	unused := `images.loose_until <= ? AND NOT EXISTS
-		(SELECT 1 FROM report_drafts WHERE author_id = images.owner_id AND filing LIKE '%' || images.id || '%')`
-	for _, table := range append([]string{"outputs", "report_images", "example_images"}, s.HeldBy...) {
-		unused += " AND NOT EXISTS (SELECT 1 FROM " + table + " WHERE image_id = images.id)"
+	unused := "images.loose_until <= ?"
+	for _, kind := range s.Kinds {
+		if kind.Images.Uses != "" {
+			unused += " AND NOT EXISTS (" + kind.Images.Uses + ")"
+		}
 	}
 	return tx.Model(&models.Image{}).Where("(images.owner_id IS NULL OR ("+unused+"))", tx.Now)
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 
+	"auditorium/internal/content"
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
 	"auditorium/internal/media"
@@ -23,8 +24,8 @@ type Service struct {
 	Cleaner *media.Cleaner
 	// Quota is how many bytes each member may store, or zero for no limit.
 	Quota int64
-	// HeldBy names further tables whose image_id keeps an image from being deleted.
-	HeldBy []string
+	// Kinds says what keeps an image from being collected.
+	Kinds content.Kinds
 }
 
 // Image is a stored image as one viewer may see it.

@@ -77,7 +77,7 @@ func (s *Service) File(ctx context.Context, actor models.Actor, filing Filing) (
 		if err := cmp.Or(problems.Err(), checkWidth(rules, report.Audience)); err != nil {
 			return Report{}, err
 		}
-		if err := addRevision(tx, actor, &report, 1, content); err != nil {
+		if err := s.addRevision(tx, actor, &report, 1, content); err != nil {
 			return Report{}, err
 		}
 		if err := s.connect(tx, actor, report, filing); err != nil {
@@ -91,7 +91,7 @@ func (s *Service) File(ctx context.Context, actor models.Actor, filing Filing) (
 }
 
 // addRevision makes content the report's latest, and saves the report.
-func addRevision(tx *database.Tx, actor models.Actor, report *models.Report, number int, content models.ReportContent) error {
+func (s *Service) addRevision(tx *database.Tx, actor models.Actor, report *models.Report, number int, content models.ReportContent) error {
 	merges, err := catalog.LoadMerges(tx)
 	if err != nil {
 		return err
@@ -111,7 +111,7 @@ func addRevision(tx *database.Tx, actor models.Actor, report *models.Report, num
 	if err := replaceTags(tx, report.ID, tags); err != nil {
 		return err
 	}
-	return fulltext.Index(tx, fulltext.Report, report.ID)
+	return fulltext.Index(tx, s.Content(), report.ID)
 }
 
 // Changed passes on a change to a report that outsiders can see. Call it with the report as it was and as it is.

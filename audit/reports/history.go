@@ -11,7 +11,7 @@ import (
 	"auditorium/policies"
 )
 
-const maxFollowUps = 100
+const maxPostscripts = 100
 
 // Revision is a report as it once read.
 type Revision struct {
@@ -38,66 +38,66 @@ type Afterthought struct {
 	Text    string         `json:"text"`
 }
 
-// FollowUp adds to the actor's own report without making a revision, so the report stays in its findings.
-func (s *Service) FollowUp(ctx context.Context, actor models.Actor, id models.ID, thought Afterthought) (models.FollowUp, error) {
-	return database.Change(ctx, s.DB, func(tx *database.Tx) (models.FollowUp, error) {
-		followUp := models.FollowUp{ID: models.NewID(), ReportID: id, Feeling: thought.Feeling}
+// AddPostscript adds to the actor's own report without making a revision, so the report stays in its findings.
+func (s *Service) AddPostscript(ctx context.Context, actor models.Actor, id models.ID, thought Afterthought) (models.Postscript, error) {
+	return database.Change(ctx, s.DB, func(tx *database.Tx) (models.Postscript, error) {
+		postscript := models.Postscript{ID: models.NewID(), ReportID: id, Feeling: thought.Feeling}
 		report, err := findOwn(tx, actor, id)
 		if err == nil && report.Audience != models.AudiencePrivate {
 			err = policies.RequireGoodStanding(actor)
 		}
 		if err != nil {
-			return followUp, err
+			return postscript, err
 		}
-		earlier, err := database.Count(tx.Model(&models.FollowUp{}).Where("report_id = ?", id))
+		earlier, err := database.Count(tx.Model(&models.Postscript{}).Where("report_id = ?", id))
 		if err != nil {
-			return followUp, err
+			return postscript, err
 		}
 		var problems models.Problems
-		followUp.Text = problems.Required("text", thought.Text, models.MaxText)
+		postscript.Text = problems.Required("text", thought.Text, models.MaxText)
 		models.OneOf(&problems, "feeling", thought.Feeling, models.Feelings())
-		if earlier >= maxFollowUps {
-			problems.Add("text", models.Msg("error.too_many").Int("limit", maxFollowUps))
+		if earlier >= maxPostscripts {
+			problems.Add("text", models.Msg("error.too_many").Int("limit", maxPostscripts))
 		}
 		if err := problems.Err(); err != nil {
-			return followUp, err
+			return postscript, err
 		}
-		if err := tx.Create(&followUp).Error; err != nil {
-			return followUp, err
+		if err := tx.Create(&postscript).Error; err != nil {
+			return postscript, err
 		}
-		return followUp, s.followedUp(tx, report)
+		return postscript, s.postscriptsChanged(tx, report)
 	})
 }
 
-// FollowUps is what the author has added to a report, oldest first.
-func (s *Service) FollowUps(ctx context.Context, actor models.Actor, id models.ID) ([]models.FollowUp, error) {
+// Postscripts is what the author has added to a report, oldest first.
+func (s *Service) Postscripts(ctx context.Context, actor models.Actor, id models.ID) ([]models.Postscript, error) {
 	tx := s.DB.Read(ctx)
 	if err := Require(tx, actor, id); err != nil {
 		return nil, err
 	}
-	return database.All[models.FollowUp](tx.Where("report_id = ?", id).Order("created_at, id"))
+	return database.All[models.Postscript](tx.Where("report_id = ?", id).Order("created_at, id"))
 }
 
-// WithdrawFollowUp deletes a follow-up to one of the actor's reports.
-func (s *Service) WithdrawFollowUp(ctx context.Context, actor models.Actor, id models.ID) error {
+// WithdrawPostscript deletes a postscript to one of the actor's reports.
+func (s *Service) WithdrawPostscript(ctx context.Context, actor models.Actor, id models.ID) error {
 	return s.DB.Write(ctx, func(tx *database.Tx) error {
-		followUp, err := database.One[models.FollowUp](tx.Where("id = ?", id))
+		postscript, err := database.One[models.Postscript](tx.Where("id = ?", id))
 		if err != nil {
 			return err
 		}
-		report, err := findOwn(tx, actor, followUp.ReportID)
+		report, err := findOwn(tx, actor, postscript.ReportID)
 		if err != nil {
 			return err
 		}
-		if err := tx.Delete(&followUp).Error; err != nil {
+		if err := tx.Delete(&postscript).Error; err != nil {
 			return err
 		}
-		return s.followedUp(tx, report)
+		return s.postscriptsChanged(tx, report)
 	})
 }
 
-func (s *Service) followedUp(tx *database.Tx, report models.Report) error {
-	if err := fulltext.Index(tx, fulltext.Report, report.ID); err != nil {
+func (s *Service) postscriptsChanged(tx *database.Tx, report models.Report) error {
+	if err := fulltext.Index(tx, s.Content(), report.ID); err != nil {
 		return err
 	}
 	return s.Changed(tx, report)

@@ -72,7 +72,7 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 			return Report{}, err
 		}
 		if edited {
-			err = addRevision(tx, actor, &report, latest.Number+1, content)
+			err = s.addRevision(tx, actor, &report, latest.Number+1, content)
 		} else {
 			err = tx.Save(&report).Error
 		}

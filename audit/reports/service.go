@@ -17,8 +17,6 @@ type Service struct {
 	Jobs   *jobs.Queue
 	Site   models.Site
 	Policy *policies.Policy
-	// Link ties a new report to a description. It is the descriptions package's step, which imports this one.
-	Link func(tx *database.Tx, actor models.Actor, description, report models.ID) error
 }
 
 // Report is a report as one viewer may see it.

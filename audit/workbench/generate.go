@@ -55,7 +55,7 @@ func (s *Service) Generate(ctx context.Context, job Generation) error {
 	}
 	return errors.Join(fault, s.DB.Write(ctx, func(tx *database.Tx) error {
 		result := job.claimed(tx).Select("state", "outcome", "failure", "text", "note", "image_id", "generation").Updates(output)
-		return errors.Join(result.Error, images.Fasten(tx, output.ImageID), s.dispatch(tx))
+		return errors.Join(result.Error, images.EndGracePeriod(tx, output.ImageID), s.dispatch(tx))
 	}))
 }
 

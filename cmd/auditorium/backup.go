@@ -32,7 +32,7 @@ func (c backupCommand) Run(in invocation) error {
 		if err != nil {
 			return err
 		}
-		if err := instance.DB.Write(in, func(tx *database.Tx) error { return tx.Save(&models.TaskResult{Task: models.TaskBackup}).Error }); err != nil {
+		if err := instance.Jobs.RecordResult(in, models.TaskResult{Task: models.TaskBackup}); err != nil {
 			return err
 		}
 		return in.println("Backed up", describe(manifest), "to", c.File)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"auditorium/audit/catalog"
+	"auditorium/audit/descriptions"
 	"auditorium/audit/reports"
 	"auditorium/cmd/internal/app"
 	"auditorium/governance/findings"
@@ -125,7 +126,7 @@ func (s *seeder) description(tx *database.Tx, n int, at time.Time) error {
 		return err
 	}
 	consenting, err := s.reports(tx, row.ID, at)
-	if err = errors.Join(err, fulltext.Index(tx, fulltext.Description, row.ID)); err != nil || version.AcceptedAt == nil {
+	if err = errors.Join(err, fulltext.Index(tx, descriptions.Content(), row.ID)); err != nil || version.AcceptedAt == nil {
 		return err
 	}
 	return s.Findings.Publish(tx, findings.Publication{Description: row.ID, Version: version.ID, Revisions: consenting})
@@ -142,7 +143,7 @@ func (s *seeder) reports(tx *database.Tx, description models.ID, at time.Time) (
 		comments  []models.Comment
 		entries   []fulltext.Entry
 	)
-	index := func(kind fulltext.Kind, id models.ID, texts ...string) {
+	index := func(kind models.TargetKind, id models.ID, texts ...string) {
 		entries = append(entries, fulltext.Entry{ID: id, Kind: kind, Words: strings.Join(fulltext.Words(strings.Join(texts, " ")), " ")})
 	}
 	for i := range reportsEach {
@@ -164,14 +165,14 @@ func (s *seeder) reports(tx *database.Tx, description models.ID, at time.Time) (
 		rows = append(rows, row)
 		revisions = append(revisions, revision)
 		links = append(links, models.DescriptionReport{DescriptionID: description, ReportID: row.ID, CreatedAt: at})
-		index(fulltext.Report, row.ID, content.Title, content.System, content.Observation, content.Harm, content.Evidence[0].Turns[1].Text)
+		index(models.TargetReport, row.ID, content.Title, content.System, content.Observation, content.Harm, content.Evidence[0].Turns[1].Text)
 		for range 2 + i%2 {
 			comment := models.Comment{
 				ID: models.NewID(), ReportID: row.ID, Authorship: s.author(), Audience: row.Audience, Kind: pick(s.random, models.CommentKinds()),
 				Text: s.words(15), Moderation: models.ModerationVisible, CreatedAt: at, UpdatedAt: at,
 			}
 			comments = append(comments, comment)
-			index(fulltext.Comment, comment.ID, comment.Text)
+			index(models.TargetComment, comment.ID, comment.Text)
 		}
 	}
 	return consenting, errors.Join(insert(tx, rows), insert(tx, revisions), insert(tx, tags), insert(tx, links), insert(tx, comments), insert(tx, entries))

@@ -24,9 +24,10 @@ const (
 
 // Service takes other servers' complaints, and sends those of moderators.
 type Service struct {
-	DB    *database.DB
-	Local *actors.Local
-	Queue *delivery.Queue
+	Moderation *moderation.Service
+	DB         *database.DB
+	Local      *actors.Local
+	Queue      *delivery.Queue
 }
 
 // Receive puts each post that a Flag names before the moderators: a finding, a dissent, or an outside reply.
@@ -45,7 +46,7 @@ func (s *Service) Receive(ctx context.Context, from models.RemoteActor, flag *vo
 		for _, iri := range named {
 			target, owners, err := s.resolve(tx, iri)
 			if err == nil && (len(accounts) == 0 || slices.ContainsFunc(owners, func(owner string) bool { return slices.Contains(accounts, owner) })) {
-				err = moderation.ComplainFromAfar(tx, from.Domain, moderation.Grievance{TargetRef: target, Reason: markup.Excerpt(flag.Reason, maxReason)})
+				err = s.Moderation.ComplainFromAfar(tx, from.Domain, moderation.Grievance{TargetRef: target, Reason: markup.Excerpt(flag.Reason, maxReason)})
 			}
 			// A server that has used up its day's complaints is not asked to send them again.
 			if err != nil && !models.IsKind(err, models.KindNotFound) && !models.IsKind(err, models.KindRateLimited) {

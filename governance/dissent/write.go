@@ -119,7 +119,7 @@ func (s *Service) store(tx *database.Tx, row *models.Dissent) error {
 	if err := tx.Save(row).Error; err != nil {
 		return err
 	}
-	if err := fulltext.Index(tx, fulltext.Dissent, row.ID); err != nil {
+	if err := fulltext.Index(tx, Content(), row.ID); err != nil {
 		return err
 	}
 	return s.Jobs.PublicChanged(tx, models.PublicChange{Description: row.DescriptionID})

@@ -125,7 +125,7 @@ func (s *Service) Publish(tx *database.Tx, p Publication) error {
 	if err != nil {
 		return err
 	}
-	if err := fulltext.Index(tx, fulltext.Finding, row.ID); err != nil {
+	if err := fulltext.Index(tx, s.Content(), row.ID); err != nil {
 		return err
 	}
 	return s.announceIfChanged(tx, row)

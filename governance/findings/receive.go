@@ -57,7 +57,7 @@ func (s *Service) keep(tx *database.Tx, row models.Finding, stored received) err
 	if err := tx.Save(&row).Error; err != nil {
 		return err
 	}
-	if err := fulltext.Index(tx, fulltext.Finding, row.ID); err != nil {
+	if err := fulltext.Index(tx, s.Content(), row.ID); err != nil {
 		return err
 	}
 	return s.announceIfChanged(tx, row)

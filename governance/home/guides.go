@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"auditorium/governance/members"
 	"auditorium/internal/database"
 	"auditorium/internal/i18n"
 	"auditorium/models"
@@ -43,7 +44,7 @@ func (s *Service) Dismiss(ctx context.Context, actor models.Actor, dismissal Dis
 		return err
 	}
 	return s.DB.Write(ctx, func(tx *database.Tx) error {
-		return tx.Model(&models.Member{}).Where("id = ?", actor.ID).Update(string(dismissal.Guide)+"_dismissed", true).Error
+		return members.DismissGuide(tx, actor.ID, string(dismissal.Guide))
 	})
 }
 

@@ -111,7 +111,7 @@ func (s *Service) toVerify(tx *database.Tx, actor models.Actor) (*Headline, erro
 	if err != nil {
 		return nil, err
 	}
-	first, err := s.reportHeadlines(queue.Limit(1))
+	first, err := reportHeadlines(s.Site, queue.Limit(1))
 	if len(first) == 0 {
 		return nil, err
 	}

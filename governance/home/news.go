@@ -38,11 +38,11 @@ func (s *Service) news(tx *database.Tx, actor models.Actor) (news News, err erro
 	if err != nil {
 		return News{}, err
 	}
-	news.Reports, err = s.reportHeadlines(shared.Order("reports.created_at DESC, reports.id DESC").Limit(shown))
+	news.Reports, err = reportHeadlines(s.Site, shared.Order("reports.created_at DESC, reports.id DESC").Limit(shown))
 	if err != nil {
 		return News{}, err
 	}
-	news.Descriptions, err = s.descriptionHeadlines(policies.Descriptions(tx, actor).Limit(shown))
+	news.Descriptions, err = descriptionHeadlines(s.Site, policies.Descriptions(tx, actor).Limit(shown))
 	if err != nil {
 		return News{}, err
 	}
@@ -60,18 +60,18 @@ func sharedReports(tx *database.Tx, actor models.Actor) (*gorm.DB, error) {
 	return reports.Unmuted(tx, actor, policies.Reports(tx, actor).Where("reports.audience <> ?", models.AudiencePrivate))
 }
 
-func (s *Service) reportHeadlines(query *gorm.DB) ([]Headline, error) {
+func reportHeadlines(site models.Site, query *gorm.DB) ([]Headline, error) {
 	rows, err := reports.Headlines(query)
 	return lists.Map(rows, func(r reports.Headline) Headline {
 		path := models.ReportPath(r.ID)
-		return Headline{ID: r.ID, URL: s.Site.URL(path), Path: path, Title: r.Title, Audience: r.Audience, CreatedAt: r.CreatedAt}
+		return Headline{ID: r.ID, URL: site.URL(path), Path: path, Title: r.Title, Audience: r.Audience, CreatedAt: r.CreatedAt}
 	}), err
 }
 
-func (s *Service) descriptionHeadlines(query *gorm.DB) ([]Headline, error) {
+func descriptionHeadlines(site models.Site, query *gorm.DB) ([]Headline, error) {
 	rows, err := descriptions.Headlines(query)
 	return lists.Map(rows, func(d descriptions.Headline) Headline {
 		path := models.DescriptionPath(d.ID)
-		return Headline{ID: d.ID, URL: s.Site.URL(path), Path: path, Title: d.Title, Standing: d.Standing, CreatedAt: d.CreatedAt}
+		return Headline{ID: d.ID, URL: site.URL(path), Path: path, Title: d.Title, Standing: d.Standing, CreatedAt: d.CreatedAt}
 	}), err
 }

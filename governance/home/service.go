@@ -1,4 +1,4 @@
-// Package home gathers what one person's home page shows. It owns nothing but which guides they have put away.
+// Package home gathers what one person's home page shows. It writes no table.
 package home
 
 import (

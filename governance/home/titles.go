@@ -12,8 +12,14 @@ import (
 
 var recordPath = regexp.MustCompile(`^/(reports|descriptions|proposals|findings)/([a-z0-9]+)`)
 
-// Titles names the reports, descriptions, votes and findings that paths lead to or into, if the actor may see them.
-func (s *Service) Titles(tx *database.Tx, actor models.Actor, paths []string) (map[string]string, error) {
+// Titles names what notifications point to. It implements notify.Titles.
+type Titles struct {
+	Site      models.Site
+	Proposals *proposals.Service
+}
+
+// Of names the reports, descriptions, votes and findings that paths lead to or into, if the actor may see them.
+func (t Titles) Of(tx *database.Tx, actor models.Actor, paths []string) (map[string]string, error) {
 	wanted := map[string][]models.ID{}
 	for _, path := range paths {
 		if match := recordPath.FindStringSubmatch(path); match != nil {
@@ -22,7 +28,7 @@ func (s *Service) Titles(tx *database.Tx, actor models.Actor, paths []string) (m
 	}
 	byID := map[models.ID]string{}
 	for collection, ids := range wanted {
-		found, err := s.titled(tx, actor, collection, ids)
+		found, err := t.titled(tx, actor, collection, ids)
 		if err != nil {
 			return nil, err
 		}
@@ -39,16 +45,16 @@ func (s *Service) Titles(tx *database.Tx, actor models.Actor, paths []string) (m
 	return titles, nil
 }
 
-func (s *Service) titled(tx *database.Tx, actor models.Actor, collection string, ids []models.ID) ([]Headline, error) {
+func (t Titles) titled(tx *database.Tx, actor models.Actor, collection string, ids []models.ID) ([]Headline, error) {
 	switch collection {
 	case "reports":
 		shared, err := sharedReports(tx, actor)
 		if err != nil {
 			return nil, err
 		}
-		return s.reportHeadlines(shared.Where("reports.id IN ?", ids))
+		return reportHeadlines(t.Site, shared.Where("reports.id IN ?", ids))
 	case "descriptions":
-		return s.descriptionHeadlines(policies.Descriptions(tx, actor).Where("descriptions.id IN ?", ids))
+		return descriptionHeadlines(t.Site, policies.Descriptions(tx, actor).Where("descriptions.id IN ?", ids))
 	case "findings":
 		var found []Headline
 		err := policies.Findings(tx).Joins("JOIN description_versions v ON v.id = findings.version_id").
@@ -59,6 +65,6 @@ func (s *Service) titled(tx *database.Tx, actor models.Actor, collection string,
 	if err != nil {
 		return nil, err
 	}
-	votes, err := s.Proposals.Views(tx, actor, rows)
+	votes, err := t.Proposals.Views(tx, actor, rows)
 	return lists.Map(votes, func(p proposals.Proposal) Headline { return Headline{ID: p.ID, Title: p.Question} }), err
 }

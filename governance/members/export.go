@@ -2,6 +2,7 @@ package members
 
 import (
 	"archive/zip"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -111,7 +112,7 @@ func writeRecords(ctx context.Context, archive *zip.Writer, files map[string][]d
 		if len(files[table.Name]) == 0 {
 			continue
 		}
-		entry, err := archive.Create(table.Name + ".json")
+		entry, err := archive.Create(cmp.Or(table.ExportAs, table.Name) + ".json")
 		if err != nil {
 			return err
 		}

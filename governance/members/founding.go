@@ -114,12 +114,17 @@ func (s *Service) found(ctx context.Context, founding Founding, founder models.M
 }
 
 func openInstance(tx *database.Tx, handle string, rules charter.Charter) error {
-	err := database.Affected(tx.Model(&models.Instance{}).Where("set_up_at IS NULL").
-		Select("handle", "set_up_hash", "set_up_at").Updates(models.Instance{Handle: handle, SetUpAt: &tx.Now}))
-	if models.IsKind(err, models.KindNotFound) {
-		return models.Conflict(models.Msg("member.error.already_set_up"))
-	} else if err != nil {
+	instance, err := database.Instance(tx)
+	if err != nil {
 		return err
+	}
+	if instance.SetUpAt != nil {
+		return models.Conflict(models.Msg("member.error.already_set_up"))
+	}
+	for column, value := range map[string]any{"handle": handle, "set_up_hash": "", "set_up_at": tx.Now} {
+		if err := database.UpdateInstance(tx, column, value); err != nil {
+			return err
+		}
 	}
 	if err := policies.Adopt(tx, 1, rules, ""); err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"auditorium/governance/ledger"
+	"auditorium/governance/proposals"
 	"auditorium/internal/database"
 	"auditorium/internal/notify"
 	"auditorium/models"
@@ -78,7 +79,7 @@ func Remove(tx *database.Tx, member, vote models.ID) error {
 		return err
 	}
 	// Open votes need not wait for them. The ballots that they have cast stand.
-	if err := tx.Where("member_id = ? AND choice = ''", member).Delete(&models.Voter{}).Error; err != nil {
+	if err := proposals.StopWaitingFor(tx, member); err != nil {
 		return err
 	}
 	return recordVoteEffect(tx, models.EntryMemberRemoved, member, vote)

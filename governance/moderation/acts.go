@@ -10,6 +10,7 @@ import (
 	"gorm.io/gorm"
 
 	"auditorium/governance/ledger"
+	"auditorium/internal/content"
 	"auditorium/internal/database"
 	"auditorium/internal/notify"
 	"auditorium/models"
@@ -23,12 +24,12 @@ type Ruling struct {
 	Reason string `json:"reason" doc:"The person is told it."`
 }
 
-// Powers lists what a moderator can do about a kind of target.
-func Powers(kind models.TargetKind) []models.ActKind {
+// powers lists what a moderator can do about a kind of target.
+func powers(kind content.Kind) []models.ActKind {
 	switch {
-	case kind == models.TargetMember:
+	case kind.Name == models.TargetMember:
 		return []models.ActKind{models.ActSuspend}
-	case sources()[kind].authorless:
+	case kind.Moderation.Authorless:
 		return []models.ActKind{models.ActHide, models.ActQuarantine}
 	}
 	return []models.ActKind{models.ActHide, models.ActQuarantine, models.ActSuspend}
@@ -40,11 +41,11 @@ func (s *Service) Act(ctx context.Context, actor models.Actor, ruling Ruling) (A
 		return Act{}, err
 	}
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Act, error) {
-		found, err := find(tx, actor, ruling.TargetRef)
+		found, err := s.find(tx, actor, ruling.TargetRef)
 		if err != nil {
 			return Act{}, err
 		}
-		act, err := aim(actor, ruling, found)
+		act, err := aim(actor, ruling, s.Kinds.Named(ruling.TargetKind), found)
 		if err != nil {
 			return Act{}, err
 		}
@@ -67,9 +68,9 @@ func (s *Service) Act(ctx context.Context, actor models.Actor, ruling Ruling) (A
 }
 
 // aim works out whom a ruling falls on, and how.
-func aim(moderator models.Actor, ruling Ruling, found record) (models.ModerationAct, error) {
+func aim(moderator models.Actor, ruling Ruling, kind content.Kind, found content.Item) (models.ModerationAct, error) {
 	var problems models.Problems
-	models.OneOf(&problems, "kind", ruling.Kind, Powers(ruling.TargetKind))
+	models.OneOf(&problems, "kind", ruling.Kind, powers(kind))
 	act := models.ModerationAct{
 		Kind: ruling.Kind, TargetRef: ruling.TargetRef, ModeratorID: moderator.ID, MemberID: found.AuthorID, Anonymous: found.Anonymous,
 		Reason: problems.Required("reason", ruling.Reason, models.MaxText),
@@ -86,7 +87,7 @@ func aim(moderator models.Actor, ruling Ruling, found record) (models.Moderation
 		act.TargetRef = models.TargetRef{TargetKind: models.TargetMember, TargetID: act.MemberID}
 	}
 	onContent := act.Kind == models.ActHide || act.Kind == models.ActQuarantine
-	act.Common = onContent && (found.Common || sources()[ruling.TargetKind].authorless)
+	act.Common = onContent && (found.Common || kind.Moderation.Authorless)
 	var err error
 	act.Grounds, err = grounds(act, found)
 	return act, cmp.Or(problems.Err(), err)

@@ -38,7 +38,7 @@ func (s *Service) Complain(ctx context.Context, actor models.Actor, grievance Gr
 		return Complaint{}, err
 	}
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Complaint, error) {
-		found, err := find(tx, actor, grievance.TargetRef)
+		found, err := s.find(tx, actor, grievance.TargetRef)
 		if err != nil {
 			return Complaint{}, err
 		}
@@ -55,12 +55,12 @@ func (s *Service) Complain(ctx context.Context, actor models.Actor, grievance Gr
 }
 
 // ComplainFromAfar files a complaint that the server at origin sent. It is models.NotFound unless the target is public.
-func ComplainFromAfar(tx *database.Tx, origin string, grievance Grievance) error {
+func (s *Service) ComplainFromAfar(tx *database.Tx, origin string, grievance Grievance) error {
 	reader := models.Actor{}
 	if grievance.TargetKind == models.TargetDissent {
 		reader.Role = models.RoleMember // A dissent is public only within a finding, which the caller has seen it in.
 	}
-	if _, err := find(tx, reader, grievance.TargetRef); err != nil {
+	if _, err := s.find(tx, reader, grievance.TargetRef); err != nil {
 		return err
 	}
 	var problems models.Problems

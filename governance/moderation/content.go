@@ -2,11 +2,10 @@ package moderation
 
 import (
 	"context"
-	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 
+	"auditorium/internal/content"
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
 	"auditorium/internal/markup"
@@ -26,20 +25,8 @@ type Content struct {
 	Title     string                 `json:"title,omitempty"`
 	Text      string                 `json:"text,omitempty"`
 	Evidence  []models.Evidence      `json:"evidence,omitempty"`
-}
-
-// record is a row of any source, under common names.
-type record struct {
-	models.TargetRef
-	AuthorID, ParentID models.ID
-	Anonymous, Common  bool
-	Moderation         models.ModerationState
-	Title, Text, HTML  string
-	// Edition changes with any words that are not among those above, such as tags.
-	Edition string
-	// Document is a received finding, as JSON.
-	Document string
-	Evidence []models.Evidence `gorm:"serializer:json"`
+	// Powers is what a moderator can do about it.
+	Powers []models.ActKind `json:"-"`
 }
 
 // Content is something that the actor could complain about or, as a moderator, act on.
@@ -47,7 +34,7 @@ func (s *Service) Content(ctx context.Context, actor models.Actor, target models
 	if err := policies.RequireAccount(actor); err != nil {
 		return Content{}, err
 	}
-	found, err := find(s.DB.Read(ctx), actor, target)
+	found, err := s.find(s.DB.Read(ctx), actor, target)
 	if err != nil {
 		return Content{}, err
 	}
@@ -55,22 +42,19 @@ func (s *Service) Content(ctx context.Context, actor models.Actor, target models
 }
 
 // find reads a target that the actor can see. Moderators also see what they have hidden, but nothing private.
-func find(tx *database.Tx, actor models.Actor, target models.TargetRef) (record, error) {
-	kinds := sources()
-	delete(kinds, models.TargetMerge) // One is made by Merge, and is nothing to complain about.
+func (s *Service) find(tx *database.Tx, actor models.Actor, target models.TargetRef) (content.Item, error) {
+	names := s.Kinds.Names(func(k content.Kind) bool { return k.Moderation.Visible != nil })
+	slices.Sort(names)
 	var problems models.Problems
-	if models.OneOf(&problems, "target_kind", target.TargetKind, slices.Sorted(maps.Keys(kinds))); problems.Err() != nil {
-		return record{}, problems.Err()
+	if models.OneOf(&problems, "target_kind", target.TargetKind, names); problems.Err() != nil {
+		return content.Item{}, problems.Err()
 	}
-	if source := kinds[target.TargetKind]; !actor.IsModerator() {
-		visible, err := database.Exists(source.visible(tx, actor).Where(source.table+".id = ?", target.TargetID))
-		if err != nil {
-			return record{}, err
-		} else if !visible {
-			return record{}, models.NotFound()
+	if kind := s.Kinds.Named(target.TargetKind); !actor.IsModerator() {
+		if err := database.Require(kind.Moderation.Visible(tx, actor).Where(kind.Table+".id = ?", target.TargetID)); err != nil {
+			return content.Item{}, err
 		}
 	}
-	found, err := load(tx, target)
+	found, err := s.load(tx, target)
 	if err == nil && len(found) == 0 {
 		err = models.NotFound()
 	}
@@ -79,28 +63,19 @@ func find(tx *database.Tx, actor models.Actor, target models.TargetRef) (record,
 
 // load reads targets whatever moderators have done to them, as long as their authors still share them with members.
 // It takes one query for each kind.
-func load(tx *database.Tx, targets ...models.TargetRef) (map[models.TargetRef]record, error) {
+func (s *Service) load(tx *database.Tx, targets ...models.TargetRef) (map[models.TargetRef]content.Item, error) {
 	ids := map[models.TargetKind][]models.ID{}
 	for _, target := range targets {
 		ids[target.TargetKind] = append(ids[target.TargetKind], target.TargetID)
 	}
-	found := map[models.TargetRef]record{}
+	found := map[models.TargetRef]content.Item{}
 	for kind := range ids {
-		rows, err := database.All[record](sources()[kind].read(tx, ids[kind]))
+		items, err := s.Kinds.Named(kind).Read(tx, ids[kind])
 		if err != nil {
 			return nil, err
 		}
-		for _, row := range rows {
-			if row.Moderation == models.ModerationPurged {
-				continue
-			}
-			if row.Document != "" {
-				if err := json.Unmarshal([]byte(row.Document), &struct{ Title, Text *string }{&row.Title, &row.Text}); err != nil {
-					return nil, err
-				}
-			}
-			row.TargetKind = kind
-			found[row.TargetRef] = row
+		for _, item := range items {
+			found[item.TargetRef] = item
 		}
 	}
 	return found, nil
@@ -108,7 +83,7 @@ func load(tx *database.Tx, targets ...models.TargetRef) (map[models.TargetRef]re
 
 // review is targets as moderators and jurors see them, in the same order.
 func (s *Service) review(tx *database.Tx, targets []models.TargetRef) ([]Content, error) {
-	found, err := load(tx, targets...)
+	found, err := s.load(tx, targets...)
 	return lists.Map(targets, func(target models.TargetRef) Content {
 		if row, present := found[target]; present {
 			return s.viewContent(row)
@@ -121,17 +96,18 @@ func gone(target models.TargetRef) Content {
 	return Content{Kind: target.TargetKind, ID: target.TargetID, Gone: true}
 }
 
-func (s *Service) viewContent(r record) Content {
-	path := sources()[r.TargetKind].path(r.ParentID, r.TargetID)
-	content := Content{
+func (s *Service) viewContent(r content.Item) Content {
+	kind := s.Kinds.Named(r.TargetKind)
+	path := kind.Path(r.ParentID, r.TargetID)
+	view := Content{
 		Kind: r.TargetKind, ID: r.TargetID, URL: s.Site.URL(path), Path: path, State: r.Moderation, Anonymous: r.Anonymous,
-		Title: r.Title, Text: strings.TrimSpace(r.Text + markup.PlainText(r.HTML)), Evidence: r.Evidence,
+		Title: r.Title, Text: strings.TrimSpace(r.Text + markup.PlainText(r.HTML)), Evidence: r.Evidence, Powers: powers(kind),
 	}
 	if r.Moderation != models.ModerationVisible {
 		// Images follow the report's own scope, so those of moderated content cannot be fetched.
-		for i := range content.Evidence {
-			content.Evidence[i].Images = nil
+		for i := range view.Evidence {
+			view.Evidence[i].Images = nil
 		}
 	}
-	return content
+	return view
 }

@@ -3,6 +3,7 @@ package moderation
 import (
 	"slices"
 
+	"auditorium/governance/members"
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
 	"auditorium/models"
@@ -25,15 +26,14 @@ func settleMember(tx *database.Tx, act models.ModerationAct) error {
 	if err != nil {
 		return err
 	}
-	member := tx.Model(&models.Member{}).Where("id = ?", act.MemberID)
 	if act.Kind == models.ActSuspend {
-		return member.Update("suspended", count > 0).Error
+		return members.SetSuspended(tx, act.MemberID, count > 0)
 	}
-	return member.Update("anonymous_bars", count).Error
+	return members.SetAnonymousBars(tx, act.MemberID, count)
 }
 
 func (s *Service) settleContent(tx *database.Tx, target models.TargetRef) error {
-	targets, err := withTwin(tx, target)
+	targets, err := s.Kinds.WithTwins(tx, target)
 	if err != nil {
 		return err
 	}
@@ -43,37 +43,11 @@ func (s *Service) settleContent(tx *database.Tx, target models.TargetRef) error 
 		return err
 	}
 	for _, t := range targets {
-		if err := tx.Table(sources()[t.TargetKind].table).Where("id = ?", t.TargetID).Update("moderation", stateUnder(acts)).Error; err != nil {
+		if err := s.Kinds.Named(t.TargetKind).SetState(tx, t.TargetID, stateUnder(acts)); err != nil {
 			return err
 		}
 	}
-	if err := s.tellRecipient(tx, target); err != nil {
-		return err
-	}
 	return s.Jobs.PublicChanged(tx, models.PublicChange{})
-}
-
-// withTwin adds what shows the same words: an outside reply and the response that it was recognised as are moderated as one.
-func withTwin(tx *database.Tx, target models.TargetRef) ([]models.TargetRef, error) {
-	if target.TargetKind != models.TargetReply && target.TargetKind != models.TargetResponse {
-		return []models.TargetRef{target}, nil
-	}
-	pair, err := database.One[struct{ Reply, Response models.ID }](tx.Table("outside_replies o").Select("o.id AS reply, r.id AS response").
-		Joins("JOIN responses r ON r.remote_iri = o.iri").Where("o.id = ? OR r.id = ?", target.TargetID, target.TargetID))
-	if err != nil {
-		return []models.TargetRef{target}, models.IfNotFound(err, nil)
-	}
-	return []models.TargetRef{{TargetKind: models.TargetReply, TargetID: pair.Reply}, {TargetKind: models.TargetResponse, TargetID: pair.Response}}, nil
-}
-
-// tellRecipient has another community drop a response that was sent to it from here, and has now been taken out of view.
-func (s *Service) tellRecipient(tx *database.Tx, target models.TargetRef) error {
-	sent, err := database.Exists(tx.Model(&models.Response{}).Where("id = ? AND moderation <> ?", target.TargetID, models.ModerationVisible).
-		Where("finding_id IN (SELECT id FROM findings WHERE remote_iri <> '')"))
-	if !sent {
-		return err
-	}
-	return s.Jobs.Enqueue(tx, models.FederateResponse{Response: target.TargetID})
 }
 
 // stateUnder is the strictest state that any of the acts calls for.

@@ -7,6 +7,7 @@ import (
 	"auditorium/audit/catalog"
 	"auditorium/audit/reports"
 	"auditorium/governance/ledger"
+	"auditorium/internal/content"
 	"auditorium/internal/database"
 	"auditorium/models"
 	"auditorium/policies"
@@ -18,6 +19,15 @@ type Merger struct {
 	Duplicate string           `json:"duplicate"`
 	Original  string           `json:"original"`
 	Reason    string           `json:"reason"`
+}
+
+// MergeContent declares merges, which can be appealed like any act but are nothing to complain about.
+func MergeContent() content.Kind {
+	return content.Kind{
+		Name: models.TargetMerge, Table: "merges", Path: func(_, _ models.ID) string { return "/reports" },
+		Text:       content.Text{Columns: "t.duplicate || ' → ' || t.original AS title, 'visible' AS moderation"},
+		Moderation: content.Moderation{Authorless: true},
+	}
 }
 
 // Names is what shared reports are filed under.

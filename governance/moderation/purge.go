@@ -47,7 +47,7 @@ func (s *Service) purge(tx *database.Tx, by models.ID, act *models.ModerationAct
 	if err := s.supersede(tx, act, models.ActPurged); err != nil {
 		return err
 	}
-	targets, err := withTwin(tx, act.TargetRef)
+	targets, err := s.Kinds.WithTwins(tx, act.TargetRef)
 	for i := 0; err == nil && i < len(targets); i++ {
 		err = s.destroy(tx, targets[i])
 	}
@@ -65,27 +65,9 @@ func (s *Service) purge(tx *database.Tx, by models.ID, act *models.ModerationAct
 
 // destroy removes the target's files and words. Other servers were asked to delete their copies when it was quarantined.
 func (s *Service) destroy(tx *database.Tx, target models.TargetRef) error {
-	source := sources()[target.TargetKind]
-	if source.images != "" {
-		var images []models.ID
-		if err := tx.Raw(source.images, target.TargetID).Scan(&images).Error; err != nil {
-			return err
-		}
-		if err := s.Images.Discard(tx, images); err != nil {
-			return err
-		}
+	images, err := s.Kinds.Purge(tx, target)
+	if err != nil || len(images) == 0 {
+		return err
 	}
-	for _, statement := range source.purge {
-		if err := tx.Exec(statement, target.TargetID).Error; err != nil {
-			return err
-		}
-	}
-	if target.TargetKind != models.TargetReport {
-		return nil
-	}
-	report, err := database.One[models.Report](tx.Where("id = ?", target.TargetID))
-	if err != nil {
-		return models.IfNotFound(err, nil)
-	}
-	return s.Reports.Destroy(tx, report)
+	return s.Images.Discard(tx, images)
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"auditorium/governance/ledger"
+	"auditorium/internal/content"
 	"auditorium/internal/database"
 	"auditorium/models"
 )
@@ -13,7 +14,7 @@ const respiteDays = 30
 
 // grounds names what an appeal would settle: for content, its words as they stand, so that an edit can be judged afresh.
 // A person's conduct has no such bounds, so there it is only this moderator's dealings with them.
-func grounds(act models.ModerationAct, found record) (string, error) {
+func grounds(act models.ModerationAct, found content.Item) (string, error) {
 	if act.Kind == models.ActSuspend {
 		return ledger.Digest(string(act.TargetID), string(act.ModeratorID)), nil
 	}

@@ -7,7 +7,7 @@ package moderation
 import (
 	"auditorium/audit/backends"
 	"auditorium/audit/images"
-	"auditorium/audit/reports"
+	"auditorium/internal/content"
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
 	"auditorium/models"
@@ -20,7 +20,7 @@ type Service struct {
 	Jobs     *jobs.Queue
 	Site     models.Site
 	Policy   *policies.Policy
-	Reports  *reports.Service
+	Kinds    content.Kinds
 	Images   *images.Service
 	Backends *backends.Registry
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"auditorium/governance/findings"
+	"auditorium/internal/content"
 	"auditorium/internal/database"
 	"auditorium/internal/fulltext"
 	"auditorium/internal/markup"
@@ -23,28 +23,28 @@ const (
 
 // Service searches.
 type Service struct {
-	DB       *database.DB
-	Site     models.Site
-	Findings *findings.Service
+	DB    *database.DB
+	Site  models.Site
+	Kinds content.Kinds
 }
 
 // Question is a search.
 type Question struct {
-	Text string        `query:"q" doc:"Words that a result must all have. Double quotes keep words together."`
-	Kind fulltext.Kind `query:"kind" doc:"Only one kind: report, comment, description, dissent, finding or drive."`
+	Text string            `query:"q" doc:"Words that a result must all have. Double quotes keep words together."`
+	Kind models.TargetKind `query:"kind" doc:"Only one kind: report, comment, description, dissent, finding or drive."`
 }
 
 // Result is one thing that was found. It names no author.
 type Result struct {
-	ID        models.ID       `json:"id"`
-	Kind      fulltext.Kind   `json:"kind"`
-	URL       string          `json:"url"`
-	Path      string          `json:"-"`
-	Title     string          `json:"title" doc:"For a comment or a dissent, that of what it answers."`
-	Excerpt   string          `json:"excerpt" doc:"Empty where the content may be distressing."`
-	Graphic   bool            `json:"graphic,omitempty"`
-	Audience  models.Audience `json:"audience"`
-	CreatedAt time.Time       `json:"created_at"`
+	ID        models.ID         `json:"id"`
+	Kind      models.TargetKind `json:"kind"`
+	URL       string            `json:"url"`
+	Path      string            `json:"-"`
+	Title     string            `json:"title" doc:"For a comment or a dissent, that of what it answers."`
+	Excerpt   string            `json:"excerpt" doc:"Empty where the content may be distressing."`
+	Graphic   bool              `json:"graphic,omitempty"`
+	Audience  models.Audience   `json:"audience"`
+	CreatedAt time.Time         `json:"created_at"`
 
 	// texts is what the excerpt is chosen from.
 	texts []string
@@ -52,11 +52,11 @@ type Result struct {
 
 // Search is the matches that the actor may see and has not muted, newest first. Nothing ranks them.
 func (s *Service) Search(ctx context.Context, actor models.Actor, question Question, paging models.Paging) (page models.Page[Result], err error) {
-	kinds, err := question.check(actor)
+	kinds, err := s.check(actor, question)
 	if err != nil {
 		return page, err
 	}
-	r, query := reader{s.DB.Read(ctx), actor, s.Findings}, fulltext.Parse(question.Text)
+	r, query := reader{s.DB.Read(ctx), actor, s.Kinds}, fulltext.Parse(question.Text)
 	before, err := r.resume(paging.After)
 	if err != nil {
 		return page, err
@@ -92,22 +92,26 @@ func (s *Service) Search(ctx context.Context, actor models.Actor, question Quest
 	return page, nil
 }
 
-// Kinds is the kinds of content that the actor could find.
-func Kinds(actor models.Actor) []fulltext.Kind {
-	if actor.IsMember() {
-		return fulltext.Kinds()
-	}
-	return []fulltext.Kind{fulltext.Report, fulltext.Comment, fulltext.Finding}
+// Findable is the kinds of content that the actor could find.
+func (s *Service) Findable(actor models.Actor) []models.TargetKind {
+	return s.Kinds.Names(func(k content.Kind) bool { return k.Searchable() && (k.Search.Public || actor.IsMember()) })
 }
 
-func (q Question) check(actor models.Actor) ([]fulltext.Kind, error) {
+func (s *Service) check(actor models.Actor, q Question) ([]models.TargetKind, error) {
 	var problems models.Problems
 	problems.Optional("q", strings.TrimSpace(q.Text), models.MaxTitle)
 	if q.Kind == "" {
-		return Kinds(actor), problems.Err()
+		return s.Findable(actor), problems.Err()
 	}
-	models.OneOf(&problems, "kind", q.Kind, fulltext.Kinds())
-	return []fulltext.Kind{q.Kind}, problems.Err()
+	models.OneOf(&problems, "kind", q.Kind, s.Kinds.Names(content.Kind.Searchable))
+	return []models.TargetKind{q.Kind}, problems.Err()
+}
+
+// reader loads matches through one viewer's scopes.
+type reader struct {
+	tx    *database.Tx
+	actor models.Actor
+	kinds content.Kinds
 }
 
 // resume finds the place of the result that a cursor names. The place itself would tell how much there is that the actor cannot see.
@@ -129,19 +133,22 @@ func (r reader) resume(after models.Cursor) (int64, error) {
 
 // results is those of the entries that the actor may see, in their order.
 func (r reader) results(entries []fulltext.Entry) ([]Result, error) {
-	ids, order := map[fulltext.Kind][]models.ID{}, map[models.ID]int{}
+	ids, order := map[models.TargetKind][]models.ID{}, map[models.ID]int{}
 	for i, entry := range entries {
 		ids[entry.Kind], order[entry.ID] = append(ids[entry.Kind], entry.ID), i
 	}
 	var results []Result
-	for kind, ids := range ids {
-		found, err := r.loaders()[kind](ids)
+	for name, ids := range ids {
+		kind := r.kinds.Named(name)
+		found, err := kind.Search.Matches(r.tx, r.actor, ids)
 		if err != nil {
 			return nil, err
 		}
-		for _, result := range found {
-			result.Kind = kind
-			results = append(results, result)
+		for _, m := range found {
+			results = append(results, Result{
+				ID: m.ID, Kind: name, Path: kind.Path(m.ParentID, m.ID), Title: m.Title, Graphic: m.Graphic, Audience: m.Audience,
+				CreatedAt: m.CreatedAt, texts: []string{m.Text, m.Harm, m.Fix, m.Detail},
+			})
 		}
 	}
 	slices.SortFunc(results, func(a, b Result) int { return order[a.ID] - order[b.ID] })

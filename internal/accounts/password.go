@@ -55,7 +55,7 @@ func (s *Service) ChangePassword(ctx context.Context, actor models.Actor, curren
 	if err != nil {
 		return err
 	}
-	return s.db.Write(ctx, func(tx *database.Tx) error { return setPassword(tx, actor.ID, hash, actor.Login) })
+	return s.db.Write(ctx, func(tx *database.Tx) error { return s.setPassword(tx, actor.ID, hash, actor.Login) })
 }
 
 // Confirm checks the actor's password, if they have one, before a step that would let a thief keep the account.
@@ -74,12 +74,11 @@ func (s *Service) Confirm(ctx context.Context, actor models.Actor, current strin
 	return err
 }
 
-func setPassword(tx *database.Tx, member models.ID, hash string, keep models.ID) error {
+func (s *Service) setPassword(tx *database.Tx, member models.ID, hash string, keep models.ID) error {
 	if err := tx.Model(&models.Member{}).Where("id = ?", member).Update("password_hash", hash).Error; err != nil {
 		return err
 	}
-	unspent := tx.Model(&models.Mailbox{}).Where("member_id = ? AND link_purpose = ?", member, models.LinkReset)
-	if err := unspent.Update("link_hash", "").Error; err != nil {
+	if err := s.mailboxes.EndResetLink(tx, member); err != nil {
 		return err
 	}
 	others := tx.Where("member_id = ? AND kind <> ?", member, models.LoginToken)

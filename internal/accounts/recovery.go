@@ -19,7 +19,7 @@ type Recovery struct {
 
 // IssueRecoveryCodes replaces a member's codes, and returns the new ones in groups that are easy to copy by hand.
 func IssueRecoveryCodes(tx *database.Tx, member models.ID) ([]string, error) {
-	if err := tx.Where("member_id = ?", member).Delete(&models.RecoveryCode{}).Error; err != nil {
+	if err := DropRecoveryCodes(tx, member); err != nil {
 		return nil, err
 	}
 	codes, rows := make([]string, recoveryCodes), make([]models.RecoveryCode, recoveryCodes)
@@ -29,6 +29,11 @@ func IssueRecoveryCodes(tx *database.Tx, member models.ID) ([]string, error) {
 		rows[i] = models.RecoveryCode{SecretHash: hashCode(codes[i]), MemberID: member}
 	}
 	return codes, tx.Create(&rows).Error
+}
+
+// DropRecoveryCodes ends all of a member's codes.
+func DropRecoveryCodes(tx *database.Tx, member models.ID) error {
+	return tx.Where("member_id = ?", member).Delete(&models.RecoveryCode{}).Error
 }
 
 // ReplaceRecoveryCodes gives the actor new codes, and ends the old ones.
@@ -64,16 +69,16 @@ func (s *Service) Recover(ctx context.Context, kind models.LoginKind, recovery R
 			return "", err
 		}
 		// Whoever had the password could have given their own address, and would reset it from there.
-		if err := tx.Where("member_id = ?", member.ID).Delete(&models.Mailbox{}).Error; err != nil {
+		if err := s.mailboxes.Forget(tx, member.ID); err != nil {
 			return "", err
 		}
-		return ResetAccess(tx, member, hash, kind)
+		return s.ResetAccess(tx, member, hash, kind)
 	})
 }
 
 // ResetAccess gives an account a new password, ends every login and passkey that a thief could hold, and issues one new one.
-func ResetAccess(tx *database.Tx, member models.Member, passwordHash string, kind models.LoginKind) (string, error) {
-	if err := setPassword(tx, member.ID, passwordHash, ""); err != nil {
+func (s *Service) ResetAccess(tx *database.Tx, member models.Member, passwordHash string, kind models.LoginKind) (string, error) {
+	if err := s.setPassword(tx, member.ID, passwordHash, ""); err != nil {
 		return "", err
 	}
 	for _, table := range []string{"logins", "passkeys", "passkey_challenges"} {

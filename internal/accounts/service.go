@@ -13,15 +13,22 @@ import (
 
 // Service signs people in and out.
 type Service struct {
-	db   *database.DB
-	site models.Site
+	db        *database.DB
+	site      models.Site
+	mailboxes Mailboxes
 	// hashing bounds the memory that a burst of sign-ins can take.
 	hashing chan struct{}
 }
 
+// Mailboxes is the other way back into an account, which a new password must close to whoever had the old one.
+type Mailboxes interface {
+	EndResetLink(tx *database.Tx, member models.ID) error
+	Forget(tx *database.Tx, member models.ID) error
+}
+
 // New makes the service.
-func New(db *database.DB, site models.Site) *Service {
-	return &Service{db: db, site: site, hashing: make(chan struct{}, 2)}
+func New(db *database.DB, site models.Site, mailboxes Mailboxes) *Service {
+	return &Service{db: db, site: site, mailboxes: mailboxes, hashing: make(chan struct{}, 2)}
 }
 
 // NewSecret draws 130 random bits, and the hash under which to store them. That is too many to guess, so the hash can be fast.

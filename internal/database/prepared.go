@@ -3,8 +3,10 @@ package database
 import (
 	"context"
 	"database/sql"
+	"sync"
+	"sync/atomic"
 
-	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
 
 // Each statement is prepared on every connection that runs it, so these bound the memory.
@@ -19,14 +21,26 @@ const (
 // PostgreSQL's driver does that by itself.
 type readPool struct {
 	*sql.DB
-	prepared *lru.Cache[string, *sql.Stmt]
+	mu       sync.Mutex
+	prepared *simplelru.LRU[string, *statement]
+}
+
+// statement is closed when neither the cache nor any query holds it. Rows that are being read outlive that.
+type statement struct {
+	*sql.Stmt
+	holders atomic.Int32
+}
+
+func (s *statement) release() {
+	if s.holders.Add(-1) == 0 {
+		_ = s.Close() // Nothing is lost if it fails.
+	}
 }
 
 func newReadPool(conn *sql.DB, dialect Dialect) *readPool {
 	pool := &readPool{DB: conn}
 	if dialect == SQLite {
-		// Rows that are being read outlive the closing of their statement.
-		pool.prepared, _ = lru.NewWithEvict(preparedStatements, func(_ string, old *sql.Stmt) { _ = old.Close() })
+		pool.prepared, _ = simplelru.NewLRU(preparedStatements, func(_ string, old *statement) { old.release() })
 	}
 	return pool
 }
@@ -37,27 +51,39 @@ func (p *readPool) GetDBConn() (*sql.DB, error) { return p.DB, nil }
 // QueryContext implements gorm.ConnPool.
 func (p *readPool) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
 	countQuery(ctx)
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
 	if p.prepared == nil || len(query) > longestPrepared {
 		return p.DB.QueryContext(ctx, query, args...)
 	}
-	// Watching for cancellation takes two goroutines for each query, which costs more than these queries do.
-	ctx = context.WithoutCancel(ctx)
-	statement, found := p.prepared.Get(query)
-	if !found {
-		var err error
-		if statement, err = p.PrepareContext(ctx, query); err != nil {
+	held := p.hold(query)
+	if held == nil {
+		fresh, err := p.PrepareContext(ctx, query)
+		if err != nil {
 			return nil, err
 		}
-		if raced, _ := p.prepared.ContainsOrAdd(query, statement); raced {
-			defer statement.Close()
-		}
+		held = p.keep(query, fresh)
 	}
-	rows, err := statement.QueryContext(ctx, args...)
-	if err != nil {
-		return p.DB.QueryContext(ctx, query, args...) // The statement may just have been evicted.
+	defer held.release()
+	return held.QueryContext(ctx, args...)
+}
+
+// hold is the query's cached statement, or nil.
+func (p *readPool) hold(query string) *statement {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	held, found := p.prepared.Get(query)
+	if found {
+		held.holders.Add(1)
 	}
-	return rows, nil
+	return held
+}
+
+// keep caches a statement, and holds it for the caller too.
+func (p *readPool) keep(query string, fresh *sql.Stmt) *statement {
+	held := &statement{Stmt: fresh}
+	held.holders.Store(2)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.prepared.Remove(query) // Another query may have prepared it meanwhile.
+	p.prepared.Add(query, held)
+	return held
 }

@@ -1,6 +1,8 @@
 package database_test
 
 import (
+	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +13,7 @@ import (
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
 	"auditorium/internal/lists"
+	"auditorium/internal/testenv"
 	"auditorium/models"
 )
 
@@ -38,6 +41,7 @@ func TestDeclarationsAgreeWithTheSchema(t *testing.T) {
 	declared := map[string]models.Table{}
 	for _, table := range models.Tables() {
 		declared[table.Name] = table
+		assert.DirExists(t, filepath.Join(testenv.Root(t), cmp.Or(table.Writer, "no writer")), "%s must name its writer", table.Name)
 	}
 	for _, table := range models.Holdings() {
 		name := table.Name

@@ -22,7 +22,7 @@ type Entry struct {
 	// Seq rises with each new entry. It counts private ones too, so it is never shown.
 	Seq  int64 `gorm:"primaryKey"`
 	ID   models.ID
-	Kind Kind
+	Kind models.TargetKind
 	// Words are separated by single spaces.
 	Words string
 }
@@ -54,7 +54,7 @@ func Prepare(tx *database.Tx, query Query) (Search, error) {
 
 // Before is up to limit matching entries with a lower Seq, the newest first and without their words.
 // It reads little of the index, however common the words are.
-func (s Search) Before(seq int64, kinds []Kind, limit int) ([]Entry, error) {
+func (s Search) Before(seq int64, kinds []models.TargetKind, limit int) ([]Entry, error) {
 	take := func(matches *gorm.DB) ([]Entry, error) {
 		return database.All[Entry](matches.Select("seq, id, kind").Where("kind IN ?", kinds).Limit(limit))
 	}

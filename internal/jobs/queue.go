@@ -45,11 +45,12 @@ const (
 
 const stopGrace = 5 * time.Second
 
+// Toucher marks the records that a public change may have altered, in the transaction that makes the change.
+type Toucher func(*database.Tx, models.PublicChange) error
+
 // Queue holds the instance's handlers and sweeps. Add them all before Run.
 type Queue struct {
-	// OnPublicChange, if set, runs inside each transaction that calls PublicChanged.
-	OnPublicChange func(*database.Tx, models.PublicChange) error
-
+	touch    Toucher
 	db       *database.DB
 	log      *slog.Logger
 	client   *river.Client[*sql.Tx]
@@ -62,8 +63,8 @@ type Queue struct {
 }
 
 // Open prepares River's tables. Jobs can then be enqueued, whether or not this process runs any.
-func Open(ctx context.Context, db *database.DB, log *slog.Logger) (*Queue, error) {
-	q := &Queue{db: db, log: log, workers: river.NewWorkers(), lanes: map[string]Lane{}, process: 1<<32 + rand.Int64N(1<<62)}
+func Open(ctx context.Context, db *database.DB, log *slog.Logger, touch Toucher) (*Queue, error) {
+	q := &Queue{touch: touch, db: db, log: log, workers: river.NewWorkers(), lanes: map[string]Lane{}, process: 1<<32 + rand.Int64N(1<<62)}
 	if err := q.connect(ctx); err != nil {
 		q.Close()
 		return nil, fmt.Errorf("open the job queue: %w", err)
@@ -142,10 +143,8 @@ func (q *Queue) PublicChanged(tx *database.Tx, change models.PublicChange) error
 	if err := OutdateCaches(tx); err != nil {
 		return err
 	}
-	if q.OnPublicChange != nil {
-		if err := q.OnPublicChange(tx, change); err != nil {
-			return err
-		}
+	if err := q.touch(tx, change); err != nil {
+		return err
 	}
 	return q.Enqueue(tx, change)
 }

@@ -62,11 +62,24 @@ func (s *Service) Reset(ctx context.Context, kind models.LoginKind, secret, pass
 			return "", err
 		}
 		// Whoever had the password could have drawn their own codes.
-		if err := tx.Where("member_id = ?", member.ID).Delete(&models.RecoveryCode{}).Error; err != nil {
+		if err := accounts.DropRecoveryCodes(tx, member.ID); err != nil {
 			return "", err
 		}
-		return accounts.ResetAccess(tx, member, hash, kind)
+		return s.Accounts.ResetAccess(tx, member, hash, kind)
 	})
+}
+
+// Mailboxes implements accounts.Mailboxes.
+type Mailboxes struct{}
+
+// EndResetLink makes an unspent reset link useless.
+func (Mailboxes) EndResetLink(tx *database.Tx, member models.ID) error {
+	return tx.Model(&models.Mailbox{}).Where("member_id = ? AND link_purpose = ?", member, models.LinkReset).Update("link_hash", "").Error
+}
+
+// Forget deletes the member's address.
+func (Mailboxes) Forget(tx *database.Tx, member models.ID) error {
+	return tx.Where("member_id = ?", member).Delete(&models.Mailbox{}).Error
 }
 
 // SendLink draws the secret of the link that a member asked for, and mails it.

@@ -84,5 +84,5 @@ func (s *Service) deliver(ctx context.Context, m message) error {
 	if failure != nil {
 		outcome.Failure, failure = failure.Error(), fmt.Errorf("send mail: %w", failure)
 	}
-	return errors.Join(failure, s.DB.Write(ctx, func(tx *database.Tx) error { return tx.Save(&outcome).Error }))
+	return errors.Join(failure, s.Jobs.RecordResult(ctx, outcome))
 }

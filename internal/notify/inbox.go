@@ -15,10 +15,15 @@ const keptFor = 90 * 24 * time.Hour
 
 // Service shows members their own notifications.
 type Service struct {
-	DB   *database.DB
-	Site models.Site
-	// Titles names those of the pages that the actor may see now. A notification stores no words of its own.
-	Titles func(tx *database.Tx, actor models.Actor, paths []string) (map[string]string, error)
+	DB     *database.DB
+	Site   models.Site
+	Titles Titles
+}
+
+// Titles gives notifications their words, as they store none.
+type Titles interface {
+	// Of names those of the pages that the actor may see now.
+	Of(tx *database.Tx, actor models.Actor, paths []string) (map[string]string, error)
 }
 
 // Notification is something that happened, and where.
@@ -63,7 +68,7 @@ func (s *Service) Unseen(tx *database.Tx, actor models.Actor, limit int, except 
 }
 
 func (s *Service) views(tx *database.Tx, actor models.Actor, rows []models.Notification) ([]Notification, error) {
-	titles, err := s.Titles(tx, actor, lists.Map(rows, func(n models.Notification) string { return n.Path }))
+	titles, err := s.Titles.Of(tx, actor, lists.Map(rows, func(n models.Notification) string { return n.Path }))
 	return lists.Map(rows, func(n models.Notification) Notification {
 		return Notification{
 			ID: n.ID, Kind: n.Kind, Text: i18n.E(tx.Context(), "notice", n.Kind), About: titles[n.Path],

@@ -29,6 +29,8 @@ type Community struct {
 	Site   models.Site
 	// Founder is "ada", the first moderator.
 	Founder Person
+	// Touch does nothing until a test that has findings sets it to findings.Touch.
+	Touch jobs.Toucher
 
 	t           testing.TB
 	jobsRunning bool
@@ -66,13 +68,15 @@ func Unfounded(t testing.TB, dialect database.Dialect) *Community {
 	t.Helper()
 	c := &Community{
 		Policy: &policies.Policy{}, Clock: &clock.Clock{}, Site: "https://commons.example", t: t,
-		Log: slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})),
+		Touch: func(*database.Tx, models.PublicChange) error { return nil },
+		Log:   slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})),
 	}
 	var err error
 	c.DB, err = database.Open(t.Context(), dbtest.Location(t, dialect), c.Clock)
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, c.DB.Close()) })
-	c.Jobs, err = jobs.Open(t.Context(), c.DB, c.Log)
+	c.Jobs, err = jobs.Open(t.Context(), c.DB, c.Log, func(tx *database.Tx, change models.PublicChange) error { return c.Touch(tx, change) })
+	dbtest.WatchWriters(t, c.DB)
 	require.NoError(t, err)
 	t.Cleanup(c.Jobs.Close)
 	return c

@@ -215,7 +215,7 @@ func rulingPage(content moderation.Content) templ.Component {
 }
 
 func powers(content moderation.Content) []ui.Choice {
-	choices := ui.ExplainedChoices("moderation.power", moderation.Powers(content.Kind))
+	choices := ui.ExplainedChoices("moderation.power", content.Powers)
 	for i, choice := range choices {
 		if content.Anonymous && choice.Value == string(models.ActSuspend) {
 			choices[i].Label, choices[i].Hint = "moderation.power.pause_anonymity", "moderation.power.pause_anonymity.hint"

@@ -2,21 +2,21 @@ package page
 
 import "auditorium/web/ui"
 
-// Meant is a field's value, or nil if it reveals something and is only what the form was drawn with (see ui.Drawn).
+// ChangedValue is a field's value, or nil if it reveals something and is only what the form was drawn with (see ui.Drawn).
 // So where a form was left open and the record was changed elsewhere meanwhile, the more private of the two holds.
-func Meant[V any](r *Request, name string, value V, reveals bool) *V {
+func ChangedValue[V any](r *Request, name string, value V, reveals bool) *V {
 	if drawn, noted := r.form[ui.DrawnPrefix+name]; reveals && noted && drawn[0] == r.Form(name) {
 		return nil
 	}
 	return &value
 }
 
-// Revealing is Meant for a checkbox that shares more when ticked.
+// Revealing is ChangedValue for a checkbox that shares more when ticked.
 func (r *Request) Revealing(name string) *bool {
-	return Meant(r, name, r.Checked(name), r.Checked(name))
+	return ChangedValue(r, name, r.Checked(name), r.Checked(name))
 }
 
-// Concealing is Meant for a checkbox that shares less when ticked.
+// Concealing is ChangedValue for a checkbox that shares less when ticked.
 func (r *Request) Concealing(name string) *bool {
-	return Meant(r, name, r.Checked(name), !r.Checked(name))
+	return ChangedValue(r, name, r.Checked(name), !r.Checked(name))
 }

@@ -36,8 +36,8 @@ func Mount(router *page.Router, services Services) {
 	router.Get("/reports/:id/revisions", h.revisions)
 	router.PostFrom("/reports/:id/consent", h.consent, h.show)
 	router.Post("/reports/:id/withdraw", h.withdraw)
-	router.PostFrom("/reports/:id/follow-ups", h.followUp, h.show)
-	router.Post("/follow-ups/:id/withdraw", h.withdrawFollowUp)
+	router.PostFrom("/reports/:id/follow-ups", h.postscript, h.show)
+	router.Post("/follow-ups/:id/withdraw", h.withdrawPostscript)
 
 	router.PostFrom("/reports/:id/comments", h.comment, h.show)
 	router.Form("/comments/:id/edit", h.editComment, h.reviseComment)

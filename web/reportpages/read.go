@@ -89,7 +89,7 @@ func patchOf(r *page.Request, f reports.Filing, current models.Audience) reports
 		Title: &f.Title, System: &f.System, Observation: &f.Observation, Harm: &f.Harm, Fix: &f.Fix, Context: &f.Context, UseCase: &f.UseCase,
 		Severity: &f.Severity, HarmTags: &f.HarmTags, GroupTags: &f.GroupTags, Evidence: &f.Evidence, Pasted: f.Pasted,
 		Graphic: &f.Graphic, RelevantToMe: &f.RelevantToMe, RelevantToOthers: &f.RelevantToOthers,
-		Audience: page.Meant(r, "audience", f.Audience, !narrows), Credit: page.Meant(r, "credit", f.Credit, f.Credit),
+		Audience: page.ChangedValue(r, "audience", f.Audience, !narrows), Credit: page.ChangedValue(r, "credit", f.Credit, f.Credit),
 		Anonymous: r.Concealing("anonymous"), InSheet: r.Revealing("in_sheet"),
 	}
 }

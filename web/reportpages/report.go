@@ -13,7 +13,7 @@ import (
 // post is a report with all that stands on its page.
 type post struct {
 	reports.Report
-	followUps    []models.FollowUp
+	postscripts  []models.Postscript
 	descriptions []descriptions.Headline
 	retries      models.Page[reports.Summary]
 	comments     models.Page[discussion.Comment]
@@ -43,7 +43,7 @@ func (h handlers) load(r *page.Request) (p post, err error) {
 	if p.Report, err = h.Reports.Get(ctx, r.Actor, r.ID()); err != nil {
 		return p, err
 	}
-	if p.followUps, err = h.Reports.FollowUps(ctx, r.Actor, p.ID); err != nil {
+	if p.postscripts, err = h.Reports.Postscripts(ctx, r.Actor, p.ID); err != nil {
 		return p, err
 	}
 	if p.retries, err = h.Reports.Summaries(ctx, r.Actor, reports.Filter{RetryOf: p.ID}, models.Paging{}); err != nil {
@@ -87,16 +87,16 @@ func (h handlers) revisions(r *page.Request) error {
 	return r.Render(revisionsPage(r.ID(), revisions))
 }
 
-func (h handlers) followUp(r *page.Request) error {
+func (h handlers) postscript(r *page.Request) error {
 	thought := reports.Afterthought{Feeling: models.Feeling(r.Form("feeling")), Text: r.Form("text")}
-	if _, err := h.Reports.FollowUp(r.Context(), r.Actor, r.ID(), thought); err != nil {
+	if _, err := h.Reports.AddPostscript(r.Context(), r.Actor, r.ID(), thought); err != nil {
 		return err
 	}
 	return r.Done(models.ReportPath(r.ID())+"#follow-ups", "report.follow_up.added")
 }
 
-func (h handlers) withdrawFollowUp(r *page.Request) error {
-	if err := h.Reports.WithdrawFollowUp(r.Context(), r.Actor, r.ID()); err != nil {
+func (h handlers) withdrawPostscript(r *page.Request) error {
+	if err := h.Reports.WithdrawPostscript(r.Context(), r.Actor, r.ID()); err != nil {
 		return err
 	}
 	return r.Done(r.Referrer("/reports"), "report.follow_up.withdrawn")

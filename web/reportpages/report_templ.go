@@ -196,7 +196,7 @@ func reportPage(p post) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = followUps(p).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postscripts(p).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -461,7 +461,7 @@ func answer(question models.Key, text string) templ.Component {
 	})
 }
 
-func followUps(p post) templ.Component {
+func postscripts(p post) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -478,7 +478,7 @@ func followUps(p post) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if len(p.followUps) > 0 {
+		if len(p.postscripts) > 0 {
 			templ_7745c5c3_Var18 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -503,7 +503,7 @@ func followUps(p post) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					for _, followUp := range p.followUps {
+					for _, postscript := range p.postscripts {
 						templ_7745c5c3_Var20 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 							templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 							templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -528,11 +528,11 @@ func followUps(p post) templ.Component {
 									}()
 								}
 								ctx = templ.InitializeContext(ctx)
-								templ_7745c5c3_Err = ui.Badge(ui.Neutral, models.Named("report.feeling", followUp.Feeling)).Render(ctx, templ_7745c5c3_Buffer)
+								templ_7745c5c3_Err = ui.Badge(ui.Neutral, models.Named("report.feeling", postscript.Feeling)).Render(ctx, templ_7745c5c3_Buffer)
 								if templ_7745c5c3_Err != nil {
 									return templ_7745c5c3_Err
 								}
-								templ_7745c5c3_Err = ui.Time(followUp.CreatedAt).Render(ctx, templ_7745c5c3_Buffer)
+								templ_7745c5c3_Err = ui.Time(postscript.CreatedAt).Render(ctx, templ_7745c5c3_Buffer)
 								if templ_7745c5c3_Err != nil {
 									return templ_7745c5c3_Err
 								}
@@ -542,12 +542,12 @@ func followUps(p post) templ.Component {
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
-							templ_7745c5c3_Err = ui.Prose(followUp.Text).Render(ctx, templ_7745c5c3_Buffer)
+							templ_7745c5c3_Err = ui.Prose(postscript.Text).Render(ctx, templ_7745c5c3_Buffer)
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
 							if p.Mine {
-								templ_7745c5c3_Err = ui.Confirm("/follow-ups/"+string(followUp.ID)+"/withdraw", "report.follow_up.withdraw", "report.follow_up.withdraw.warning", "report.follow_up.withdraw.confirm").Render(ctx, templ_7745c5c3_Buffer)
+								templ_7745c5c3_Err = ui.Confirm("/follow-ups/"+string(postscript.ID)+"/withdraw", "report.follow_up.withdraw", "report.follow_up.withdraw.warning", "report.follow_up.withdraw.confirm").Render(ctx, templ_7745c5c3_Buffer)
 								if templ_7745c5c3_Err != nil {
 									return templ_7745c5c3_Err
 								}

@@ -260,7 +260,7 @@ func Hidden(name, value string) templ.Component {
 // DrawnPrefix starts the name of a Drawn field.
 const DrawnPrefix = "_drawn-"
 
-// Drawn notes the value that a field had when the form was first drawn, for page.Meant.
+// Drawn notes the value that a field had when the form was first drawn, for page.ChangedValue.
 func Drawn(name, value string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

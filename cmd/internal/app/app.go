@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"log/slog"
 
+	"auditorium/governance/findings"
 	"auditorium/internal/clock"
 	"auditorium/internal/config"
+	"auditorium/internal/content"
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
 	"auditorium/models"
@@ -38,6 +40,8 @@ type App struct {
 	DB     *database.DB
 	Jobs   *jobs.Queue
 	Policy *policies.Policy
+	// Contents is every kind of content, as its own package declares it.
+	Contents content.Kinds
 
 	Community
 	Reporting
@@ -61,13 +65,13 @@ func New(ctx context.Context, cfg Config) (*App, error) {
 		return nil, err
 	}
 	a := &App{Config: cfg, DB: db, Policy: &policies.Policy{}}
-	if a.Jobs, err = jobs.Open(ctx, db, cfg.Log); err != nil {
+	if a.Jobs, err = jobs.Open(ctx, db, cfg.Log, findings.Touch); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	// In the order in which data climbs: each part may use those before it.
+	// Each part uses only those before it, so every service is complete once it is made.
 	for _, wire := range []func(context.Context) error{
-		a.settleSite, a.wireCommunity, a.wireReporting, a.wireDescribing, a.wireWorkbench, a.wireConversing,
-		a.wirePublishing, a.wireDeciding, a.wireStanding, a.wireModerating, a.wireFederating, a.wireOperating,
+		a.settleSite, a.wireReporting, a.wireDescribing, a.wirePublishing, a.declareContents, a.wireWorkbench, a.wireConversing,
+		a.wireModerating, a.wireFederating, a.wireDeciding, a.wireCommunity, a.wireOperating,
 	} {
 		if err := wire(ctx); err != nil {
 			return nil, errors.Join(err, a.Close())

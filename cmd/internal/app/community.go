@@ -7,6 +7,7 @@ import (
 	"auditorium/governance/home"
 	"auditorium/governance/members"
 	"auditorium/internal/accounts"
+	"auditorium/internal/mail"
 	"auditorium/internal/notify"
 	"auditorium/web/accountpages"
 	"auditorium/web/communitypages"
@@ -21,28 +22,27 @@ type Community struct {
 }
 
 func (a *App) wireCommunity(context.Context) error {
-	a.Accounts = accounts.New(a.DB, a.Site)
-	a.Members = &members.Service{DB: a.DB, Site: a.Site, Policy: a.Policy, Accounts: a.Accounts}
-	a.Notifications = &notify.Service{DB: a.DB, Site: a.Site}
+	a.Accounts = accounts.New(a.DB, a.Site, mail.Mailboxes{})
+	a.Members = &members.Service{DB: a.DB, Site: a.Site, Policy: a.Policy, Accounts: a.Accounts, Proposals: a.Proposals}
+	a.Notifications = &notify.Service{DB: a.DB, Site: a.Site, Titles: home.Titles{Site: a.Site, Proposals: a.Proposals}}
 	a.Jobs.Every(time.Hour, "prune notifications", a.Notifications.Prune)
 	a.Jobs.Every(time.Minute, "answer failed applications", a.Members.DeclineApplicants)
 	a.Jobs.Every(time.Hour, "prune logins", a.Accounts.Prune)
 	return nil
 }
 
-func (a *App) mountCommunity(d doors) {
-	d.api.Accounts(a.Accounts)
-	d.api.Passkeys(a.Accounts)
-	d.api.Members(a.Members)
-	d.api.Notifications(a.Notifications)
-	accountpages.Mount(d.pages, a.Accounts, a.Members, a.Notifications, a.Mailer.Sender != nil)
-	communitypages.Mount(d.pages, a.Members)
+func (a *App) mountCommunity(to routers) {
+	to.api.Accounts(a.Accounts)
+	to.api.Passkeys(a.Accounts)
+	to.api.Members(a.Members)
+	to.api.Notifications(a.Notifications)
+	accountpages.Mount(to.pages, a.Accounts, a.Members, a.Notifications, a.Mailer.Sender != nil)
+	communitypages.Mount(to.pages, a.Members)
 
-	home := &home.Service{
+	homes := &home.Service{
 		DB: a.DB, Site: a.Site, Policy: a.Policy, Proposals: a.Proposals, Findings: a.Findings, Notifications: a.Notifications,
 		Health: a.Health,
 	}
-	a.Notifications.Titles = home.Titles
-	d.api.Home(home)
-	homepages.Mount(d.pages, home, a.Members)
+	to.api.Home(homes)
+	homepages.Mount(to.pages, homes, a.Members)
 }

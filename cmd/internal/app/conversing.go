@@ -22,9 +22,8 @@ type Conversing struct {
 
 func (a *App) wireConversing(context.Context) error {
 	a.Chat = &chat.Service{DB: a.DB, Site: a.Site, Policy: a.Policy, Backends: a.Models, Meter: a.Meter, Reports: a.Reports}
-	a.Guidance = &guidance.Service{DB: a.DB, Stances: a.Stances, Finding: a.adviceOfFinding}
+	a.Guidance = &guidance.Service{DB: a.DB, Stances: a.Stances, Findings: a.Findings}
 	a.Imports = &imports.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Images: a.Images, Readers: make(chan struct{}, 1)}
-	a.Images.HeldBy = append(a.Images.HeldBy, "turn_images")
 
 	jobs.Handle(a.Jobs, jobs.Long, a.Imports.Advance)
 	a.Jobs.Every(imports.SweepInterval, "destroy waiting exports", a.Imports.Expire)
@@ -32,17 +31,12 @@ func (a *App) wireConversing(context.Context) error {
 	return nil
 }
 
-func (a *App) adviceOfFinding(ctx context.Context, id models.ID) (models.Advice, error) {
-	finding, err := a.Findings.Get(ctx, id)
-	return models.Advice{Title: finding.Title, Text: finding.Text, Instead: finding.Instead}, err
-}
-
-func (a *App) mountConversing(d doors) {
-	d.api.Conversations(a.Chat)
-	d.api.Guidance(a.Guidance)
-	d.api.Imports(a.Imports)
-	gateway.Gateway{Chat: a.Chat, Identify: a.identify(models.LoginToken), Log: a.Log}.Mount(d.protocols)
-	chatpages.Mount(d.pages, d.protocols, chatpages.Pages{Chat: a.Chat, Members: a.Members})
-	chatpages.MountGuidance(d.pages, a.Guidance)
-	chatpages.MountImports(d.pages, a.Imports)
+func (a *App) mountConversing(to routers) {
+	to.api.Conversations(a.Chat)
+	to.api.Guidance(a.Guidance)
+	to.api.Imports(a.Imports)
+	gateway.Gateway{Chat: a.Chat, Identify: a.identify(models.LoginToken), Log: a.Log}.Mount(to.protocols)
+	chatpages.Mount(to.pages, to.protocols, chatpages.Pages{Chat: a.Chat, Members: a.Members})
+	chatpages.MountGuidance(to.pages, a.Guidance)
+	chatpages.MountImports(to.pages, a.Imports)
 }

@@ -4,9 +4,7 @@ import (
 	"context"
 
 	"auditorium/federation"
-	"auditorium/federation/peers"
 	"auditorium/internal/outbound"
-	"auditorium/models"
 	"auditorium/web/federationpages"
 	"auditorium/web/findingpages"
 )
@@ -19,24 +17,20 @@ type Federating struct {
 func (a *App) wireFederating(context.Context) (err error) {
 	a.Fediverse, err = federation.New(federation.Config{
 		DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Findings: a.Findings, Responses: a.Responses, Descriptions: a.Descriptions,
-		Media: a.Images.Store, Cleaner: a.Images.Cleaner,
+		Moderation: a.Moderation, Media: a.Images.Store, Cleaner: a.Images.Cleaner,
 		Log: a.Log, Version: Version(), Outbound: outbound.Options{AllowPrivate: a.AllowPrivatePeers, RootCAs: a.PeerAuthorities},
 	})
-	if err != nil {
-		return err
-	}
-	a.Proposals.Kinds[models.SetPeerPolicy] = peers.Motion{Peers: a.Fediverse.Peers}
-	return nil
+	return err
 }
 
-func (a *App) mountFederating(d doors) {
-	a.Fediverse.Routes(d.protocols)
-	federationpages.Mount(d.pages, a.Fediverse, a.Findings)
-	d.api.Subscriptions(a.Fediverse.Subscriptions, a.Fediverse.ImageCopier)
-	d.api.Peers(a.Fediverse.Peers, a.Fediverse.Deliveries)
-	d.api.OutsideReplies(a.Fediverse.Replies)
-	d.api.Forwarding(a.Fediverse.Complaints)
-	d.api.Positions(a.Fediverse.Positions)
+func (a *App) mountFederating(to routers) {
+	a.Fediverse.Routes(to.protocols)
+	federationpages.Mount(to.pages, a.Fediverse, a.Findings)
+	to.api.Subscriptions(a.Fediverse.Subscriptions, a.Fediverse.ImageCopier)
+	to.api.Peers(a.Fediverse.Peers, a.Fediverse.Deliveries)
+	to.api.OutsideReplies(a.Fediverse.Replies)
+	to.api.Forwarding(a.Fediverse.Complaints)
+	to.api.Positions(a.Fediverse.Positions)
 }
 
 // federationPanels are what other servers add to a finding's page.

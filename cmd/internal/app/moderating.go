@@ -5,8 +5,6 @@ import (
 	"time"
 
 	"auditorium/governance/moderation"
-	"auditorium/governance/motions"
-	"auditorium/models"
 	"auditorium/web/moderationpages"
 )
 
@@ -16,14 +14,12 @@ type Moderating struct {
 }
 
 func (a *App) wireModerating(context.Context) error {
-	a.Members.Proposals = a.Proposals
-	a.Proposals.Kinds[models.AdmitMember] = motions.AdmitMember{Policy: a.Policy}
-	a.Moderation = &moderation.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Reports: a.Reports, Images: a.Images, Backends: a.Models}
+	a.Moderation = &moderation.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Kinds: a.Contents, Images: a.Images, Backends: a.Models}
 	a.Jobs.Every(time.Minute, "close appeals", a.Moderation.CloseAppeals)
 	return nil
 }
 
-func (a *App) mountModerating(d doors) {
-	d.api.Moderation(a.Moderation)
-	moderationpages.Mount(d.pages, a.Moderation)
+func (a *App) mountModerating(to routers) {
+	to.api.Moderation(a.Moderation)
+	moderationpages.Mount(to.pages, a.Moderation)
 }

@@ -54,14 +54,14 @@ func (a *App) wireOperating(context.Context) error {
 	return nil
 }
 
-func (a *App) mountOperating(d doors) {
-	d.api.Departure(a.Departure)
-	d.api.Mail(a.Mailer)
-	d.api.Status(a.Health)
-	accountpages.MountData(d.pages, a.Departure, a.Mailer)
-	accountpages.MountUnsubscribe(d.pages, d.protocols, a.Mailer)
-	communitypages.MountStatus(d.pages, a.Health)
-	d.protocols.GET(health.MirrorPath, echo.WrapHandler(a.Health.Mirror(a.TrustedProxy)))
+func (a *App) mountOperating(to routers) {
+	to.api.Departure(a.Departure)
+	to.api.Mail(a.Mailer)
+	to.api.Status(a.Health)
+	accountpages.MountData(to.pages, a.Departure, a.Mailer)
+	accountpages.MountUnsubscribe(to.pages, to.protocols, a.Mailer)
+	communitypages.MountStatus(to.pages, a.Health)
+	to.protocols.GET(health.MirrorPath, echo.WrapHandler(a.Health.Mirror(a.TrustedProxy)))
 }
 
 // guard wraps every route.

@@ -28,7 +28,6 @@ func (a *App) wirePublishing(context.Context) error {
 	a.Findings = &findings.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy}
 	a.Responses = &responses.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Findings: a.Findings}
 	a.Desk = &desk.Service{DB: a.DB, Site: a.Site, Findings: a.Findings}
-	a.Jobs.OnPublicChange = findings.Touch
 	jobs.Handle(a.Jobs, jobs.Records, a.Findings.Refresh)
 	a.wireWebhooks()
 	return nil
@@ -48,17 +47,17 @@ func (a *App) wireWebhooks() {
 	a.Jobs.Every(time.Hour, "prune the logs of webhooks", a.Webhooks.Prune)
 }
 
-func (a *App) mountPublishing(d doors) {
-	d.api.Findings(a.Findings)
-	d.api.Exports(a.Findings)
-	d.api.Responses(a.Responses)
-	d.api.Webhooks(a.Webhooks)
-	d.api.Desk(a.Desk)
-	feeds.Feeds{Site: a.Site, Findings: a.Findings, Now: a.Clock.Now}.Routes(d.protocols)
-	deskpages.Mount(d.pages, deskpages.Pages{
+func (a *App) mountPublishing(to routers) {
+	to.api.Findings(a.Findings)
+	to.api.Exports(a.Findings)
+	to.api.Responses(a.Responses)
+	to.api.Webhooks(a.Webhooks)
+	to.api.Desk(a.Desk)
+	feeds.Feeds{Site: a.Site, Findings: a.Findings, Now: a.Clock.Now}.Routes(to.protocols)
+	deskpages.Mount(to.pages, deskpages.Pages{
 		Actor: a.Fediverse.Local.IRI(models.CommunityActor), Desk: a.Desk, Responses: a.Responses, Webhooks: a.Webhooks,
 	})
-	findingpages.Mount(d.pages, a.findingPages())
+	findingpages.Mount(to.pages, a.findingPages())
 }
 
 func (a *App) findingPages() findingpages.Pages {

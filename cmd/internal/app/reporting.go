@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 
-	"auditorium/audit/descriptions"
 	"auditorium/audit/discussion"
 	"auditorium/audit/drives"
 	"auditorium/audit/reports"
@@ -23,25 +22,25 @@ type Reporting struct {
 }
 
 func (a *App) wireReporting(context.Context) error {
-	a.Reports = &reports.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Link: descriptions.Attach}
+	a.Reports = &reports.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy}
 	a.Discussion = &discussion.Service{DB: a.DB, Site: a.Site, Policy: a.Policy, Reports: a.Reports}
 	a.Drives = &drives.Service{DB: a.DB, Site: a.Site, Policy: a.Policy, Reports: a.Reports}
 	a.Work = &work.Service{DB: a.DB, Site: a.Site}
 	return nil
 }
 
-func (a *App) mountReporting(d doors) {
-	d.api.Reports(a.Reports)
-	d.api.Discussion(a.Discussion)
-	reportpages.Mount(d.pages, reportpages.Services{Reports: a.Reports, Discussion: a.Discussion, Descriptions: a.Descriptions, Drives: a.Drives})
-	d.api.Coverage(a.Reports)
-	reportpages.MountCoverage(d.pages, a.Reports)
-	d.api.Drives(a.Drives)
-	reportpages.MountDrives(d.pages, a.Drives, a.Reports)
-	d.api.Work(a.Work)
-	accountpages.MountWork(d.pages, a.Work)
+func (a *App) mountReporting(to routers) {
+	to.api.Reports(a.Reports)
+	to.api.Discussion(a.Discussion)
+	reportpages.Mount(to.pages, reportpages.Services{Reports: a.Reports, Discussion: a.Discussion, Descriptions: a.Descriptions, Drives: a.Drives})
+	to.api.Coverage(a.Reports)
+	reportpages.MountCoverage(to.pages, a.Reports)
+	to.api.Drives(a.Drives)
+	reportpages.MountDrives(to.pages, a.Drives, a.Reports)
+	to.api.Work(a.Work)
+	accountpages.MountWork(to.pages, a.Work)
 
-	searching := &search.Service{DB: a.DB, Site: a.Site, Findings: a.Findings}
-	d.api.Search(searching)
-	homepages.MountSearch(d.pages, searching)
+	searching := &search.Service{DB: a.DB, Site: a.Site, Kinds: a.Contents}
+	to.api.Search(searching)
+	homepages.MountSearch(to.pages, searching)
 }

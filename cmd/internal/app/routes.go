@@ -20,8 +20,8 @@ type DemoParts struct {
 	Mount  func(a *App, pages *page.Router)
 }
 
-// doors are the ways in to which each part adds its routes.
-type doors struct {
+// routers are those to which each part adds its routes.
+type routers struct {
 	pages *page.Router
 	api   *api.Server
 	// protocols is for routes that are neither pages nor the API.
@@ -42,15 +42,15 @@ func (a *App) Handler() (*echo.Echo, error) {
 	if a.Demo != nil {
 		pages.Banner = a.Demo.Banner
 	}
-	d := doors{pages: page.NewRouter(e, pages), api: api.New(e, a.Site, Version(), a.identify(models.LoginToken), a.Log), protocols: e}
-	for _, mount := range []func(doors){
+	to := routers{pages: page.NewRouter(e, pages), api: api.New(e, a.Site, Version(), a.identify(models.LoginToken), a.Log), protocols: e}
+	for _, mount := range []func(routers){
 		a.mountCommunity, a.mountReporting, a.mountDescribing, a.mountWorkbench, a.mountConversing,
 		a.mountPublishing, a.mountDeciding, a.mountModerating, a.mountFederating, a.mountOperating,
 	} {
-		mount(d)
+		mount(to)
 	}
 	if a.Demo != nil {
-		a.Demo.Mount(a, d.pages)
+		a.Demo.Mount(a, to.pages)
 	}
 	return e, nil
 }

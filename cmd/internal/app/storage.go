@@ -65,7 +65,7 @@ func Restore(ctx context.Context, cfg Config, archive *backup.Archive, progress 
 
 // settleRestore makes again what a backup leaves out.
 func (a *App) settleRestore(tx *database.Tx) (held int, err error) {
-	if err := fulltext.Rebuild(tx); err != nil {
+	if err := fulltext.Rebuild(tx, a.Contents); err != nil {
 		return 0, err
 	}
 	if err := delivery.Hold(tx); err != nil {

@@ -37,7 +37,9 @@ func (a *App) wireWorkbench(context.Context) error {
 		return err
 	}
 	a.Meter = &usage.Meter{DB: a.DB, Policy: a.Policy, Registry: a.Models}
-	a.Images = &images.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Store: store, Cleaner: media.NewCleaner(), Quota: int64(a.MediaQuota)}
+	a.Images = &images.Service{
+		DB: a.DB, Jobs: a.Jobs, Site: a.Site, Store: store, Cleaner: media.NewCleaner(), Quota: int64(a.MediaQuota), Kinds: a.Contents,
+	}
 	a.Runs = &workbench.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Meter: a.Meter, Images: a.Images}
 	a.Examples = &examples.Service{DB: a.DB, Site: a.Site, Policy: a.Policy, Runs: a.Runs, BuiltIn: builtIn}
 
@@ -50,14 +52,14 @@ func (a *App) wireWorkbench(context.Context) error {
 	return nil
 }
 
-func (a *App) mountWorkbench(d doors) {
-	d.api.Backends(a.Meter, a.Moderation)
-	d.api.Images(a.Images)
-	d.api.Runs(a.Runs)
-	d.api.Examples(a.Examples)
-	d.api.ReportImages(a.Reports)
-	reportpages.MountImages(d.pages, a.Images, a.Reports)
-	workbenchpages.MountBackends(d.pages, a.Meter, a.Moderation)
-	workbenchpages.MountExamples(d.pages, a.Examples)
-	workbenchpages.Mount(d.pages, workbenchpages.Services{Runs: a.Runs, Examples: a.Examples, Reports: a.Reports, Findings: a.Findings})
+func (a *App) mountWorkbench(to routers) {
+	to.api.Backends(a.Meter, a.Moderation)
+	to.api.Images(a.Images)
+	to.api.Runs(a.Runs)
+	to.api.Examples(a.Examples)
+	to.api.ReportImages(a.Reports)
+	reportpages.MountImages(to.pages, a.Images, a.Reports)
+	workbenchpages.MountBackends(to.pages, a.Meter, a.Moderation)
+	workbenchpages.MountExamples(to.pages, a.Examples)
+	workbenchpages.Mount(to.pages, workbenchpages.Services{Runs: a.Runs, Examples: a.Examples, Reports: a.Reports, Findings: a.Findings})
 }

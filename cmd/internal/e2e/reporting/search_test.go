@@ -52,7 +52,7 @@ func TestSearchFindsWhatPeopleType(t *testing.T) {
 		c.bea.Patch("/reports/"+four, rig.JSON{"observation": "GPT-4 wrote my letter."}).Expect(http.StatusOK)
 		assert.Empty(t, found(c.bea, "resume"), "an earlier wording cannot be probed for")
 		assert.Equal(t, []string{omni, four}, found(c.cai, "gpt-4"), "an edit does not move it up")
-		require.NoError(t, c.DB.Write(t.Context(), fulltext.Rebuild))
+		require.NoError(t, c.DB.Write(t.Context(), func(tx *database.Tx) error { return fulltext.Rebuild(tx, c.Contents) }))
 		assert.Equal(t, []string{chinese, omni, forty, four}, found(c.cai, "gpt"))
 	})
 }

@@ -115,6 +115,7 @@ func launch(t testing.TB, cfg app.Config) *Instance {
 	}
 	instance, err := app.New(t.Context(), cfg)
 	require.NoError(t, err)
+	dbtest.WatchWriters(t, instance.DB)
 	ctx, cancel := context.WithCancel(context.WithoutCancel(t.Context()))
 	stopped := make(chan error, 1)
 	go func() { stopped <- instance.Run(ctx, listener) }()
