@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// crowd is how many members must stand differently before a new snapshot, and how many stances one must cover.
-	crowd = 5
-	day   = 24 * time.Hour
+	// fewestStances is how many members must stand differently before a new snapshot, and how many stances one must cover.
+	fewestStances = 5
+	day           = 24 * time.Hour
 	// shownSnapshots bounds the chart over time.
 	shownSnapshots = 100
 )
@@ -60,11 +60,11 @@ func (s *Service) TakeSnapshots(ctx context.Context) error {
 func snapshotsDue(tx *database.Tx, among *gorm.DB) ([]models.ID, error) {
 	return database.Column[models.ID](among.
 		Where("NOT EXISTS (SELECT 1 FROM stance_snapshots WHERE description_id = descriptions.id AND created_at > ?)", tx.Now.Add(-day)).
-		Where("(SELECT count(*) FROM stances WHERE description_id = descriptions.id) >= ?", crowd).
+		Where("(SELECT count(*) FROM stances WHERE description_id = descriptions.id) >= ?", fewestStances).
 		Where(`(SELECT count(*) FROM stances s WHERE s.description_id = descriptions.id AND NOT EXISTS (
 				SELECT 1 FROM counted_stances c WHERE c.description_id = s.description_id AND c.member_id = s.member_id AND c.kind = s.kind))
 			+ (SELECT count(*) FROM counted_stances c WHERE c.description_id = descriptions.id AND NOT EXISTS (
-				SELECT 1 FROM stances s WHERE s.description_id = c.description_id AND s.member_id = c.member_id)) >= ?`, crowd), "id")
+				SELECT 1 FROM stances s WHERE s.description_id = c.description_id AND s.member_id = c.member_id)) >= ?`, fewestStances), "id")
 }
 
 func snapshot(tx *database.Tx, description models.ID) error {

@@ -9,7 +9,7 @@ import (
 )
 
 func TestALoneMemberLooksLikeNobody(t *testing.T) {
-	for size := crowd; size <= 500; size++ {
+	for size := fewestStances; size <= 500; size++ {
 		assert.Equal(t, Roughly(size, 0, 0), Roughly(size-1, 0, 1), "among %d", size)
 		assert.Equal(t, Roughly(0, size, 0), Roughly(1, size-1, 0), "among %d", size)
 		assert.Equal(t, Roughly(0, 0, size), Roughly(0, 1, size-1), "among %d", size)

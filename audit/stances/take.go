@@ -63,7 +63,7 @@ func (s *Service) Clear(ctx context.Context, actor models.Actor, description mod
 		if err := policies.RequireAccount(actor); err != nil {
 			return err
 		}
-		row, err := stored(tx, actor, description)
+		row, err := findEvenIfModerated(tx, actor, description)
 		if err != nil {
 			return err
 		}
@@ -74,7 +74,7 @@ func (s *Service) Clear(ctx context.Context, actor models.Actor, description mod
 			return err
 		}
 		row.Kind, row.Wording, row.VariantID = models.StanceNone, "", ""
-		return s.record(tx, row, models.DescriptionVersion{}, false)
+		return s.applyChange(tx, row, models.DescriptionVersion{}, false)
 	})
 }
 
@@ -90,7 +90,7 @@ func (s *Service) take(tx *database.Tx, actor models.Actor, id models.ID, answer
 	if err != nil {
 		return err
 	}
-	if answer, err = complete(tx, actor, id, answer); err != nil {
+	if answer, err = checkAnswer(tx, actor, id, answer); err != nil {
 		return err
 	}
 	if answer.Offer {
@@ -98,7 +98,7 @@ func (s *Service) take(tx *database.Tx, actor models.Actor, id models.ID, answer
 			return err
 		}
 	}
-	before, err := stored(tx, actor, id)
+	before, err := findEvenIfModerated(tx, actor, id)
 	if err != nil {
 		return err
 	}
@@ -116,11 +116,11 @@ func (s *Service) take(tx *database.Tx, actor models.Actor, id models.ID, answer
 	if err := tx.Save(&row).Error; err != nil {
 		return err
 	}
-	return s.record(tx, row, version, answer.Backing)
+	return s.applyChange(tx, row, version, answer.Backing)
 }
 
-// complete checks an answer, and fills its wording from the variant that it names.
-func complete(tx *database.Tx, actor models.Actor, description models.ID, answer Answer) (Answer, error) {
+// checkAnswer checks an answer, and fills its wording from the variant that it names.
+func checkAnswer(tx *database.Tx, actor models.Actor, description models.ID, answer Answer) (Answer, error) {
 	if answer.Variant != "" && answer.Kind != models.StanceReject {
 		variant, err := database.One[models.Variant](policies.Variants(tx, actor).Where("id = ? AND description_id = ?", answer.Variant, description))
 		if err != nil {
@@ -144,8 +144,8 @@ func complete(tx *database.Tx, actor models.Actor, description models.ID, answer
 	return answer, p.Err()
 }
 
-// record places or lifts the backing that goes with a changed stance, and adds the change to the member's history.
-func (s *Service) record(tx *database.Tx, row models.Stance, version models.DescriptionVersion, backing bool) (err error) {
+// applyChange places or lifts the backing that goes with a changed stance, and adds the change to the member's history.
+func (s *Service) applyChange(tx *database.Tx, row models.Stance, version models.DescriptionVersion, backing bool) (err error) {
 	if backing {
 		err = s.Descriptions.Back(tx, row.MemberID, version)
 	} else {
@@ -160,8 +160,8 @@ func (s *Service) record(tx *database.Tx, row models.Stance, version models.Desc
 	}).Error
 }
 
-// stored is the actor's row whatever moderators have done, or the zero Stance.
-func stored(tx *database.Tx, actor models.Actor, description models.ID) (models.Stance, error) {
+// findEvenIfModerated is the actor's row whatever moderators have done, or the zero Stance.
+func findEvenIfModerated(tx *database.Tx, actor models.Actor, description models.ID) (models.Stance, error) {
 	row, err := database.One[models.Stance](tx.Where("member_id = ? AND description_id = ?", actor.ID, description))
 	return row, models.IfNotFound(err, nil)
 }

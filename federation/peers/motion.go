@@ -9,6 +9,13 @@ import (
 // Motion is the kind of proposal that blocks a domain, allows it, or removes its rule.
 type Motion struct{ Peers *Service }
 
+// Form implements proposals.Kind.
+func (Motion) Form(motion *models.Motion) proposals.Form {
+	return proposals.Form{Fields: []proposals.Field{
+		proposals.Line("domain", &motion.Domain).MustFill(), proposals.Choice("policy", &motion.Policy, models.PeerPolicies()...),
+	}}
+}
+
 // Validate implements proposals.Kind.
 func (Motion) Validate(_ *database.Tx, _ models.Actor, motion models.Motion, proposal *models.Proposal) error {
 	var problems models.Problems

@@ -17,7 +17,7 @@ type names struct {
 	votes          map[models.ID]models.Proposal
 }
 
-func lookUp(tx *database.Tx, rows []models.LedgerEntry) (n names, err error) {
+func loadNames(tx *database.Tx, rows []models.LedgerEntry) (n names, err error) {
 	var ids []models.ID
 	for _, row := range rows {
 		ids = append(ids, row.ActorID, row.SubjectID)
@@ -55,7 +55,7 @@ func (n names) view(printer i18n.Printer, row models.LedgerEntry) Entry {
 	for _, name := range slices.Sorted(maps.Keys(row.Details)) {
 		value := row.Details[name]
 		// The catalogue has words for those details that are the values of an enum.
-		phrase := models.Named(vocabulary(name), value)
+		phrase := models.Named(detailPrefix(name), value)
 		if strings.HasPrefix(printer.Print(phrase), i18n.MissingMark) {
 			phrase = n.of(models.ID(value))
 		}
@@ -69,7 +69,7 @@ func (n names) view(printer i18n.Printer, row models.LedgerEntry) Entry {
 	}
 }
 
-func vocabulary(detail string) models.Key {
+func detailPrefix(detail string) models.Key {
 	switch detail {
 	case "target":
 		return "moderation.target"

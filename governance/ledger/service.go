@@ -67,7 +67,7 @@ func (s *Service) List(ctx context.Context, actor models.Actor, filter Filter, p
 		rows = rows[:paging.Size()]
 		page.Next = models.Cursor(strconv.FormatInt(rows[len(rows)-1].Seq, 10))
 	}
-	n, err := lookUp(tx, rows)
+	n, err := loadNames(tx, rows)
 	page.Items = lists.Map(rows, func(row models.LedgerEntry) Entry { return n.view(i18n.From(ctx), row) })
 	return page, err
 }

@@ -7,12 +7,21 @@ import (
 	"auditorium/governance/proposals"
 	"auditorium/internal/database"
 	"auditorium/models"
+	"auditorium/policies/charter"
 )
 
 // AcceptDescription makes a description's latest version the community's, and may publish it too.
 type AcceptDescription struct {
 	Descriptions *descriptions.Service
 	Findings     *findings.Service
+}
+
+// Form offers to publish too, where the charter lets one vote do both.
+func (AcceptDescription) Form(motion *models.Motion) proposals.Form {
+	form := aboutDescription(motion, "descriptions.latest_version_id", models.StandingOpen, models.StandingMinority, models.StandingRetired)
+	form.Publishes = charter.Charter.AcceptsAndPublishes
+	form.Fields = append(form.Fields, proposals.YesOrNo("publish", &motion.Publish).AskedIf(form.Publishes))
+	return form
 }
 
 // Validate freezes the latest version and, for publishing, the revisions of its reports.

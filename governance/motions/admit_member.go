@@ -11,6 +11,11 @@ import (
 // AdmitMember answers an application. Applying opens the vote, with the applicant's statement as its reason.
 type AdmitMember struct{ Policy *policies.Policy }
 
+// Form implements proposals.Kind.
+func (AdmitMember) Form(motion *models.Motion) proposals.Form {
+	return proposals.Form{Subject: proposals.Reference("member", &motion.Member), Automatic: true}
+}
+
 // Validate accepts only someone who is waiting.
 func (AdmitMember) Validate(tx *database.Tx, _ models.Actor, motion models.Motion, proposal *models.Proposal) error {
 	applicant, err := database.One[models.Member](members.Applicants(tx).Where("id = ?", motion.Member))

@@ -19,6 +19,13 @@ type AmendCharter struct {
 	Jobs   *jobs.Queue
 }
 
+// Form takes the patch that the charter's own page has made.
+func (AmendCharter) Form(motion *models.Motion) proposals.Form {
+	return proposals.Form{Fields: []proposals.Field{
+		proposals.Document("charter", &motion.Charter), proposals.Number("charter_version", &motion.CharterVersion),
+	}}
+}
+
 // Validate refuses a patch that touches a right, leaves the bounds or changes nothing.
 func (k AmendCharter) Validate(tx *database.Tx, _ models.Actor, motion models.Motion, proposal *models.Proposal) error {
 	rules, err := k.Policy.Current(tx)

@@ -14,13 +14,18 @@ import (
 // ElectModerators fills the seats that are empty, or soon will be.
 type ElectModerators struct{ Policy *policies.Policy }
 
+// Form asks whether the proposer stands.
+func (ElectModerators) Form(motion *models.Motion) proposals.Form {
+	return proposals.Form{Fields: []proposals.Field{proposals.Checkbox("stand", &motion.Stand)}}
+}
+
 // Validate freezes the number of seats.
 func (k ElectModerators) Validate(tx *database.Tx, actor models.Actor, motion models.Motion, proposal *models.Proposal) error {
 	rules, err := k.Policy.Current(tx)
 	if err != nil {
 		return err
 	}
-	staying, err := database.Count(policies.Moderators(tx).Where("moderator_until > ?", tx.Now.Add(renewal(rules.Moderation))))
+	staying, err := database.Count(policies.Moderators(tx).Where("moderator_until > ?", tx.Now.Add(reelectionWindow(rules.Moderation))))
 	if err != nil {
 		return err
 	}
@@ -41,8 +46,10 @@ func (k ElectModerators) Validate(tx *database.Tx, actor models.Actor, motion mo
 	return err
 }
 
-// renewal is how long before the end of a term its seat can be filled again.
-func renewal(terms charter.Moderation) time.Duration { return min(terms.Term/4, 30*charter.Day).Std() }
+// reelectionWindow is how long before the end of a term its seat can be filled again.
+func reelectionWindow(terms charter.Moderation) time.Duration {
+	return min(terms.Term/4, 30*charter.Day).Std()
+}
 
 // Describe implements proposals.Kind.
 func (ElectModerators) Describe(proposal models.Proposal, _ proposals.Names) models.Message {

@@ -6,10 +6,18 @@ import (
 	"auditorium/governance/proposals"
 	"auditorium/internal/database"
 	"auditorium/models"
+	"auditorium/policies/charter"
 )
 
 // PublishFinding sends the version in force, with its consenting reports, to everyone who follows the community.
 type PublishFinding struct{ Findings *findings.Service }
+
+// Form offers the accepted descriptions, and those of minorities.
+func (PublishFinding) Form(motion *models.Motion) proposals.Form {
+	form := aboutDescription(motion, "descriptions.version_id", models.StandingAccepted, models.StandingMinority)
+	form.Publishes = func(charter.Charter) bool { return true }
+	return form
+}
 
 // Validate freezes the version and the revisions of its reports.
 func (PublishFinding) Validate(tx *database.Tx, actor models.Actor, motion models.Motion, proposal *models.Proposal) error {

@@ -12,6 +12,13 @@ import (
 // RecogniseSpeaker decides for which developer, if any, the sender of a response is shown as speaking.
 type RecogniseSpeaker struct{ Responses *responses.Service }
 
+// Form starts from a response.
+func (RecogniseSpeaker) Form(motion *models.Motion) proposals.Form {
+	return proposals.Form{
+		Subject: proposals.Reference("response", &motion.Response), Fields: []proposals.Field{proposals.Line("developer", &motion.Developer)},
+	}
+}
+
 // Validate refuses a motion that would change nothing.
 func (RecogniseSpeaker) Validate(tx *database.Tx, _ models.Actor, motion models.Motion, proposal *models.Proposal) error {
 	sender, err := responses.Sender(tx, motion.Response)

@@ -13,14 +13,19 @@ import (
 // RemoveMember ends someone's place in the community. They can still sign in, to export and to erase.
 type RemoveMember struct{}
 
+// Form offers the members and guests.
+func (RemoveMember) Form(motion *models.Motion) proposals.Form {
+	return aboutOneOf(motion, activeAccounts)
+}
+
 // Validate accepts a member or a guest.
 func (RemoveMember) Validate(tx *database.Tx, _ models.Actor, motion models.Motion, proposal *models.Proposal) error {
-	return nameMember(tx, accounts(tx), motion, proposal, "motion.error.no_member")
+	return setMemberSubject(tx, activeAccounts(tx), motion, proposal, "motion.error.no_member")
 }
 
 // Describe implements proposals.Kind.
 func (RemoveMember) Describe(proposal models.Proposal, names proposals.Names) models.Message {
-	return aboutMember("motion.remove", names.Subject(proposal))
+	return questionAbout("motion.remove", names.Subject(proposal))
 }
 
 // Waits holds the removal while the member's appeal against an act from before the close is being heard. An appeal
@@ -43,6 +48,6 @@ func (RemoveMember) Enact(tx *database.Tx, proposal models.Proposal) error {
 	return models.IfNotFound(members.Remove(tx, proposal.SubjectID, proposal.ID), proposals.ErrStale)
 }
 
-func accounts(tx *database.Tx) *gorm.DB {
+func activeAccounts(tx *database.Tx) *gorm.DB {
 	return tx.Model(&models.Member{}).Where("state = ?", models.MemberActive)
 }

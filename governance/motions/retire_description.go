@@ -10,6 +10,11 @@ import (
 // RetireDescription says that an accepted description no longer holds. It stays readable, and so does its finding.
 type RetireDescription struct{ Descriptions *descriptions.Service }
 
+// Form offers the accepted descriptions.
+func (RetireDescription) Form(motion *models.Motion) proposals.Form {
+	return aboutDescription(motion, "descriptions.version_id", models.StandingAccepted)
+}
+
 // Validate freezes the version in force, which must be accepted.
 func (RetireDescription) Validate(tx *database.Tx, actor models.Actor, motion models.Motion, proposal *models.Proposal) error {
 	description, err := findDescription(tx, actor, motion)

@@ -1,14 +1,25 @@
 package motions
 
 import (
+	"gorm.io/gorm"
+
 	"auditorium/governance/findings"
 	"auditorium/governance/proposals"
 	"auditorium/internal/database"
 	"auditorium/models"
+	"auditorium/policies"
 )
 
 // WithdrawFinding takes a finding down here, and asks other servers to delete it.
 type WithdrawFinding struct{ Findings *findings.Service }
+
+// Form offers the community's own findings.
+func (WithdrawFinding) Form(motion *models.Motion) proposals.Form {
+	return proposals.Form{Subject: proposals.Reference("finding", &motion.Finding), Eligible: func(tx *database.Tx, _ models.Actor) *gorm.DB {
+		return policies.Findings(tx).Select("findings.id, v.title AS name").Joins("JOIN description_versions v ON v.id = findings.version_id").
+			Order("findings.created_at DESC").Limit(maxOffered)
+	}}
+}
 
 // Validate accepts only a finding of this community's that still stands.
 func (WithdrawFinding) Validate(tx *database.Tx, _ models.Actor, motion models.Motion, proposal *models.Proposal) error {

@@ -32,7 +32,7 @@ func (s *Service) Advance(ctx context.Context) error {
 }
 
 func due(tx *database.Tx) *gorm.DB {
-	return unsettled(tx).Where("COALESCE(effective_at, remind_at, closes_at) <= ?", tx.Now)
+	return underWay(tx).Where("COALESCE(effective_at, remind_at, closes_at) <= ?", tx.Now)
 }
 
 // waits reports whether a passed proposal is held back by its kind.
@@ -53,7 +53,7 @@ func (s *Service) advance(tx *database.Tx, id models.ID) error {
 		return s.enactLater(tx, proposal)
 	case tx.Now.Before(proposal.ClosesAt):
 		proposal.RemindAt = nil
-		return saveAndTell(tx, proposal, models.NoticeVoteClosing)
+		return saveAndNotifyVoters(tx, proposal, models.NoticeVoteClosing)
 	}
 	if err := extendIfShort(tx, &proposal); err != nil || tx.Now.Before(proposal.ClosesAt) {
 		return err
@@ -63,13 +63,13 @@ func (s *Service) advance(tx *database.Tx, id models.ID) error {
 
 // extendIfShort counts from now, so that time when the server was down is not taken from the voters.
 func extendIfShort(tx *database.Tx, proposal *models.Proposal) error {
-	cast, err := database.Count(seats(tx, proposal.ID).Where("choice <> ''"))
+	cast, err := database.Count(votersOf(tx, proposal.ID).Where("choice <> ''"))
 	if err != nil || cast >= proposal.Quorum || proposal.Extended {
 		return err
 	}
 	proposal.Extended = true
 	schedule(proposal, tx.Now)
-	if err := saveAndTell(tx, *proposal, models.NoticeVoteExtended); err != nil {
+	if err := saveAndNotifyVoters(tx, *proposal, models.NoticeVoteExtended); err != nil {
 		return err
 	}
 	return ledger.Append(tx, models.EntryProposalExtended, "", proposal.ID, nil)
@@ -81,22 +81,22 @@ func (s *Service) enactLater(tx *database.Tx, proposal models.Proposal) error {
 	case err != nil:
 		return err
 	case proposal.State == models.ProposalStale:
-		return tell(tx, policies.Members(tx), "id", proposal, models.NoticeVoteStale)
+		return notifyAbout(tx, policies.Members(tx), "id", proposal, models.NoticeVoteStale)
 	case proposal.EnactedAt != nil:
-		return tell(tx, policies.Members(tx), "id", proposal, models.NoticeVoteEnacted)
+		return notifyAbout(tx, policies.Members(tx), "id", proposal, models.NoticeVoteEnacted)
 	}
 	return nil
 }
 
-// saveAndTell tells the whole electorate alike: a notice to only those who have not voted would record who has.
-func saveAndTell(tx *database.Tx, proposal models.Proposal, kind models.NoticeKind) error {
+// saveAndNotifyVoters tells the whole electorate alike: a notice to only those who have not voted would record who has.
+func saveAndNotifyVoters(tx *database.Tx, proposal models.Proposal, kind models.NoticeKind) error {
 	if err := tx.Save(&proposal).Error; err != nil {
 		return err
 	}
-	return tell(tx, seats(tx, proposal.ID), "member_id", proposal, kind)
+	return notifyAbout(tx, votersOf(tx, proposal.ID), "member_id", proposal, kind)
 }
 
-func tell(tx *database.Tx, people *gorm.DB, column string, about models.Proposal, kind models.NoticeKind) error {
+func notifyAbout(tx *database.Tx, people *gorm.DB, column string, about models.Proposal, kind models.NoticeKind) error {
 	ids, err := database.Column[models.ID](people, column)
 	if err != nil {
 		return err

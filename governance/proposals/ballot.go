@@ -26,7 +26,7 @@ func (s *Service) Cast(ctx context.Context, actor models.Actor, id models.ID, vo
 		if err != nil {
 			return models.Ballot{}, err
 		}
-		voter, err := database.One[models.Voter](seats(tx, id).Where("member_id = ?", actor.ID))
+		voter, err := database.One[models.Voter](votersOf(tx, id).Where("member_id = ?", actor.ID))
 		if err != nil {
 			return models.Ballot{}, models.IfNotFound(err, models.Forbidden(models.Named("proposal.error.not_among", proposal.DecidedBy)))
 		}
@@ -37,7 +37,7 @@ func (s *Service) Cast(ctx context.Context, actor models.Actor, id models.ID, vo
 		if err := tx.Save(&voter).Error; err != nil {
 			return models.Ballot{}, err
 		}
-		waiting, err := database.Exists(seats(tx, id).Where("choice = ''"))
+		waiting, err := database.Exists(votersOf(tx, id).Where("choice = ''"))
 		if err == nil && !waiting {
 			err = s.close(tx, proposal)
 		}
@@ -99,7 +99,7 @@ func findClosed(tx *database.Tx, actor models.Actor, id models.ID) (models.Propo
 	return proposal, err
 }
 
-func seats(tx *database.Tx, proposal models.ID) *gorm.DB {
+func votersOf(tx *database.Tx, proposal models.ID) *gorm.DB {
 	return tx.Model(&models.Voter{}).Where("proposal_id = ?", proposal)
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 func (s *Service) close(tx *database.Tx, proposal models.Proposal) error {
-	voters, err := database.All[models.Voter](seats(tx, proposal.ID).Where("choice <> ''"))
+	voters, err := database.All[models.Voter](votersOf(tx, proposal.ID).Where("choice <> ''"))
 	if err != nil {
 		return err
 	}
@@ -38,13 +38,13 @@ func (s *Service) close(tx *database.Tx, proposal models.Proposal) error {
 			proposal.EffectiveAt = &tx.Now
 		}
 	}
-	if err := tell(tx, seats(tx, proposal.ID), "member_id", proposal, models.NoticeVoteResult); err != nil {
+	if err := notifyAbout(tx, votersOf(tx, proposal.ID), "member_id", proposal, models.NoticeVoteResult); err != nil {
 		return err
 	}
-	if err := dissolve(tx, proposal); err != nil {
+	if err := unlinkVoters(tx, proposal); err != nil {
 		return err
 	}
-	if err := s.relabel(tx, proposal); err != nil {
+	if err := s.reannounceFinding(tx, proposal); err != nil {
 		return err
 	}
 	err = ledger.Append(tx, models.EntryProposalClosed, "", proposal.ID, closingDetails(proposal.Election, result, ballots))
@@ -63,7 +63,7 @@ func (s *Service) enact(tx *database.Tx, proposal *models.Proposal) error {
 	switch err := s.Kinds[proposal.Kind].Enact(tx, *proposal); {
 	case errors.Is(err, ErrStale):
 		entry, proposal.State = models.EntryProposalStale, models.ProposalStale
-		if err := s.relabel(tx, *proposal); err != nil {
+		if err := s.reannounceFinding(tx, *proposal); err != nil {
 			return err
 		}
 	case err != nil:
@@ -78,8 +78,8 @@ func (s *Service) enact(tx *database.Tx, proposal *models.Proposal) error {
 	return ledger.Append(tx, entry, "", proposal.ID, nil)
 }
 
-// relabel has a finding announced again when a vote on its version is decided, as it carries those results, won or lost.
-func (s *Service) relabel(tx *database.Tx, proposal models.Proposal) error {
+// reannounceFinding has a finding announced again when a vote on its version is decided, as it carries those results, won or lost.
+func (s *Service) reannounceFinding(tx *database.Tx, proposal models.Proposal) error {
 	finding, err := database.One[models.Finding](policies.Findings(tx).Where("findings.version_id = ?", proposal.Matter.Version))
 	if err != nil {
 		return models.IfNotFound(err, nil)
@@ -87,11 +87,11 @@ func (s *Service) relabel(tx *database.Tx, proposal models.Proposal) error {
 	return s.Jobs.PublicChanged(tx, models.PublicChange{Description: finding.DescriptionID})
 }
 
-// dissolve saves a proposal that has ended, and destroys every link between its ballots and its members.
-func dissolve(tx *database.Tx, proposal models.Proposal) error {
+// unlinkVoters saves a proposal that has ended, and destroys every link between its ballots and its members.
+func unlinkVoters(tx *database.Tx, proposal models.Proposal) error {
 	proposal.RemindAt, proposal.Election.Announced = nil, nil
 	if err := tx.Save(&proposal).Error; err != nil {
 		return err
 	}
-	return seats(tx, proposal.ID).Delete(&models.Voter{}).Error
+	return votersOf(tx, proposal.ID).Delete(&models.Voter{}).Error
 }

@@ -45,7 +45,7 @@ func (s *Service) Stand(ctx context.Context, actor models.Actor, id models.ID, c
 		if proposal.Kind != models.ElectModerators {
 			return Proposal{}, models.Conflict(models.Msg("proposal.error.not_an_election"))
 		}
-		if _, err := database.One[models.Voter](seats(tx, id).Where("member_id = ?", actor.ID)); err != nil {
+		if _, err := database.One[models.Voter](votersOf(tx, id).Where("member_id = ?", actor.ID)); err != nil {
 			return Proposal{}, models.IfNotFound(err, models.Forbidden(models.Named("proposal.error.not_among", proposal.DecidedBy)))
 		}
 		switch candidates := proposal.Election.Candidates; {
@@ -68,7 +68,7 @@ func announceOnce(tx *database.Tx, proposal models.Proposal, candidate models.ID
 		return tx.Save(&proposal).Error
 	}
 	proposal.Election.Announced = append(proposal.Election.Announced, candidate)
-	return saveAndTell(tx, proposal, models.NoticeCandidate)
+	return saveAndNotifyVoters(tx, proposal, models.NoticeCandidate)
 }
 
 // CallElection opens an election when the community has no moderator, and none is being chosen.
@@ -96,7 +96,7 @@ func needsElection(tx *database.Tx) (bool, error) {
 	if served, err := database.Exists(policies.Moderators(tx)); err != nil || served {
 		return false, err
 	}
-	if underWay, err := database.Exists(unsettled(tx).Where("kind = ?", models.ElectModerators)); err != nil || underWay {
+	if electing, err := database.Exists(underWay(tx).Where("kind = ?", models.ElectModerators)); err != nil || electing {
 		return false, err
 	}
 	return database.Exists(policies.Members(tx))

@@ -12,7 +12,7 @@ type Names struct {
 	versions map[models.ID]models.DescriptionVersion
 }
 
-func lookUp(tx *database.Tx, viewer models.Actor, rows []models.Proposal) (n Names, err error) {
+func loadNames(tx *database.Tx, viewer models.Actor, rows []models.Proposal) (n Names, err error) {
 	var people, versions []models.ID
 	for _, row := range rows {
 		people, versions = append(people, row.ProposerID, row.SubjectID), append(versions, row.Matter.Version)

@@ -58,14 +58,14 @@ func (s *Service) Open(tx *database.Tx, rules *policies.Rules, proposer models.A
 	if err := refuseDuplicate(tx, proposal); err != nil {
 		return proposal, err
 	}
-	electorate, err := freeze(tx, rules, &proposal)
+	electorate, err := freezeTerms(tx, rules, &proposal)
 	if err != nil {
 		return proposal, err
 	}
 	if err := tx.Create(&proposal).Error; err != nil {
 		return proposal, err
 	}
-	if err := seat(tx, proposal, electorate); err != nil {
+	if err := enrolVoters(tx, proposal, electorate); err != nil {
 		return proposal, err
 	}
 	details, err := openingDetails(proposal)
@@ -75,14 +75,14 @@ func (s *Service) Open(tx *database.Tx, rules *policies.Rules, proposer models.A
 	return proposal, ledger.Append(tx, models.EntryProposalOpened, proposer.ID, proposal.ID, details)
 }
 
-// unsettled selects the proposals that are open, or have passed and not yet taken effect.
-func unsettled(tx *database.Tx) *gorm.DB {
+// underWay selects the proposals that are open, or have passed and not yet taken effect.
+func underWay(tx *database.Tx) *gorm.DB {
 	return tx.Model(&models.Proposal{}).Where("(state = ? OR (state = ? AND enacted_at IS NULL))", models.ProposalOpen, models.ProposalPassed)
 }
 
 // sameQuestion never finds an amendment, as it has no subject.
 func sameQuestion(tx *database.Tx, kind models.ProposalKind, subject models.ID) *gorm.DB {
-	same := unsettled(tx).Where("kind = ?", kind)
+	same := underWay(tx).Where("kind = ?", kind)
 	if kind == models.ElectModerators {
 		return same
 	}
@@ -97,8 +97,8 @@ func refuseDuplicate(tx *database.Tx, proposal models.Proposal) error {
 	return err
 }
 
-// freeze fixes the proposal's rule, quorum and deadline, and returns its electorate.
-func freeze(tx *database.Tx, rules *policies.Rules, proposal *models.Proposal) ([]models.ID, error) {
+// freezeTerms fixes the proposal's rule, quorum and deadline, and returns its electorate.
+func freezeTerms(tx *database.Tx, rules *policies.Rules, proposal *models.Proposal) ([]models.ID, error) {
 	decisions := []charter.Decision{rules.Decisions[proposal.Kind]}
 	if proposal.Kind == models.AcceptDescription && proposal.Matter.Publish {
 		if !rules.AcceptsAndPublishes() {
@@ -148,7 +148,7 @@ func electorateOf(tx *database.Tx, deciders models.Deciders) (electorate, error)
 	return e, err
 }
 
-func seat(tx *database.Tx, proposal models.Proposal, electorate []models.ID) error {
+func enrolVoters(tx *database.Tx, proposal models.Proposal, electorate []models.ID) error {
 	voters := lists.Map(electorate, func(member models.ID) models.Voter { return models.Voter{ProposalID: proposal.ID, MemberID: member} })
 	if err := database.CreateAll(tx, voters); err != nil {
 		return err

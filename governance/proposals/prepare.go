@@ -3,16 +3,13 @@ package proposals
 import (
 	"context"
 
-	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"auditorium/internal/database"
 	"auditorium/internal/i18n"
 	"auditorium/models"
-	"auditorium/policies"
+	"auditorium/policies/charter"
 )
-
-// maxOffered bounds the descriptions and findings on offer. An older one is proposed from its own page.
-const maxOffered = 200
 
 // Intent is a vote that someone is thinking of opening.
 type Intent struct {
@@ -28,6 +25,11 @@ type Preparation struct {
 	UnderWay models.ID           `json:"under_way,omitempty" doc:"A vote on the same question that has not been settled."`
 	// CanPublish is set where accepting a description and publishing it may be one vote.
 	CanPublish bool `json:"can_publish,omitempty"`
+
+	// Publishes is set where the vote can publish a finding.
+	Publishes bool `json:"-"`
+	// Charter decides which of the form's fields are asked.
+	Charter charter.Charter `json:"-"`
 }
 
 // Subject is a description, finding or member that a vote could be about.
@@ -46,13 +48,16 @@ func (s *Service) Prepare(ctx context.Context, actor models.Actor, intent Intent
 	if _, known := s.Kinds[kind]; !known {
 		return Preparation{}, models.NotFound()
 	}
+	form := s.FormOf(models.Motion{Kind: kind})
 	p := Preparation{
-		Kind: kind, Rule: i18n.M(ctx, rules.Decisions[kind].Sentence(kind)),
+		Kind: kind, Rule: i18n.M(ctx, rules.Decisions[kind].Sentence(kind)), Charter: rules.Charter,
 		CanPublish: kind == models.AcceptDescription && rules.AcceptsAndPublishes(),
+		Publishes:  form.Publishes != nil && form.Publishes(rules.Charter),
 	}
-	if query, id := subjects(tx, actor, kind); query != nil {
+	if form.Eligible != nil {
+		query := form.Eligible(tx, actor)
 		if intent.Subject != "" {
-			query = query.Where(id+" = ?", intent.Subject)
+			query = query.Where(clause.Eq{Column: clause.Column{Table: clause.CurrentTable, Name: "id"}, Value: intent.Subject})
 		}
 		if err := query.Scan(&p.Subjects).Error; err != nil {
 			return p, err
@@ -60,33 +65,4 @@ func (s *Service) Prepare(ctx context.Context, actor models.Actor, intent Intent
 	}
 	p.UnderWay, err = database.Only(database.Column[models.ID](sameQuestion(tx, kind, intent.Subject), "id"))
 	return p, models.IfNotFound(err, nil)
-}
-
-// subjects also names its id column. It is nil for a kind that is not about something from a list.
-func subjects(tx *database.Tx, actor models.Actor, kind models.ProposalKind) (query *gorm.DB, id string) {
-	described := func(version string, standings ...models.Standing) (*gorm.DB, string) {
-		return policies.Descriptions(tx, actor).Select("descriptions.id, v.title AS name").
-			Joins("JOIN description_versions v ON v.id = descriptions."+version).Where("v.standing IN ?", standings).
-			Order("descriptions.created_at DESC").Limit(maxOffered), "descriptions.id"
-	}
-	named := func(people *gorm.DB) (*gorm.DB, string) {
-		return people.Select("id, handle AS name").Order("handle_key"), "id"
-	}
-	switch kind {
-	case models.AcceptDescription:
-		return described("latest_version_id", models.StandingOpen, models.StandingMinority, models.StandingRetired)
-	case models.PublishFinding:
-		return described("version_id", models.StandingAccepted, models.StandingMinority)
-	case models.RetireDescription:
-		return described("version_id", models.StandingAccepted)
-	case models.WithdrawFinding:
-		return policies.Findings(tx).Select("findings.id, v.title AS name").Joins("JOIN description_versions v ON v.id = findings.version_id").
-			Order("findings.created_at DESC").Limit(maxOffered), "findings.id"
-	case models.RecallModerator:
-		return named(policies.Moderators(tx))
-	case models.RemoveMember:
-		return named(tx.Model(&models.Member{}).Where("state = ?", models.MemberActive))
-	default:
-		return nil, ""
-	}
 }

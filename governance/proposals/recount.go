@@ -61,7 +61,7 @@ func auditOne(tx *database.Tx, id models.ID) ([]models.Message, error) {
 	opening, err := openingDetails(proposal)
 	a.expect(models.EntryProposalOpened, true)
 	a.compare(models.EntryProposalOpened, "ledger.fault.stored", opening)
-	a.checkCourse()
+	a.checkEntriesMatchState()
 	if a.has(models.EntryProposalClosed) {
 		a.checkCount(ballots)
 	} else if len(ballots) > 0 {
@@ -82,7 +82,7 @@ func (a *audit) expect(kind models.EntryKind, expected bool) {
 	}
 }
 
-func (a *audit) checkCourse() {
+func (a *audit) checkEntriesMatchState() {
 	state := a.proposal.State
 	a.expect(models.EntryProposalExtended, a.proposal.Extended)
 	a.expect(models.EntryProposalWithdrawn, state == models.ProposalWithdrawn)
@@ -107,13 +107,13 @@ func (a *audit) checkCount(ballots []models.Ballot) {
 	}
 	a.compare(models.EntryProposalClosed, "ledger.fault.stored", closingDetails(p.Election, stored, nil))
 	if digest := a.entries[models.EntryProposalClosed].Details[ballotsDetail]; digest != tally.Digest(ballots) {
-		a.blame(ballots, digest)
+		a.nameChangedBallot(ballots, digest)
 	}
 	a.compare(models.EntryProposalClosed, "ledger.fault.recount", closingDetails(p.Election, tally.Close(p, ballots), nil))
 }
 
-// blame names the ballot at fault, where undoing a single change gives the list that the ledger hashed.
-func (a *audit) blame(ballots []models.Ballot, digest string) {
+// nameChangedBallot names the ballot at fault, where undoing a single change gives the list that the ledger hashed.
+func (a *audit) nameChangedBallot(ballots []models.Ballot, digest string) {
 	for i, ballot := range ballots {
 		with := func(replacement ...models.Ballot) bool {
 			return tally.Digest(slices.Concat(ballots[:i], replacement, ballots[i+1:])) == digest
@@ -122,7 +122,7 @@ func (a *audit) blame(ballots []models.Ballot, digest string) {
 			a.fault("ledger.fault.ballot_added", "receipt", string(ballot.Receipt))
 			return
 		}
-		if slices.ContainsFunc(alternatives(ballot, a.proposal.Election), func(b models.Ballot) bool { return with(b) }) {
+		if slices.ContainsFunc(oneChangeAway(ballot, a.proposal.Election), func(b models.Ballot) bool { return with(b) }) {
 			a.fault("ledger.fault.ballot_changed", "receipt", string(ballot.Receipt))
 			return
 		}
@@ -130,8 +130,8 @@ func (a *audit) blame(ballots []models.Ballot, digest string) {
 	a.fault("ledger.fault.ballots")
 }
 
-// alternatives are the ballots that differ from this one by its choice, or by one candidate.
-func alternatives(ballot models.Ballot, election models.Election) []models.Ballot {
+// oneChangeAway are the ballots that differ from this one by its choice, or by one candidate.
+func oneChangeAway(ballot models.Ballot, election models.Election) []models.Ballot {
 	var others []models.Ballot
 	for _, choice := range models.Choices() {
 		others = append(others, models.Ballot{Receipt: ballot.Receipt, Choice: choice, Approved: ballot.Approved})

@@ -37,7 +37,7 @@ type Statement struct {
 // Discuss adds a remark, before the close or after it.
 func (s *Service) Discuss(ctx context.Context, actor models.Actor, id models.ID, draft RemarkDraft) (Remark, error) {
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Remark, error) {
-		proposal, err := findToSpeak(tx, actor, id, mayRemark)
+		proposal, err := findForRemark(tx, actor, id, mayRemark)
 		if err != nil {
 			return Remark{}, err
 		}
@@ -53,8 +53,8 @@ func (s *Service) Discuss(ctx context.Context, actor models.Actor, id models.ID,
 	})
 }
 
-// findToSpeak is the proposal, if the actor is a member whom the rule lets speak on it.
-func findToSpeak(tx *database.Tx, actor models.Actor, id models.ID, may func(models.Actor, models.Proposal) error) (models.Proposal, error) {
+// findForRemark is the proposal, if the actor is a member whom the rule lets speak on it.
+func findForRemark(tx *database.Tx, actor models.Actor, id models.ID, may func(models.Actor, models.Proposal) error) (models.Proposal, error) {
 	if err := policies.RequireMember(actor); err != nil {
 		return models.Proposal{}, err
 	}
@@ -77,13 +77,13 @@ func mayRemark(actor models.Actor, proposal models.Proposal) error {
 // Conclude states the outcome of a vote that is over. A later statement stands in place of an earlier one.
 func (s *Service) Conclude(ctx context.Context, actor models.Actor, id models.ID, statement Statement) (Remark, error) {
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Remark, error) {
-		proposal, err := findToSpeak(tx, actor, id, mayConclude)
+		proposal, err := findForRemark(tx, actor, id, mayConclude)
 		if err != nil {
 			return Remark{}, err
 		}
 		stated, err := database.Exists(tx.Model(&models.Remark{}).Where("proposal_id = ? AND outcome", id))
 		if err == nil && !stated {
-			err = tell(tx, policies.Members(tx).Where("id <> ?", actor.ID), "id", proposal, models.NoticeOutcome)
+			err = notifyAbout(tx, policies.Members(tx).Where("id <> ?", actor.ID), "id", proposal, models.NoticeOutcome)
 		}
 		if err != nil {
 			return Remark{}, err

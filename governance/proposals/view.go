@@ -86,7 +86,7 @@ func Find(tx *database.Tx, actor models.Actor, id models.ID) (models.Proposal, e
 
 // Views shows records that came through policies.Proposals, in a number of queries that does not depend on how many there are.
 func (s *Service) Views(tx *database.Tx, actor models.Actor, rows []models.Proposal) ([]Proposal, error) {
-	names, err := lookUp(tx, actor, rows)
+	names, err := loadNames(tx, actor, rows)
 	if err != nil {
 		return nil, err
 	}
@@ -96,20 +96,20 @@ func (s *Service) Views(tx *database.Tx, actor models.Actor, rows []models.Propo
 	}
 	views := make([]Proposal, len(rows))
 	for i, row := range rows {
-		seat, seated := own[row.ID]
+		voter, canVote := own[row.ID]
 		view := Proposal{
 			ID: row.ID, URL: s.Site.URL(models.ProposalPath(row.ID)), Kind: row.Kind, State: row.State,
 			Question: i18n.M(tx.Context(), s.Kinds[row.Kind].Describe(row, names)), Proposer: names.handles[row.ProposerID], Mine: row.ProposerID == actor.ID,
 			Subject: row.SubjectID, Publish: row.Matter.Publish, Charter: row.Matter.Charter, CharterVersion: row.Matter.CharterVersion,
-			DecidedBy: row.DecidedBy, Rule: row.Rule, Quorum: row.Quorum, Electorate: row.Electorate, CanVote: seated,
+			DecidedBy: row.DecidedBy, Rule: row.Rule, Quorum: row.Quorum, Electorate: row.Electorate, CanVote: canVote,
 			OpenedAt: row.CreatedAt, ClosesAt: row.ClosesAt, Extended: row.Extended,
 			ClosedAt: row.ClosedAt, EffectiveAt: row.EffectiveAt, EnactedAt: row.EnactedAt,
 		}
 		if policies.Readable(row.Moderation, models.Authorship{AuthorID: row.ProposerID}, actor) {
 			view.Reason = row.Reason
 		}
-		if seat.Choice != "" {
-			view.Ballot = new(ballotOf(seat))
+		if voter.Choice != "" {
+			view.Ballot = new(ballotOf(voter))
 		}
 		if row.State != models.ProposalOpen && row.State != models.ProposalWithdrawn {
 			view.Totals = &row.Totals

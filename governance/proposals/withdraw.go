@@ -19,7 +19,7 @@ func (s *Service) Withdraw(ctx context.Context, actor models.Actor, id models.ID
 			return Proposal{}, err
 		}
 		proposal.State, proposal.ClosedAt = models.ProposalWithdrawn, &tx.Now
-		if err := dissolve(tx, proposal); err != nil {
+		if err := unlinkVoters(tx, proposal); err != nil {
 			return Proposal{}, err
 		}
 		if err := ledger.Append(tx, models.EntryProposalWithdrawn, actor.ID, id, nil); err != nil {

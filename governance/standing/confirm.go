@@ -46,7 +46,7 @@ func (s *Service) Confirm(ctx context.Context, actor models.Actor, id models.ID)
 		if err := giveNotice(tx, version, time.Duration(rules.Minority.Notice)); err != nil {
 			return Status{}, err
 		}
-		return s.advanced(tx, actor, id)
+		return s.statusAfterDueSteps(tx, actor, id)
 	})
 }
 
@@ -70,11 +70,11 @@ func (s *Service) Unconfirm(ctx context.Context, actor models.Actor, id models.I
 		if err := s.Descriptions.Confirm(tx, backing, false); err != nil {
 			return Status{}, err
 		}
-		return s.advanced(tx, actor, id)
+		return s.statusAfterDueSteps(tx, actor, id)
 	})
 }
 
-func (s *Service) advanced(tx *database.Tx, actor models.Actor, id models.ID) (Status, error) {
+func (s *Service) statusAfterDueSteps(tx *database.Tx, actor models.Actor, id models.ID) (Status, error) {
 	if err := takeSteps(tx, s.duePublications); err != nil {
 		return Status{}, err
 	}

@@ -12,8 +12,8 @@ import (
 	"auditorium/policies/charter"
 )
 
-// grace is how long a minority's finding stands without enough backers.
-const grace = 7 * 24 * time.Hour
+// gracePeriod is how long a minority's finding stands without enough backers.
+const gracePeriod = 7 * 24 * time.Hour
 
 // AdvanceMinorities is the sweep that recounts backers, publishes when a notice ends, and withdraws what has lost its backers.
 func (s *Service) AdvanceMinorities(ctx context.Context) error {
@@ -68,19 +68,19 @@ func (s *Service) duePublications(tx *database.Tx) ([]step, error) {
 	var steps []step
 	for version, finding := range m.findings {
 		if !m.publications[version].Published {
-			steps = append(steps, func(tx *database.Tx) error { return follow(tx, finding) })
+			steps = append(steps, func(tx *database.Tx) error { return trackVotedFinding(tx, finding) })
 		}
 	}
 	for _, p := range m.publications {
-		if next := s.next(m, p, tx.Now); next != nil {
+		if next := s.dueStep(m, p, tx.Now); next != nil {
 			steps = append(steps, func(tx *database.Tx) error { return next(tx, p) })
 		}
 	}
 	return steps, err
 }
 
-// next is what is due for one publication, or nil.
-func (s *Service) next(m minorities, p models.MinorityPublication, now time.Time) func(*database.Tx, models.MinorityPublication) error {
+// dueStep is what is due for one publication, or nil.
+func (s *Service) dueStep(m minorities, p models.MinorityPublication, now time.Time) func(*database.Tx, models.MinorityPublication) error {
 	_, stands := m.findings[p.VersionID]
 	version := m.versions[p.VersionID]
 	if !p.Published {
@@ -95,7 +95,7 @@ func (s *Service) next(m minorities, p models.MinorityPublication, now time.Time
 	}
 	switch lapses := lapsesAt(version); {
 	case !stands: // It has been accepted, or another version has taken its place.
-		return s.end
+		return s.endPublication
 	case lapses != nil && !now.Before(*lapses):
 		return s.withdraw
 	case version.Standing == models.StandingMinority && m.released[p.VersionID] > 0:
@@ -111,11 +111,11 @@ func lapsesAt(version models.DescriptionVersion) *time.Time {
 	if version.Standing != models.StandingOpen || version.LapsedAt == nil {
 		return nil
 	}
-	return new(version.LapsedAt.Add(grace))
+	return new(version.LapsedAt.Add(gracePeriod))
 }
 
-// follow holds a minority's finding that a vote published to the same need for backers as any other.
-func follow(tx *database.Tx, finding models.Finding) error {
+// trackVotedFinding holds a minority's finding that a vote published to the same need for backers as any other.
+func trackVotedFinding(tx *database.Tx, finding models.Finding) error {
 	threshold, err := descriptions.Threshold(tx)
 	if err != nil {
 		return err
@@ -139,7 +139,7 @@ func (s *Service) callOff(tx *database.Tx, p models.MinorityPublication) error {
 	if err := ledger.Append(tx, models.EntryMinorityCalledOff, "", p.DescriptionID, ledger.Details{"version": string(p.VersionID)}); err != nil {
 		return err
 	}
-	return s.end(tx, p)
+	return s.endPublication(tx, p)
 }
 
 func (s *Service) withdraw(tx *database.Tx, p models.MinorityPublication) error {
@@ -151,11 +151,11 @@ func (s *Service) withdraw(tx *database.Tx, p models.MinorityPublication) error 
 	if err := models.IfNotFound(err, nil); err != nil {
 		return err
 	}
-	return s.end(tx, p)
+	return s.endPublication(tx, p)
 }
 
-// end returns a version to the threshold of the day.
-func (s *Service) end(tx *database.Tx, p models.MinorityPublication) error {
+// endPublication returns a version to the threshold of the day.
+func (s *Service) endPublication(tx *database.Tx, p models.MinorityPublication) error {
 	if err := tx.Delete(&p).Error; err != nil {
 		return err
 	}

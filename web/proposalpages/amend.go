@@ -71,32 +71,32 @@ func (p CharterPages) Review(r *page.Request, patch json.RawMessage) error {
 	return r.Render(reviewPage(review{Preview: preview, patch: patch, rule: preparation.Rule}))
 }
 
-// cluster is settings that stand together in the form, under a heading if they have one.
-type cluster struct {
+// settingGroup is settings that stand together in the form, under a heading if they have one.
+type settingGroup struct {
 	heading  models.Message
 	settings []charter.Setting
 }
 
-func clustersOf(settings []charter.Setting, section charter.Section) []cluster {
-	var clusters []cluster
+func groupSettings(settings []charter.Setting, section charter.Section) []settingGroup {
+	var groups []settingGroup
 	for _, setting := range settings {
 		if setting.Path.Section() != section {
 			continue
 		}
-		if len(clusters) == 0 || !models.Same(clusters[len(clusters)-1].heading, setting.Group) {
-			clusters = append(clusters, cluster{heading: setting.Group})
+		if len(groups) == 0 || !models.Same(groups[len(groups)-1].heading, setting.Group) {
+			groups = append(groups, settingGroup{heading: setting.Group})
 		}
-		last := &clusters[len(clusters)-1]
+		last := &groups[len(groups)-1]
 		last.settings = append(last.settings, setting)
 	}
-	return clusters
+	return groups
 }
 
 // refused reports whether the page shows a problem with one of the settings, whose fold must then be open.
-func refused(ctx context.Context, clusters ...cluster) bool {
+func refused(ctx context.Context, groups ...settingGroup) bool {
 	refusal := ui.Current(ctx).Refusal
 	return refusal != nil && slices.ContainsFunc(refusal.Fields, func(problem models.FieldError) bool {
-		return slices.ContainsFunc(clusters, func(c cluster) bool {
+		return slices.ContainsFunc(groups, func(c settingGroup) bool {
 			return slices.ContainsFunc(c.settings, func(s charter.Setting) bool { return s.Path.Field() == problem.Field })
 		})
 	})

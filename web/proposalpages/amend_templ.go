@@ -53,7 +53,7 @@ func amendPage(base charters.Version, open charter.Section) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(belowSetting(ui.Page{Title: "charter.amend", Lede: "charter.amend.lede"})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(underCharter(ui.Page{Title: "charter.amend", Lede: "charter.amend.lede"})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -209,7 +209,7 @@ func reviewPage(r review) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(belowSetting(ui.Page{Title: "charter.amend.review", Lede: "charter.amend.review.lede"})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(underCharter(ui.Page{Title: "charter.amend.review", Lede: "charter.amend.review.lede"})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -258,7 +258,7 @@ func settingsForm(filled charters.Version, open charter.Section) templ.Component
 				return templ_7745c5c3_Err
 			}
 			for _, section := range charter.Sections() {
-				clusters := clustersOf(settings, section)
+				groups := groupSettings(settings, section)
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<details class=\"fold charter-part\" id=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -276,7 +276,7 @@ func settingsForm(filled charters.Version, open charter.Section) templ.Component
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if section == open || refused(ctx, clusters...) {
+				if section == open || refused(ctx, groups...) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, " open")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -299,8 +299,8 @@ func settingsForm(filled charters.Version, open charter.Section) templ.Component
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				for _, c := range clusters {
-					templ_7745c5c3_Err = clusterFields(c).Render(ctx, templ_7745c5c3_Buffer)
+				for _, c := range groups {
+					templ_7745c5c3_Err = groupFields(c).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -328,7 +328,7 @@ func settingsForm(filled charters.Version, open charter.Section) templ.Component
 	})
 }
 
-func clusterFields(c cluster) templ.Component {
+func groupFields(c settingGroup) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -454,7 +454,7 @@ func inputs(settings []charter.Setting) templ.Component {
 	})
 }
 
-func belowSetting(p ui.Page) ui.Page {
+func underCharter(p ui.Page) ui.Page {
 	p.Section, p.Back = "/community", ui.Link{Label: "charter", URL: "/charter"}
 	return p
 }

@@ -119,7 +119,7 @@ func ballot(v vote) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if v.Ballot.Choice == models.ChoiceNo && v.invitesDissent() {
-				templ_7745c5c3_Err = differently(v).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = dissentInvitation(v).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -321,7 +321,7 @@ func candidates(e proposals.Election) templ.Component {
 	})
 }
 
-func differently(v vote) templ.Component {
+func dissentInvitation(v vote) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

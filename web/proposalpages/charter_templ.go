@@ -656,7 +656,7 @@ func historyPage(history []charters.Revision) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(belowSetting(ui.Page{Title: "charter.history.title", Lede: "charter.history.lede"})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(underCharter(ui.Page{Title: "charter.history.title", Lede: "charter.history.lede"})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -39,11 +39,11 @@ func Difference(d charters.Difference) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = side("charter-before", "charter.change.before", change.Before).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = clauseBox("charter-before", "charter.change.before", change.Before).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = side("charter-after", "charter.change.after", change.After).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = clauseBox("charter-after", "charter.change.after", change.After).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -117,7 +117,7 @@ func Difference(d charters.Difference) templ.Component {
 	})
 }
 
-func side(class string, label models.Key, clause charters.Clause) templ.Component {
+func clauseBox(class string, label models.Key, clause charters.Clause) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -16,10 +16,9 @@ import (
 	"auditorium/models"
 	"auditorium/web/findingpages"
 	"auditorium/web/ui"
-	"cmp"
 )
 
-func kindsPage() templ.Component {
+func kindsPage(kinds []models.ProposalKind) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -60,30 +59,28 @@ func kindsPage() templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				for _, kind := range models.ProposalKinds() {
-					if kind != models.AdmitMember && kind != models.RecogniseSpeaker {
-						templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
-							templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
-							templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
-							if !templ_7745c5c3_IsBuffer {
-								defer func() {
-									templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
-									if templ_7745c5c3_Err == nil {
-										templ_7745c5c3_Err = templ_7745c5c3_BufErr
-									}
-								}()
-							}
-							ctx = templ.InitializeContext(ctx)
-							templ_7745c5c3_Err = ui.Hint(titleOf(kind)+".hint").Render(ctx, templ_7745c5c3_Buffer)
-							if templ_7745c5c3_Err != nil {
-								return templ_7745c5c3_Err
-							}
-							return nil
-						})
-						templ_7745c5c3_Err = ui.Item(i18n.E(ctx, "proposal.kind", kind), newPath+"?kind="+string(kind)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+				for _, kind := range kinds {
+					templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+						templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+						templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+						if !templ_7745c5c3_IsBuffer {
+							defer func() {
+								templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+								if templ_7745c5c3_Err == nil {
+									templ_7745c5c3_Err = templ_7745c5c3_BufErr
+								}
+							}()
+						}
+						ctx = templ.InitializeContext(ctx)
+						templ_7745c5c3_Err = ui.Hint(titleOf(kind)+".hint").Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
+						return nil
+					})
+					templ_7745c5c3_Err = ui.Item(i18n.E(ctx, "proposal.kind", kind), newPath+"?kind="+string(kind)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
 					}
 				}
 				return nil
@@ -94,7 +91,7 @@ func kindsPage() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(below(ui.Page{Title: "proposal.new", Lede: "proposal.new.lede"})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(underVotes(ui.Page{Title: "proposal.new", Lede: "proposal.new.lede"})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -145,7 +142,7 @@ func nothingPage(kind models.ProposalKind) templ.Component {
 	})
 }
 
-func subjectsPage(p proposals.Preparation) templ.Component {
+func subjectsPage(name string, p proposals.Preparation) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -162,7 +159,6 @@ func subjectsPage(p proposals.Preparation) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		name := subjectField(p.Kind)
 		label := models.Named("proposal.new", name).Key
 		templ_7745c5c3_Var8 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -285,17 +281,21 @@ func newPage(d draft) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if d.subject.ID != "" {
-					templ_7745c5c3_Err = ui.Hidden(subjectField(d.motion.Kind), string(d.subject.ID)).Render(ctx, templ_7745c5c3_Buffer)
+				if subject := d.form.Subject; subject.Name != "" {
+					templ_7745c5c3_Err = ui.Hidden(subject.Name, subject.Value).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, " ")
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
+				for _, field := range d.form.Fields {
+					if field.Asked == nil || field.Asked(d.Charter) {
+						templ_7745c5c3_Err = motionField(field).Render(ctx, templ_7745c5c3_Buffer)
+						if templ_7745c5c3_Err != nil {
+							return templ_7745c5c3_Err
+						}
+					}
 				}
-				templ_7745c5c3_Err = particulars(d).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, " ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -329,7 +329,7 @@ func newPage(d draft) templ.Component {
 	})
 }
 
-func particulars(d draft) templ.Component {
+func motionField(f proposals.Field) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -346,38 +346,20 @@ func particulars(d draft) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		switch d.motion.Kind {
-		case models.AcceptDescription:
-			if d.CanPublish {
-				templ_7745c5c3_Err = ui.Radios(ui.Field{Name: "publish", Label: "proposal.new.reach", Value: ui.Checked}, []ui.Choice{
-					{Value: ui.Checked, Label: "proposal.new.reach.publish", Hint: "proposal.new.reach.publish.hint"},
-					{Value: "false", Label: "proposal.new.reach.accept", Hint: "proposal.new.reach.accept.hint"},
-				}).Render(ctx, templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-			}
-		case models.ElectModerators:
-			templ_7745c5c3_Err = ui.Checkbox(ui.Field{Name: "stand", Label: "proposal.new.stand", Hint: "proposal.new.stand.hint"}).Render(ctx, templ_7745c5c3_Buffer)
+		label := models.Named("proposal.new", f.Name).Key
+		switch f.Input {
+		case proposals.InputLine:
+			templ_7745c5c3_Err = ui.TextField(ui.Field{Name: f.Name, Label: label, Hint: label + ".hint", Value: f.Value, Required: f.Required}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case models.SetPeerPolicy:
-			templ_7745c5c3_Err = ui.TextField(ui.Field{Name: "domain", Label: "proposal.new.domain", Hint: "proposal.new.domain.hint", Value: d.motion.Domain, Required: true}).Render(ctx, templ_7745c5c3_Buffer)
+		case proposals.InputCheckbox:
+			templ_7745c5c3_Err = ui.Checkbox(ui.Field{Name: f.Name, Label: label, Hint: label + ".hint"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Radios(ui.Field{Name: "policy", Label: "proposal.new.policy", Value: string(cmp.Or(d.motion.Policy, models.PeerBlocked))},
-				ui.ExplainedChoices("proposal.new.policy", models.PeerPolicies())).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-		case models.RecogniseSpeaker:
-			templ_7745c5c3_Err = ui.Hidden("response", string(d.motion.Response)).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			templ_7745c5c3_Err = ui.TextField(ui.Field{Name: "developer", Label: "proposal.new.developer", Hint: "proposal.new.developer.hint", Value: d.motion.Developer}).Render(ctx, templ_7745c5c3_Buffer)
+		case proposals.InputChoice:
+			templ_7745c5c3_Err = ui.Radios(ui.Field{Name: f.Name, Label: label, Value: f.Value}, ui.ExplainedChoices(label, f.Choices)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -436,7 +418,7 @@ func preview(f findings.Finding) templ.Component {
 func titleOf(kind models.ProposalKind) models.Key { return models.Named("proposal.kind", kind).Key }
 
 func forKind(kind models.ProposalKind) ui.Page {
-	return below(ui.Page{Title: titleOf(kind), Lede: titleOf(kind) + ".hint"})
+	return underVotes(ui.Page{Title: titleOf(kind), Lede: titleOf(kind) + ".hint"})
 }
 
 func subjectChoices(subjects []proposals.Subject) []ui.Choice {

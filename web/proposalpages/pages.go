@@ -64,8 +64,8 @@ func (p Pages) stepDown(r *page.Request) error {
 	return r.Done(listPath, "office.stepped_down")
 }
 
-// below makes p one of the pages under the list of votes.
-func below(p ui.Page) ui.Page {
+// underVotes makes p one of the pages under the list of votes.
+func underVotes(p ui.Page) ui.Page {
 	p.Section = "/community"
 	if p.Back.URL == "" {
 		p.Back = ui.Link{Label: "proposal.list", URL: listPath}

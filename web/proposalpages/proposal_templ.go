@@ -80,7 +80,7 @@ func proposalPage(v vote) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = matter(v).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = matterInQuestion(v).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -148,7 +148,7 @@ func proposalPage(v vote) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(below(ui.Page{Text: v.Question, Meta: byline(v), Wide: true})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(underVotes(ui.Page{Text: v.Question, Meta: byline(v), Wide: true})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -191,7 +191,7 @@ func byline(v vote) templ.Component {
 	})
 }
 
-func matter(v vote) templ.Component {
+func matterInQuestion(v vote) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

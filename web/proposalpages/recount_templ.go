@@ -272,7 +272,7 @@ func recountPage(p proposals.Proposal, r proposals.Recount) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(below(ui.Page{Title: "recount", Lede: "recount.lede", Back: ui.Link{Text: p.Question, URL: path}})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(underVotes(ui.Page{Title: "recount", Lede: "recount.lede", Back: ui.Link{Text: p.Question, URL: path}})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -106,7 +106,7 @@ func result(v vote) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if v.Totals.No > 0 && v.invitesDissent() {
-					templ_7745c5c3_Err = differently(v).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = dissentInvitation(v).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
