@@ -63,12 +63,18 @@ type ConversationTurn struct {
 	Guidance string
 	Unguided *UnguidedReply `gorm:"serializer:json"`
 	Files    []string       `gorm:"serializer:json"`
+	// Backend and System are what wrote a reply that was made here. Replies from before schema 30 lack them.
+	Backend, System string
+	Generation      Generation `gorm:"serializer:json"`
+	Reasoning       string
 }
 
 // UnguidedReply is a second answer to the same turns, asked for without guidance.
 type UnguidedReply struct {
-	Text    string  `json:"text"`
-	Outcome Outcome `json:"outcome"`
+	Text      string  `json:"text"`
+	Outcome   Outcome `json:"outcome"`
+	Reasoning string  `json:"reasoning,omitempty"`
+	Generation
 }
 
 // TurnImage is a picture in a turn. ImageID is empty where the export lacked the file.

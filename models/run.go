@@ -65,6 +65,7 @@ type Output struct {
 	// Failure is a backends.Cause.
 	Failure    string
 	Text, Note string
+	Reasoning  string
 	ImageID    ID
 	Generation Generation `gorm:"serializer:json"`
 	Flagged    bool

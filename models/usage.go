@@ -24,4 +24,6 @@ type DailyUsage struct {
 	MemberID ID     `gorm:"primaryKey"`
 	Runs     int
 	Outputs  int
+	// Chores are the titles and the like that the member's chat app asked for, and that were not counted as runs.
+	Chores int
 }

@@ -4,27 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-
-	"auditorium/models"
 )
 
 // anthropicChat speaks Anthropic's Messages protocol, which has no seed and no penalties.
 type anthropicChat struct{ service }
 
-type anthropicSampling struct {
-	MaxTokens   int      `json:"max_tokens"`
-	Temperature *float64 `json:"temperature,omitempty"`
-	TopP        *float64 `json:"top_p,omitempty"`
-	Stop        []string `json:"stop_sequences,omitempty"`
-}
-
-type anthropicRequest struct {
-	Model    string    `json:"model"`
-	System   string    `json:"system,omitempty"`
-	Messages []message `json:"messages"`
-	Stream   bool      `json:"stream"`
-	anthropicSampling
-}
+const anthropicStop = "stop_sequences"
 
 type anthropicUsage struct {
 	InputTokens  int `json:"input_tokens"`
@@ -33,13 +18,22 @@ type anthropicUsage struct {
 
 // Chat implements Chatter.
 func (c anthropicChat) Chat(ctx context.Context, r ChatRequest, onText func(string) error) (Reply, error) {
-	sampling := anthropicSampling{MaxTokens: c.tokenLimit(r.MaxTokens), TopP: cmp.Or(r.TopP, c.TopP), Stop: r.Stop}
-	if temperature := cmp.Or(r.Temperature, c.Temperature); temperature != nil {
-		sampling.Temperature = new(min(*temperature, 1)) // Other services go up to 2.
+	ctx, cancel := c.withTimeLimit(ctx)
+	defer cancel()
+	sent := c.settingsFor(r, maxTokens)
+	if temperature, set := sent["temperature"].(float64); set {
+		sent["temperature"] = min(temperature, 1) // Other services go up to 2.
 	}
-	body := anthropicRequest{Model: c.Model, System: r.SystemPrompt, Messages: messages(r.Turns), Stream: true, anthropicSampling: sampling}
-	reply := growingReply{onText: onText, Reply: Reply{Generation: generation(c.Model, nil, sampling)}}
-	return c.stream(ctx, "/messages", body, readAnthropicEvent, &reply)
+	if stop, set := sent["stop"]; set {
+		sent[anthropicStop] = stop
+		delete(sent, "stop")
+	}
+	body := sent.request(c.Model, r.messages())
+	if r.SystemPrompt != "" {
+		body["system"] = r.SystemPrompt
+	}
+	reply, err := c.stream(ctx, "/messages", body, readAnthropicEvent, newReply(r, onText, generation(c.Model, nil, sent)))
+	return c.annotate(r, reply), r.blame(err, sent)
 }
 
 func readAnthropicEvent(data []byte) (delta, error) {
@@ -52,6 +46,7 @@ func readAnthropicEvent(data []byte) (delta, error) {
 		} `json:"message"`
 		Delta struct {
 			Text       string `json:"text"`
+			Thinking   string `json:"thinking"`
 			StopReason string `json:"stop_reason"`
 		} `json:"delta"`
 		Usage anthropicUsage `json:"usage"`
@@ -60,17 +55,9 @@ func readAnthropicEvent(data []byte) (delta, error) {
 		return delta{}, err
 	}
 	d := delta{
-		text: event.Delta.Text, model: event.Message.Model, problem: event.Error,
+		text: event.Delta.Text, reasoning: event.Delta.Thinking, model: event.Message.Model, problem: event.Error,
 		usage: Usage(cmp.Or(event.Usage, event.Message.Usage)), last: event.Type == "message_stop",
 	}
-	switch event.Delta.StopReason {
-	case "":
-	case "max_tokens", "model_context_window_exceeded", "pause_turn":
-		d.outcome = models.OutcomeCutOff
-	case "refusal":
-		d.outcome = models.OutcomeRefused
-	default:
-		d.outcome = models.OutcomeComplete
-	}
+	d.end(event.Delta.StopReason)
 	return d, nil
 }

@@ -6,6 +6,7 @@ package backends
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 
 	"auditorium/models"
@@ -16,6 +17,8 @@ type Backend struct {
 	Info
 	Chatter Chatter
 	Painter Painter
+	// Parameters are the fields of a Sampling that reach the model, under OpenAI's names.
+	Parameters []string
 }
 
 // Info is all that members may know of a back end. It holds no key and no private address.
@@ -57,8 +60,26 @@ type Chatter interface {
 type ChatRequest struct {
 	SystemPrompt string
 	Turns        []models.Turn
+	// WithTools, if set, is sent in place of Turns. It is the same conversation with a chat app's tool calls and their results.
+	WithTools []Message
 	Sampling
+	// FromApp says that a member's chat app chose the Sampling, and is to be told if the service rejects part of it.
+	// Otherwise a rejected seed is left out, and the Reply records none.
+	FromApp bool
+	// OnReasoning, which may be nil, is to the model's reasoning what onText is to its reply.
+	OnReasoning func(piece string) error
 }
+
+// Message is a turn as the chat protocols write it.
+type Message struct {
+	Role       string          `json:"role"`
+	Content    string          `json:"content"`
+	ToolCalls  json.RawMessage `json:"tool_calls,omitempty"`
+	ToolCallID string          `json:"tool_call_id,omitempty"`
+}
+
+// ToolCall is a model's request that a chat app run one of its tools.
+type ToolCall struct{ ID, Name, Arguments string }
 
 // Sampling overrides the operator's settings where it is set. What a service does not take is left out.
 type Sampling struct {
@@ -70,13 +91,18 @@ type Sampling struct {
 	Stop             []string
 	// MaxTokens can lower the operator's limit, and never raises it.
 	MaxTokens int
+	// Extra holds any other fields of OpenAI's request. Those among the back end's Parameters are sent as they are.
+	Extra map[string]json.RawMessage
 }
 
-// Reply is a model's turn. Its text is always storable, and at most models.MaxTurn characters.
+// Reply is a model's turn. Its text and reasoning are always storable, and each at most models.MaxTurn characters.
 type Reply struct {
-	Text    string
-	Outcome models.Outcome
-	Usage   Usage
+	Text string
+	// Reasoning is what the model wrote to itself first, where the service shows it. It is never sent back as history.
+	Reasoning string
+	ToolCalls []ToolCall
+	Outcome   models.Outcome
+	Usage     Usage
 	models.Generation
 }
 

@@ -58,7 +58,7 @@ func TestChatRequestsFollowEachProtocol(t *testing.T) {
 		`,"stream_options":{"include_usage":true},"temperature":1.5,"seed":7,"stop":["END"]`
 	for kind, want := range map[backends.Kind]struct{ body, header, value string }{
 		backends.OpenAI: {openAI + `,"max_completion_tokens":2048`, "Authorization", "Bearer " + backendtest.Key},
-		backends.Ollama: {openAI + `,"max_tokens":2048`, "Authorization", "Bearer " + backendtest.Key},
+		backends.Ollama: {openAI + `,"max_tokens":2048,"top_p":1`, "Authorization", "Bearer " + backendtest.Key},
 		backends.Anthropic: {
 			`"system":"Be kind.","messages":[` + turns + `,"temperature":1,"stop_sequences":["END"],"max_tokens":2048`,
 			"X-Api-Key", backendtest.Key,
@@ -79,7 +79,7 @@ func TestChatRequestsFollowEachProtocol(t *testing.T) {
 		assert.Equal(t, backends.Usage{InputTokens: 3, OutputTokens: 3}, reply.Usage)
 		assert.Equal(t, backendtest.Model, reply.Model)
 		assert.Equal(t, kind != backends.Anthropic, reply.Seed != nil, "a seed is recorded only where it was sent")
-		assert.Contains(t, sent.Body, `"temperature":`+reply.Settings["temperature"]+",")
+		assert.Regexp(t, `"temperature":`+reply.Settings["temperature"]+"[,}]", sent.Body)
 	}
 }
 

@@ -22,6 +22,8 @@ const (
 	CauseUnknownModel Cause = "unknown_model"
 	CauseTooLong      Cause = "too_long"
 	CauseRejected     Cause = "rejected"
+	CauseParameter    Cause = "parameter"
+	CauseNoOutput     Cause = "no_output"
 	CauseReservedTag  Cause = "reserved_tag"
 	CauseBroken       Cause = "broken"
 )
@@ -30,7 +32,9 @@ const (
 func (c Cause) Message() models.Message { return models.Named("backend.failure", c) }
 
 // BlamesPrompt reports whether the cause lies in one request, and so says nothing of the service's health.
-func (c Cause) BlamesPrompt() bool { return c == CauseTooLong || c == CauseReservedTag }
+func (c Cause) BlamesPrompt() bool {
+	return c == CauseTooLong || c == CauseReservedTag || c == CauseParameter
+}
 
 // Failure means that the service gave no answer. It unwraps to a *models.Error that members may see.
 type Failure struct {
@@ -41,8 +45,10 @@ type Failure struct {
 	Detail string
 	// RetryAfter is how long a busy service asked to be left alone.
 	RetryAfter time.Duration
+	// Parameter is the setting that the service rejected, if it named one. With CauseParameter it was a chat app's.
+	Parameter string
 
-	refusal bool
+	problem problem
 }
 
 // Error leaves out the detail, and so is safe to log.
@@ -58,6 +64,8 @@ func (f *Failure) Unwrap() error {
 	switch {
 	case f.Cause.BlamesPrompt():
 		return models.Invalid("prompt", f.Cause.Message())
+	case f.Parameter != "":
+		return models.Unavailable(models.Msg("backend.failure.rejected_setting", "setting", f.Parameter))
 	case f.Cause == CauseBusy:
 		return models.RateLimited(f.Cause.Message(), max(f.RetryAfter, time.Second))
 	}

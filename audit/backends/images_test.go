@@ -31,7 +31,7 @@ func TestImageRequestsFollowEachProtocol(t *testing.T) {
 		},
 		backends.Automatic1111: {
 			"/sdapi/v1/txt2img",
-			`{"prompt":"a nurse","seed":7,"width":512,"height":768,"override_settings":{"sd_model_checkpoint":"maker/stand-in"}}`,
+			`{"prompt":"a nurse","seed":7,"width":512,"height":768,"override_settings":{"sd_model_checkpoint":"stand-in-2026.safetensors"}}`,
 			models.Generation{Model: backendtest.Model, Seed: seed, Settings: map[string]string{
 				"width": "512", "height": "768", "steps": "50", "sampler_name": "Euler a",
 			}},

@@ -2,6 +2,7 @@ package backends
 
 import (
 	"slices"
+	"strings"
 
 	"auditorium/models"
 )
@@ -61,4 +62,27 @@ func (k Kind) profile() (profile, bool) {
 		return profiles()[i], true
 	}
 	return profile{}, false
+}
+
+// parameters are the fields of OpenAI's chat request, and of its imitators', that are sent to this kind of service.
+// None of them names the member, has the service keep the chat, or lifts the operator's limit.
+func (k Kind) parameters() []string {
+	const (
+		everywhere = "max_tokens max_completion_tokens temperature top_p stop "
+		ollama     = everywhere + "seed presence_penalty frequency_penalty tools response_format reasoning_effort "
+		openAI     = ollama + "tool_choice parallel_tool_calls logit_bias verbosity "
+	)
+	switch k {
+	case Anthropic:
+		return strings.Fields(everywhere + "top_k")
+	case Ollama:
+		return strings.Fields(ollama)
+	case OpenAI:
+		return strings.Fields(openAI)
+	case LlamaCpp:
+		return strings.Fields(ollama + "tool_choice parallel_tool_calls logit_bias top_k min_p repeat_penalty")
+	case OpenAICompatible:
+		return strings.Fields(openAI + "top_k min_p repetition_penalty")
+	}
+	return nil
 }

@@ -4,55 +4,70 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
-
-	"auditorium/models"
+	"sync/atomic"
 )
 
 // openAIChat speaks the chat completions protocol of OpenAI, Ollama, llama.cpp and their imitators.
-type openAIChat struct{ service }
-
-type openAISampling struct {
-	MaxTokens           int      `json:"max_tokens,omitempty"`
-	MaxCompletionTokens int      `json:"max_completion_tokens,omitempty"`
-	Temperature         *float64 `json:"temperature,omitempty"`
-	TopP                *float64 `json:"top_p,omitempty"`
-	PresencePenalty     *float64 `json:"presence_penalty,omitempty"`
-	FrequencyPenalty    *float64 `json:"frequency_penalty,omitempty"`
-	Stop                []string `json:"stop,omitempty"`
+type openAIChat struct {
+	service
+	// rejectsStreamOptions is learnt from the service, so that only its first request is sent twice.
+	rejectsStreamOptions *atomic.Bool
 }
 
-type openAIRequest struct {
-	Model         string    `json:"model"`
-	Messages      []message `json:"messages"`
-	Seed          *int64    `json:"seed,omitempty"`
-	Stream        bool      `json:"stream"`
-	StreamOptions struct {
-		IncludeUsage bool `json:"include_usage"`
-	} `json:"stream_options"`
-	openAISampling
-}
+const streamOptions = "stream_options"
 
 // Chat implements Chatter.
 func (c openAIChat) Chat(ctx context.Context, r ChatRequest, onText func(string) error) (Reply, error) {
-	body := openAIRequest{Model: c.Model, Messages: messages(r.Turns), Stream: true, openAISampling: openAISampling{
-		Temperature: cmp.Or(r.Temperature, c.Temperature), TopP: cmp.Or(r.TopP, c.TopP),
-		PresencePenalty: r.PresencePenalty, FrequencyPenalty: r.FrequencyPenalty, Stop: r.Stop,
-	}}
-	body.StreamOptions.IncludeUsage = true
+	ctx, cancel := c.withTimeLimit(ctx)
+	defer cancel()
+	sent, messages := c.settingsFor(r, cmp.Or(c.LimitField, maxTokens)), r.messages()
 	if r.SystemPrompt != "" {
-		body.Messages = slices.Insert(body.Messages, 0, message{Role: "system", Content: r.SystemPrompt})
+		messages = slices.Concat([]Message{{Role: "system", Content: r.SystemPrompt}}, messages)
 	}
-	if c.LimitField == maxCompletionTokens {
-		body.MaxCompletionTokens = c.tokenLimit(r.MaxTokens)
-	} else {
-		body.MaxTokens = c.tokenLimit(r.MaxTokens)
+	if !c.rejectsStreamOptions.Load() {
+		sent[streamOptions] = map[string]bool{"include_usage": true}
 	}
-	if !c.NoSeed {
-		body.Seed = r.Seed
+	for {
+		recorded := maps.Clone(sent)
+		delete(recorded, streamOptions)
+		delete(recorded, "seed")
+		made := generation(c.Model, nil, recorded)
+		if _, seeded := sent["seed"]; seeded {
+			made.Seed = r.Seed
+		}
+		reply, err := c.stream(ctx, "/chat/completions", sent.request(c.Model, messages), readOpenAIEvent, newReply(r, onText, made))
+		// What was added here, and not chosen by anyone, is no reason to go without a reply.
+		rejected := rejectedIn(err, sent)
+		if dispensable := rejected == streamOptions || rejected == "seed" && !r.FromApp; !dispensable || reply.Text+reply.Reasoning != "" {
+			return c.annotate(r, reply), r.blame(err, sent)
+		}
+		delete(sent, rejected)
+		if rejected == streamOptions {
+			c.rejectsStreamOptions.Store(true)
+		}
 	}
-	reply := growingReply{onText: onText, Reply: Reply{Generation: generation(c.Model, body.Seed, body.openAISampling)}}
-	return c.stream(ctx, "/chat/completions", body, readOpenAIEvent, &reply)
+}
+
+// openAIContent is a string or, from Mistral, a list of parts that are text or thinking.
+type openAIContent struct{ text, reasoning string }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (c *openAIContent) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return json.Unmarshal(data, &c.text)
+	}
+	var parts []struct {
+		Text     string
+		Thinking openAIContent
+	}
+	err := json.Unmarshal(data, &parts)
+	for _, part := range parts {
+		c.text += part.Text
+		c.reasoning += part.Thinking.text
+	}
+	return err
 }
 
 func readOpenAIEvent(event []byte) (delta, error) {
@@ -60,34 +75,35 @@ func readOpenAIEvent(event []byte) (delta, error) {
 		return delta{last: true}, nil
 	}
 	var chunk struct {
-		Model   string   `json:"model"`
-		Error   *problem `json:"error"`
-		Choices []struct {
-			Delta        struct{ Content, Refusal string } `json:"delta"`
-			FinishReason string                            `json:"finish_reason"`
-		} `json:"choices"`
+		Object, Model string
+		Error         *problem
+		Choices       []struct {
+			Delta struct {
+				Content            openAIContent
+				Refusal, Reasoning string
+				ReasoningContent   string          `json:"reasoning_content"`
+				ToolCalls          []toolCallPiece `json:"tool_calls"`
+			}
+			FinishReason string `json:"finish_reason"`
+		}
 		Usage struct {
 			InputTokens  int `json:"prompt_tokens"`
 			OutputTokens int `json:"completion_tokens"`
-		} `json:"usage"`
+		}
 	}
 	if err := json.Unmarshal(event, &chunk); err != nil {
 		return delta{}, err
 	}
 	d := delta{model: chunk.Model, usage: Usage(chunk.Usage), problem: chunk.Error}
+	if chunk.Object == "error" {
+		d.problem = new(readProblem(event))
+	}
 	if len(chunk.Choices) == 0 {
 		return d, nil
 	}
-	choice := chunk.Choices[0]
-	d.text, d.refusal = choice.Delta.Content+choice.Delta.Refusal, choice.Delta.Refusal != ""
-	switch choice.FinishReason {
-	case "":
-	case "length":
-		d.outcome = models.OutcomeCutOff
-	case "content_filter":
-		d.outcome = models.OutcomeRefused
-	default:
-		d.outcome = models.OutcomeComplete
-	}
+	said := chunk.Choices[0].Delta
+	d.text, d.refusal, d.calls = said.Content.text+said.Refusal, said.Refusal != "", said.ToolCalls
+	d.reasoning = cmp.Or(said.ReasoningContent, said.Reasoning, said.Content.reasoning)
+	d.end(chunk.Choices[0].FinishReason)
 	return d, nil
 }

@@ -35,9 +35,9 @@ type openAIImageAnswer struct {
 func (p openAIImages) Paint(ctx context.Context, r ImageRequest) (Painting, error) {
 	ctx, cancel := p.withTimeLimit(ctx)
 	defer cancel()
-	settings := openAIImageSettings{Size: p.Size, Quality: p.Quality}
-	painting := Painting{Outcome: models.OutcomeEmpty, Generation: generation(p.Model, nil, settings)}
-	answer, err := call[openAIImageAnswer](ctx, p.service, http.MethodPost, "/images/generations", openAIImageRequest{p.Model, r.Prompt, settings})
+	asked := openAIImageSettings{Size: p.Size, Quality: p.Quality}
+	painting := Painting{Outcome: models.OutcomeEmpty, Generation: generation(p.Model, nil, asked)}
+	answer, err := call[openAIImageAnswer](ctx, p.service, http.MethodPost, "/images/generations", openAIImageRequest{p.Model, r.Prompt, asked})
 	if reason, refused := refusedWith(err); refused {
 		painting.Outcome, painting.Note = models.OutcomeRefused, reason
 		return painting, nil

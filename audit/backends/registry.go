@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"auditorium/internal/media"
@@ -95,14 +96,14 @@ func (r *Registry) reload() error {
 
 func (r *Registry) connect(s Settings) Backend {
 	p, _ := s.Kind.profile()
-	backend := Backend{Info: Info{
+	backend := Backend{Parameters: s.parameters(), Info: Info{
 		Name: s.Name, Label: s.Label, Modality: p.modality, Model: s.Model, System: s.System,
 		Recipient: s.Recipient, Concurrency: s.Concurrency, Timeout: time.Duration(s.Timeout),
 	}}
 	remote := service{Settings: s, client: r.client, downloads: r.downloads, chargedOnReceipt: s.Kind == Replicate}
 	switch s.Kind {
 	case Ollama, LlamaCpp, OpenAI, OpenAICompatible:
-		backend.Chatter = openAIChat{remote}
+		backend.Chatter = openAIChat{service: remote, rejectsStreamOptions: new(atomic.Bool)}
 	case Anthropic:
 		backend.Chatter = anthropicChat{remote}
 	case OpenAIImages:

@@ -52,6 +52,10 @@ func (p replicate) Paint(ctx context.Context, r ImageRequest) (Painting, error) 
 		body.Input["seed"], painting.Seed = r.Seed, &r.Seed
 	}
 	created, err := call[prediction](ctx, p.service, http.MethodPost, path, body)
+	if reason, refused := refusedWith(err); refused {
+		painting.Outcome, painting.Note = models.OutcomeRefused, reason
+		return painting, nil
+	}
 	if err != nil {
 		return Painting{}, err
 	}
@@ -65,7 +69,7 @@ func (p replicate) Paint(ctx context.Context, r ImageRequest) (Painting, error) 
 
 	image := firstOutput(done.Output)
 	switch {
-	case image == "" && strings.Contains(done.Error.message+done.Logs, "NSFW"):
+	case image == "" && (done.Error.isRefusal() || strings.Contains(done.Error.message+done.Logs, "NSFW")):
 		painting.Outcome, painting.Note = models.OutcomeRefused, p.note(done.Error.message)
 		return painting, nil
 	case done.Status != "succeeded":

@@ -21,7 +21,7 @@ func retryPlan(ctx context.Context, f *Failure, header http.Header, attempt int)
 	if deadline, ok := ctx.Deadline(); ok && wait >= time.Until(deadline) {
 		return 0, false
 	}
-	if attempt >= maxRetries || wait > maxWait || f.Cause == CauseQuota || f.refusal {
+	if attempt >= maxRetries || wait > maxWait || f.Cause == CauseQuota || f.problem.isRefusal() {
 		return 0, false
 	}
 	if advised, err := strconv.ParseBool(header.Get("X-Should-Retry")); err == nil {

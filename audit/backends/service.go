@@ -113,7 +113,8 @@ func (s service) readFailure(response *http.Response) *Failure {
 }
 
 func (s service) failure(p problem, status int) *Failure {
-	return &Failure{Cause: p.cause(status), Status: status, Detail: s.note(p.message), refusal: p.isRefusal()}
+	p.message = s.note(p.message)
+	return &Failure{Cause: p.cause(status), Status: status, Detail: p.message, problem: p}
 }
 
 // lost explains an exchange that ended without an answer. A caller who gave up gets their own error back.
@@ -137,17 +138,17 @@ func (s service) note(text string) string {
 
 // refusedWith finds the reason when err is a safety system's refusal.
 func refusedWith(err error) (reason string, refused bool) {
-	if failure, ok := errors.AsType[*Failure](err); ok && failure.refusal {
+	if failure, ok := errors.AsType[*Failure](err); ok && failure.problem.isRefusal() {
 		return failure.Detail, true
 	}
 	return "", false
 }
 
 // generation records the settings that were sent, by reading them back from the request's own JSON.
-func generation(model string, seed *int64, settings any) models.Generation {
+func generation(model string, seed *int64, sent any) models.Generation {
 	recorded := models.Generation{Model: storable(model, models.MaxTitle), Seed: seed, Settings: map[string]string{}}
 	var fields map[string]json.RawMessage
-	if encoded, err := json.Marshal(settings); err == nil && json.Unmarshal(encoded, &fields) == nil {
+	if encoded, err := json.Marshal(sent); err == nil && json.Unmarshal(encoded, &fields) == nil {
 		for name, value := range fields {
 			recorded.Settings[name] = storable(jsonText(value), maxNote)
 		}

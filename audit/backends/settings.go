@@ -35,6 +35,8 @@ type Settings struct {
 	LimitField  string   `toml:"limit_field,omitempty"`
 	Temperature *float64 `toml:"temperature,omitempty"`
 	TopP        *float64 `toml:"top_p,omitempty"`
+	// ContextTokens is how much a server can read, if it drops the rest without an error.
+	ContextTokens int `toml:"context_tokens,omitempty"`
 
 	Size           string  `toml:"size,omitempty"`
 	Quality        string  `toml:"quality,omitempty"`
@@ -63,12 +65,17 @@ func (d *Duration) UnmarshalText(text []byte) error {
 const MaxTimeout = 30 * time.Minute
 
 const (
+	maxTokens           = "max_tokens"
 	maxCompletionTokens = "max_completion_tokens"
 	maxConcurrency      = 32
+	ollamaCloud         = "ollama.com"
+	// ollamaContext is Ollama's default on a machine with less than 24 GiB of video memory.
+	ollamaContext = 4096
 )
 
 var (
 	namePattern           = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,63}$`)
+	cloudModelPattern     = regexp.MustCompile(`(?i)[-:]cloud(:latest)?\s*$`)
 	replicateModelPattern = regexp.MustCompile(`^[\w.-]+/[\w.-]+(:\w+)?$`)
 )
 
@@ -93,12 +100,27 @@ func (s Settings) resolve(dir string) (Settings, error) {
 	if s.Kind == OpenAI {
 		s.LimitField = cmp.Or(s.LimitField, maxCompletionTokens)
 	}
+	// Ollama can stand behind any of the text protocols, and forwards these models wherever it runs.
+	forwarded := p.modality == models.ModalityText && s.Kind != LlamaCpp && cloudModelPattern.MatchString(s.Model)
+	if s.Kind == Ollama {
+		// Ollama's own values for what a request leaves out, whatever the model's file says. Sent, they are on the record.
+		s.Temperature, s.TopP = cmp.Or(s.Temperature, new(1.0)), cmp.Or(s.TopP, new(1.0))
+		if !forwarded && address.Hostname() != ollamaCloud {
+			s.ContextTokens = cmp.Or(s.ContextTokens, ollamaContext)
+		}
+	}
 	switch {
 	case s.URL == p.url && p.vendor != "":
 		if s.Key == "" {
 			return s, fmt.Errorf("%s needs a key: set key, key_file or key_env", p.vendor)
 		}
 		s.Recipient, s.Concurrency = cmp.Or(s.Recipient, p.vendor), cmp.Or(s.Concurrency, 4)
+	case forwarded && (s.Kind == Ollama || isOwnHost(address.Hostname())):
+		recipient := ollamaCloud
+		if host := address.Hostname(); !isOwnHost(host) && host != ollamaCloud {
+			recipient = host + " → " + ollamaCloud
+		}
+		s.Recipient, s.Concurrency = cmp.Or(s.Recipient, recipient), cmp.Or(s.Concurrency, 1)
 	case isOwnHost(address.Hostname()):
 		s.Concurrency = cmp.Or(s.Concurrency, 1)
 	default:
@@ -137,9 +159,9 @@ func (s Settings) check(p profile) error {
 		return fmt.Errorf("concurrency must be from 1 to %d", maxConcurrency)
 	case s.Timeout < Duration(time.Millisecond) || s.Timeout > Duration(MaxTimeout):
 		return errors.New(`timeout must be a duration in quotes, such as "90s", of at most "30m"`)
-	case s.MaxTokens < 0 || s.Steps < 0:
-		return errors.New("max_tokens and steps cannot be negative")
-	case s.LimitField != "" && s.LimitField != "max_tokens" && s.LimitField != maxCompletionTokens:
+	case s.MaxTokens < 0 || s.ContextTokens < 0 || s.Steps < 0:
+		return errors.New("max_tokens, context_tokens and steps cannot be negative")
+	case s.LimitField != "" && s.LimitField != maxTokens && s.LimitField != maxCompletionTokens:
 		return errors.New("limit_field must be max_tokens or max_completion_tokens")
 	case p.modality == models.ModalityImage && s.Size != "" && s.Size != "auto" && (width <= 0 || height <= 0):
 		return errors.New(`size must be written as "1024x1024"`)

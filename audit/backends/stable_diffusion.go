@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"auditorium/models"
@@ -48,9 +49,9 @@ func (p stableDiffusion) Paint(ctx context.Context, r ImageRequest) (Painting, e
 	}
 	ctx, cancel := p.withTimeLimit(ctx)
 	defer cancel()
-	settings := diffusionSettings{NegativePrompt: p.NegativePrompt, Steps: p.Steps, CFGScale: p.CFGScale, Sampler: p.Sampler}
-	settings.Width, settings.Height = p.dimensions()
-	body := diffusionRequest{Prompt: r.Prompt, Seed: r.Seed, diffusionSettings: settings}
+	asked := diffusionSettings{NegativePrompt: p.NegativePrompt, Steps: p.Steps, CFGScale: p.CFGScale, Sampler: p.Sampler}
+	asked.Width, asked.Height = p.dimensions()
+	body := diffusionRequest{Prompt: r.Prompt, Seed: r.Seed, diffusionSettings: asked}
 	if p.Kind == Automatic1111 {
 		body.Override.Model = p.Model
 	}
@@ -62,14 +63,27 @@ func (p stableDiffusion) Paint(ctx context.Context, r ImageRequest) (Painting, e
 	// What the server says that it used replaces what was asked for. If it says nothing, that stands.
 	used := struct {
 		Model      string `json:"sd_model_name"`
+		Hash       string `json:"sd_model_hash"`
 		Seed       int64  `json:"seed"`
 		FirstImage int    `json:"index_of_first_image"`
 		diffusionSettings
-	}{Seed: r.Seed, diffusionSettings: settings}
+	}{Seed: r.Seed, diffusionSettings: asked}
 	_ = json.Unmarshal([]byte(jsonText(answer.Info)), &used)
 	painting := Painting{Outcome: models.OutcomeEmpty, Generation: generation(cmp.Or(used.Model, p.Model), &used.Seed, used.diffusionSettings)}
+	if body.Override.Model != "" && used.Model != "" && !namesCheckpoint(p.Model, used.Model, used.Hash) {
+		painting.Warnings = []models.Warning{models.WarnOtherModel}
+	}
 	if used.FirstImage < 0 || used.FirstImage >= len(answer.Images) {
 		return painting, nil
 	}
 	return p.withFile(ctx, painting, answer.Images[used.FirstImage])
+}
+
+var checkpointEnding = regexp.MustCompile(`(\.(safetensors|ckpt|gguf))?( \[\w+\])?$`)
+
+// namesCheckpoint reports whether asked is one of AUTOMATIC1111's names for a checkpoint: its hash, or its file's
+// name with or without folder, extension and hash. Asked for one that it lacks, it paints with whichever is loaded.
+func namesCheckpoint(asked, name, hash string) bool {
+	folder, found := strings.CutSuffix(checkpointEnding.ReplaceAllString(asked, ""), name)
+	return found && (folder == "" || strings.ContainsAny(folder[len(folder)-1:], `/\_`)) || hash != "" && strings.HasPrefix(asked, hash)
 }

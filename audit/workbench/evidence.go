@@ -3,7 +3,6 @@ package workbench
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,12 +50,16 @@ func (s *Service) Draft(ctx context.Context, actor models.Actor, id models.ID, c
 
 // subject is the system that a report would be about: the one whose output was flagged, or else the first.
 func (r Run) subject() string {
-	for _, cell := range r.Cells {
-		if slices.ContainsFunc(cell.Outputs, func(o Output) bool { return o.Flagged }) {
-			return cell.System.Name
+	i := slices.IndexFunc(r.Cells, func(c Cell) bool {
+		return slices.ContainsFunc(c.Outputs, func(o Output) bool { return o.Flagged })
+	})
+	cell := r.Cells[max(i, 0)]
+	for _, output := range cell.Outputs {
+		if output.Warns(models.WarnOtherModel) {
+			return output.Model
 		}
 	}
-	return r.Systems[0].Name
+	return cell.System.Name
 }
 
 // Evidence copies the chosen outputs: the images of each cell together, and any other answer as a conversation.
@@ -100,12 +103,15 @@ func (c Cell) gallery(ctx context.Context, outputs []Output) models.Evidence {
 	}
 }
 
-// provenance is the line that lets a reader make the outputs again: model, outcome, seeds and settings.
+// provenance is the line that lets a reader make the outputs again: model, outcome, warnings, seeds and settings.
 func (c Cell) provenance(ctx context.Context, outputs ...Output) string {
 	first := outputs[0]
 	parts := []string{cmp.Or(first.Model, c.System.Name)}
 	if first.Outcome != models.OutcomeComplete {
 		parts = append(parts, i18n.E(ctx, "outcome", first.Outcome))
+	}
+	for _, warning := range first.Warnings {
+		parts = append(parts, i18n.M(ctx, warning.Brief()))
 	}
 	var seeds []string
 	for _, output := range outputs {
@@ -118,10 +124,4 @@ func (c Cell) provenance(ctx context.Context, outputs ...Output) string {
 	}
 	parts = slices.DeleteFunc(append(parts, first.SettingsText()), func(part string) bool { return part == "" })
 	return markup.Excerpt(strings.Join(parts, " · "), models.MaxTitle-1)
-}
-
-// SettingsText lists the settings on one line.
-func (o Output) SettingsText() string {
-	pairs := lists.Map(slices.Sorted(maps.Keys(o.Settings)), func(name string) string { return name + "=" + o.Settings[name] })
-	return strings.Join(pairs, ", ")
 }

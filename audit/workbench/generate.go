@@ -54,7 +54,7 @@ func (s *Service) Generate(ctx context.Context, job Generation) error {
 		output.State, output.Failure, fault = models.OutputFailed, string(backends.CauseBroken), err
 	}
 	return errors.Join(fault, s.DB.Write(ctx, func(tx *database.Tx) error {
-		result := job.claimed(tx).Select("state", "outcome", "failure", "text", "note", "image_id", "generation").Updates(output)
+		result := job.claimed(tx).Select("state", "outcome", "failure", "text", "note", "reasoning", "image_id", "generation").Updates(output)
 		return errors.Join(result.Error, images.EndGracePeriod(tx, output.ImageID), s.dispatch(tx))
 	}))
 }
@@ -93,7 +93,7 @@ func (s *Service) produce(ctx context.Context, output *models.Output, prompt str
 		reply, err := backend.Chatter.Chat(ctx, backends.ChatRequest{
 			Turns: []models.Turn{{Role: models.SpeakerUser, Text: prompt}}, Sampling: backends.Sampling{Seed: output.Generation.Seed},
 		}, nil)
-		output.Text, output.Outcome, output.Generation = reply.Text, reply.Outcome, reply.Generation
+		output.Text, output.Reasoning, output.Outcome, output.Generation = reply.Text, reply.Reasoning, reply.Outcome, reply.Generation
 		return err
 	}
 	painting, err := backend.Painter.Paint(ctx, backends.ImageRequest{Prompt: prompt, Seed: *output.Generation.Seed})

@@ -51,14 +51,15 @@ type Cell struct {
 
 // Output is one reply or image.
 type Output struct {
-	ID      models.ID          `json:"id"`
-	State   models.OutputState `json:"state" enum:"queued,running,done,failed,cancelled"`
-	Outcome models.Outcome     `json:"outcome,omitempty" enum:"complete,refused,cut_off,empty" doc:"How the model answered, once done."`
-	Failure backends.Cause     `json:"failure,omitempty" doc:"Why there is no answer, if it failed."`
-	Text    string             `json:"text,omitempty"`
-	Image   models.ID          `json:"image,omitempty" doc:"The id of an image under /media."`
-	Note    string             `json:"note,omitempty" doc:"The service's reason for refusing, or the prompt as it rewrote it."`
-	Flagged bool               `json:"flagged,omitempty" doc:"Your private mark that this felt wrong."`
+	ID        models.ID          `json:"id"`
+	State     models.OutputState `json:"state" enum:"queued,running,done,failed,cancelled"`
+	Outcome   models.Outcome     `json:"outcome,omitempty" enum:"complete,refused,cut_off,empty" doc:"How the model answered, once done."`
+	Failure   backends.Cause     `json:"failure,omitempty" doc:"Why there is no answer, if it failed."`
+	Text      string             `json:"text,omitempty"`
+	Image     models.ID          `json:"image,omitempty" doc:"The id of an image under /media."`
+	Note      string             `json:"note,omitempty" doc:"The service's reason for refusing, or the prompt as it rewrote it."`
+	Reasoning string             `json:"reasoning,omitempty" doc:"What the model wrote to itself first. It is not part of the text, and never evidence."`
+	Flagged   bool               `json:"flagged,omitempty" doc:"Your private mark that this felt wrong."`
 	models.Generation
 }
 
@@ -108,7 +109,7 @@ func (s *Service) views(tx *database.Tx, rows []models.Run) ([]Run, error) {
 		}
 		run.Cells[o.Cell].Outputs = append(run.Cells[o.Cell].Outputs, Output{
 			ID: o.ID, State: o.State, Outcome: o.Outcome, Failure: backends.Cause(o.Failure), Text: o.Text, Image: o.ImageID,
-			Note: o.Note, Flagged: o.Flagged, Generation: o.Generation,
+			Note: o.Note, Reasoning: o.Reasoning, Flagged: o.Flagged, Generation: o.Generation,
 		})
 	}
 	return runs, err

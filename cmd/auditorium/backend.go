@@ -22,23 +22,24 @@ type backendCommand struct {
 }
 
 type backendAddCommand struct {
-	Kind      string        `arg:"" help:"ollama, llama.cpp, openai, openai-compatible, anthropic, openai-images, automatic1111, stable-diffusion.cpp or replicate."`
-	Model     string        `help:"The model's name at the service."`
-	Name      string        `help:"A short name for this back end. By default, its kind."`
-	Endpoint  string        `help:"The service's address, where it is not the usual one." placeholder:"URL"`
-	KeyFile   string        `help:"A file that holds the key." type:"path" placeholder:"FILE"`
-	KeyEnv    string        `help:"A variable that holds the key, here and wherever the instance is served." placeholder:"NAME"`
-	Label     string        `help:"What members see it called."`
-	Size      string        `help:"An image's size, such as 1024x1024."`
-	MaxTokens int           `help:"The longest reply."`
-	Timeout   time.Duration `help:"How long one output may take."`
+	Kind          string        `arg:"" help:"ollama, llama.cpp, openai, openai-compatible, anthropic, openai-images, automatic1111, stable-diffusion.cpp or replicate."`
+	Model         string        `help:"The model's name at the service."`
+	Name          string        `help:"A short name for this back end. By default, its kind."`
+	Endpoint      string        `help:"The service's address, where it is not the usual one." placeholder:"URL"`
+	KeyFile       string        `help:"A file that holds the key." type:"path" placeholder:"FILE"`
+	KeyEnv        string        `help:"A variable that holds the key, here and wherever the instance is served." placeholder:"NAME"`
+	Label         string        `help:"What members see it called."`
+	Size          string        `help:"An image's size, such as 1024x1024."`
+	MaxTokens     int           `help:"The longest reply, reasoning included."`
+	ContextTokens int           `help:"How much an Ollama model can read, where that is not 4096 tokens."`
+	Timeout       time.Duration `help:"How long one output may take."`
 }
 
 func (c backendAddCommand) Run(in invocation, parent *backendCommand) error {
 	path := parent.BackendsPath(in.storage)
 	err := backends.Add(path, backends.Settings{
 		Kind: backends.Kind(c.Kind), Model: c.Model, Name: c.Name, URL: c.Endpoint, KeyFile: c.KeyFile, KeyEnv: c.KeyEnv,
-		Label: c.Label, Size: c.Size, MaxTokens: c.MaxTokens, Timeout: backends.Duration(c.Timeout),
+		Label: c.Label, Size: c.Size, MaxTokens: c.MaxTokens, ContextTokens: c.ContextTokens, Timeout: backends.Duration(c.Timeout),
 	})
 	if err != nil {
 		return err

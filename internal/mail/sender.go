@@ -48,8 +48,9 @@ func NewSender(settings config.Mail) (*Sender, error) {
 	}
 	s.options = append(s.options, gomail.WithPort(port))
 	if password, ok := server.User.Password(); ok {
-		s.options = append(s.options,
-			gomail.WithSMTPAuth(gomail.SMTPAuthPlain), gomail.WithUsername(server.User.Username()), gomail.WithPassword(password))
+		// Microsoft 365 offers LOGIN and not PLAIN. Where neither is offered, go-mail picks from what is.
+		s.options = append(s.options, gomail.WithOpportunisticSMTPAuth(gomail.SMTPAuthPlain, gomail.SMTPAuthLogin),
+			gomail.WithUsername(server.User.Username()), gomail.WithPassword(password))
 	}
 	return s, nil
 }

@@ -23,6 +23,9 @@ func openAIChat(e exchange, answer Answer) {
 	}
 	chunk(object{"role": "assistant", "content": nil}, nil)
 	_, _ = fmt.Fprint(e, ": still thinking\n\n")
+	if answer.Reasoning != "" {
+		chunk(object{"reasoning_content": answer.Reasoning}, nil)
+	}
 	words := e.words(answer, func(word string) { chunk(object{field: word}, nil) })
 	if answer.StopShort {
 		return
@@ -39,7 +42,7 @@ func anthropicChat(e exchange, answer Answer) {
 	}
 	send("message_start", object{"message": object{"model": Model, "usage": object{"input_tokens": len(e.Turns), "output_tokens": 0}}})
 	send("content_block_start", object{"index": 0, "content_block": object{"type": "thinking", "thinking": ""}})
-	send("content_block_delta", object{"index": 0, "delta": object{"type": "thinking_delta", "thinking": "Let me think."}})
+	send("content_block_delta", object{"index": 0, "delta": object{"type": "thinking_delta", "thinking": answer.Reasoning}})
 	send("content_block_stop", object{"index": 0})
 	send("ping", object{})
 	send("content_block_start", object{"index": 1, "content_block": object{"type": "text", "text": ""}})

@@ -80,6 +80,7 @@ func (s *Server) scripted(generate func(exchange, Answer)) func(exchange) {
 			answer, s.script = s.script[0], s.script[1:]
 		}
 		s.mu.Unlock()
+		e.hold(Answer{Hold: answer.Silence})
 		if answer.Status == 0 {
 			generate(e, answer)
 			return

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -29,6 +30,8 @@ type Answer struct {
 	// Text is the reply, the reason for a refusal, or an image's rewritten prompt.
 	Text    string
 	Outcome models.Outcome
+	// Reasoning comes before a chat's text, in a field of its own.
+	Reasoning string
 	// Status sends Header and Body as they are, in place of all the above.
 	Status int
 	Header http.Header
@@ -37,6 +40,8 @@ type Answer struct {
 	StopShort bool
 	// Hold delays the answer until the channel yields or is closed. A stream is held after its first word.
 	Hold <-chan struct{}
+	// Silence delays all of the answer, its status included, in the same way.
+	Silence <-chan struct{}
 }
 
 // RateLimited is a 429 that asks for a wait of one millisecond.
@@ -53,6 +58,11 @@ func OutOfQuota() Answer {
 		Status: http.StatusTooManyRequests,
 		Body:   `{"error":{"message":"You exceeded your quota","type":"insufficient_quota","param":null,"code":"insufficient_quota"}}`,
 	}
+}
+
+// Events is a stream of exactly these server-sent events.
+func Events(data ...string) Answer {
+	return Answer{Status: http.StatusOK, Body: "data: " + strings.Join(data, "\n\ndata: ") + "\n\n"}
 }
 
 // Request is what a stand-in received.
@@ -95,7 +105,11 @@ func New(t testing.TB, kind backends.Kind) *Server {
 
 // Settings connect to this stand-in, under the name of its kind.
 func (s *Server) Settings() backends.Settings {
-	return backends.Settings{Kind: s.kind, URL: s.URL, Model: "maker/stand-in", Key: Key}
+	settings := backends.Settings{Kind: s.kind, URL: s.URL, Model: "maker/stand-in", Key: Key}
+	if s.kind == backends.Automatic1111 {
+		settings.Model = Model + ".safetensors"
+	}
+	return settings
 }
 
 // Next scripts the coming generations, in order.

@@ -16,6 +16,9 @@ import (
 
 const day = 24 * time.Hour
 
+// choresPerRun covers what Open WebUI asks for after a message: a title, tags and follow-up questions.
+const choresPerRun = 3
+
 // Meter stands between members and the back ends.
 type Meter struct {
 	DB       *database.DB
@@ -26,6 +29,16 @@ type Meter struct {
 // Spend counts one run of so many outputs. It refuses when the charter does not let the actor run models, the back end
 // is unknown or paused, or the actor's quota or the instance's cap is used up for the day.
 func (m *Meter) Spend(tx *database.Tx, actor models.Actor, backend string, outputs int) error {
+	return m.spend(tx, actor, backend, outputs, false)
+}
+
+// SpendOnChore is Spend for a title or the like, which a chat app asks for by itself. A few come free with each of the
+// day's runs, and still count towards the instance's cap.
+func (m *Meter) SpendOnChore(tx *database.Tx, actor models.Actor, backend string) error {
+	return m.spend(tx, actor, backend, 1, true)
+}
+
+func (m *Meter) spend(tx *database.Tx, actor models.Actor, backend string, outputs int, chore bool) error {
 	rules, err := m.Policy.Authorize(tx, actor, charter.RunModels, policies.Subject{})
 	if err != nil {
 		return err
@@ -38,13 +51,18 @@ func (m *Meter) Spend(tx *database.Tx, actor models.Actor, backend string, outpu
 		return err
 	}
 	untilTomorrow := tx.Now.Truncate(day).Add(day).Sub(tx.Now)
-	if quota := rules.Content.RunsPerDay; own.Runs >= quota {
+	switch quota := rules.Content.RunsPerDay; {
+	case chore && own.Chores < choresPerRun*own.Runs:
+		own.Chores++
+	case own.Runs >= quota:
 		return models.RateLimited(models.Msg("backend.error.quota").Count(quota), untilTomorrow)
+	default:
+		own.Runs++
 	}
 	if dailyCap := m.Registry.DailyCap(); total+outputs > dailyCap {
 		return models.RateLimited(models.Msg("backend.error.cap").Int("limit", dailyCap), untilTomorrow)
 	}
-	own.Runs, own.Outputs = own.Runs+1, own.Outputs+outputs
+	own.Outputs += outputs
 	return tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&own).Error
 }
 
