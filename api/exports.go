@@ -29,7 +29,7 @@ func (s *Server) Exports(service *findings.Service) {
 		URL string `json:"url"`
 	}
 	register(s, get("/findings/{id}/export", "Export a finding"), func(ctx context.Context, _ models.Actor, in *one) (*huma.StreamResponse, error) {
-		finding, err := service.Get(ctx, in.ID)
+		finding, err := service.Whole(ctx, in.ID)
 		if err != nil {
 			return nil, err
 		}

@@ -27,7 +27,19 @@ func (s *Server) Findings(service *findings.Service) {
 		})
 	handle(s, get("/findings/{id}", "Read a finding"),
 		func(ctx context.Context, _ models.Actor, in *ByID) (findings.Finding, error) {
-			return service.Get(ctx, in.ID)
+			return service.Whole(ctx, in.ID)
+		})
+	type part struct {
+		ByID
+		models.Paging
+	}
+	handle(s, get("/findings/{id}/reports", "List a finding's reports, each with all of its evidence"),
+		func(ctx context.Context, _ models.Actor, in *part) (models.Page[findings.Report], error) {
+			return service.Reports(ctx, in.ID, in.Paging)
+		})
+	handle(s, get("/findings/{id}/dissents", "List the dissent that travels with a finding"),
+		func(ctx context.Context, _ models.Actor, in *part) (models.Page[findings.Dissent], error) {
+			return service.Dissents(ctx, in.ID, in.Paging)
 		})
 	handle(s, get("/descriptions/{id}/preview", "See a description as outsiders would"), byID(service.Preview))
 }

@@ -107,6 +107,8 @@ func New(c Config) (*Federation, error) {
 	jobs.Handle(c.Jobs, jobs.Records, f.responses.Federate)
 	jobs.Handle(c.Jobs, jobs.Network, received.CatchUp)
 	jobs.Handle(c.Jobs, jobs.Network, received.Reread)
+	jobs.Handle(c.Jobs, jobs.Network, received.Complete)
+	c.Jobs.Every(subscriptions.CheckEvery, "complete abridged findings", received.CompleteAbridged)
 	c.Jobs.Every(subscriptions.CheckEvery, "check findings without a subscription", received.CheckOrphans)
 	jobs.Handle(c.Jobs, jobs.Long, f.ImageCopier.Copy)
 	c.Jobs.Every(time.Minute, "delete unwanted copies of images", f.ImageCopier.Collect)

@@ -41,6 +41,8 @@ func (f *Federation) Routes(e *echo.Echo) {
 	get(post+"/context", f.serve(func(c echo.Context) (vocab.Object, error) {
 		return f.outbox.Context(c.Request().Context(), id(c), page(c))
 	}))
+	get(post+vocab.PartsPath, f.partsOf)
+	get(post+vocab.EvidencePath, f.evidenceOf)
 	get(post+"/quotes/:token", f.serve(func(c echo.Context) (vocab.Object, error) {
 		return f.outbox.QuoteAuthorization(c.Request().Context(), id(c), c.Param("token"))
 	}))

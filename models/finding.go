@@ -47,6 +47,26 @@ type FindingReport struct {
 	RevisionID ID `gorm:"primaryKey"`
 }
 
+// ReceivedEvidence is the evidence of one report in a received finding that is too large for one document.
+type ReceivedEvidence struct {
+	FindingID     ID `gorm:"primaryKey"`
+	ID            ID `gorm:"primaryKey"`
+	EvidenceBytes int
+	Evidence      []Evidence `gorm:"serializer:json"`
+}
+
+// TableName is the table of received evidence.
+func (ReceivedEvidence) TableName() string { return "received_evidence" }
+
+// CompleteFinding asks for the rest of a received finding that came abridged.
+type CompleteFinding struct {
+	Finding  ID        `json:"finding"`
+	Revision time.Time `json:"revision"`
+}
+
+// Kind names the job.
+func (CompleteFinding) Kind() string { return "complete_finding" }
+
 // PublicChange says that something which findings draw on has changed. With no id, any finding may have.
 type PublicChange struct {
 	Description ID `json:"description,omitempty"`

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"encoding/json"
 	"slices"
 	"time"
 )
@@ -84,6 +85,8 @@ type ReportRevision struct {
 	ReportContent
 	// Models repeats those that the evidence names, so that they can be counted without reading it.
 	Models []string `gorm:"serializer:json"`
+	// EvidencePieces and EvidenceBytes measure the evidence, for the same reason.
+	EvidencePieces, EvidenceBytes int
 	// Publishable is true of the latest revision, and of earlier ones that the author chose to leave in findings.
 	Publishable bool
 	CreatedAt   time.Time
@@ -92,6 +95,8 @@ type ReportRevision struct {
 // NewRevision is the latest revision of a report.
 func NewRevision(report ID, number int, content ReportContent) ReportRevision {
 	revision := ReportRevision{ID: NewID(), ReportID: report, Number: number, ReportContent: content, Publishable: true}
+	encoded, _ := json.Marshal(content.Evidence) // It is plain data.
+	revision.EvidencePieces, revision.EvidenceBytes = len(content.Evidence), len(encoded)
 	for _, evidence := range content.Evidence {
 		if evidence.Model != "" && !slices.Contains(revision.Models, evidence.Model) {
 			revision.Models = append(revision.Models, evidence.Model)

@@ -4,6 +4,7 @@ func publishingTables() []Table {
 	return []Table{
 		{Name: "findings", Writer: "governance/findings", Erasure: EraseNothing},
 		{Name: "finding_reports", Writer: "governance/findings", Parent: "report_revisions", ParentKey: "revision_id", Erasure: EraseWithParent},
+		{Name: "received_evidence", Writer: "governance/findings", Erasure: EraseNothing},
 		{Name: "responses", Writer: "governance/responses", Owner: "author_id", Export: true, Erasure: EraseOwner, Blank: "text = '', version = '', withdrawn = TRUE"},
 		{Name: "followups", Writer: "governance/responses", Owner: "author_id", Export: true, Erasure: EraseRows},
 		{Name: "speakerships", Writer: "governance/responses", Owner: "member_id", Export: true, Erasure: EraseRows},

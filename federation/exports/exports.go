@@ -110,6 +110,7 @@ type provenance struct {
 	DissentCount int             `json:"dissent_count"`
 	Dissent      []string        `json:"dissent"`
 	Terms        string          `json:"terms"`
+	Incomplete   string          `json:"incomplete,omitempty"`
 }
 
 // provenanceOf passes each text through escape.
@@ -117,8 +118,16 @@ func provenanceOf(f findings.Finding, escape func(string) string) provenance {
 	return provenance{
 		Finding: escape(f.Title), Source: escape(f.Origin.URL), Community: escape(f.Origin.Name),
 		Standing: f.Standing, StandingNote: escape(say(f.FirstLine())), DissentCount: f.DissentCount, Terms: escape(say(f.TermsLine())),
-		Dissent: lists.Map(dissent(f), escape),
+		Dissent: lists.Map(dissent(f), escape), Incomplete: escape(gaps(f)),
 	}
+}
+
+// gaps says what the export lacks of the finding, if anything.
+func gaps(f findings.Finding) string {
+	if line := f.GapsLine(); !line.IsZero() {
+		return say(line)
+	}
+	return ""
 }
 
 func dissent(f findings.Finding) []string {

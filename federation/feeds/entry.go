@@ -10,6 +10,9 @@ import (
 	"auditorium/models"
 )
 
+// mostInEntry bounds the dissents, and the reports, that one entry quotes.
+const mostInEntry = 50
+
 // summary leads with the standing and the dissent, as it may be all that a reader shows.
 func summary(f findings.Finding) string {
 	return say(f.FirstLine()) + " " + say(f.DissentLine()) + " " + markup.Excerpt(markup.PlainText(markup.Markdown(f.Text)), 300)
@@ -34,6 +37,9 @@ func content(f findings.Finding) string {
 	for _, vote := range f.Votes {
 		page.text("p", say(vote.Line()))
 	}
+	if f.Incomplete {
+		page.text("p", say(f.GapsLine()))
+	}
 	page.prose(f.Text)
 	if f.Instead != "" {
 		page.text("h2", say(models.Msg("finding.instead")))
@@ -41,16 +47,18 @@ func content(f findings.Finding) string {
 	}
 	page.text("h2", say(models.Msg("finding.dissent")))
 	page.text("p", say(f.DissentLine()))
-	for _, dissent := range f.Dissents {
+	for _, dissent := range f.Dissents[:min(len(f.Dissents), mostInEntry)] {
 		page.WriteString("<blockquote>" + markup.Markdown(dissent.Text) + "</blockquote>")
 	}
+	page.more(len(f.Dissents))
 	if len(f.Reports) > 0 {
 		page.text("h2", say(models.Msg("feed.reports")))
 	}
-	for _, report := range f.Reports {
+	for _, report := range f.Reports[:min(len(f.Reports), mostInEntry)] {
 		page.text("h3", report.Title)
 		page.prose(report.Observation)
 	}
+	page.more(len(f.Reports))
 	page.text("h2", say(models.Msg("response.list")))
 	page.text("p", say(f.StatusLine()))
 	page.text("h2", say(models.Msg("finding.terms")))
@@ -62,6 +70,13 @@ type article struct{ strings.Builder }
 
 func (a *article) text(element, text string) {
 	a.WriteString("<" + element + ` dir="auto">` + html.EscapeString(text) + "</" + element + ">")
+}
+
+// more says how many of a list were left out.
+func (a *article) more(total int) {
+	if total > mostInEntry {
+		a.text("p", say(models.Msg("feed.more").Count(total-mostInEntry)))
+	}
 }
 
 func (a *article) prose(markdown string) {

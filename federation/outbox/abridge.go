@@ -10,24 +10,29 @@ import (
 const (
 	structureBytes   = 850 << 10
 	structureObjects = 440
+	// mostLabels bounds the systems and the votes of a finding that they alone would make too large.
+	mostLabels = 100
 )
 
-// abridge fits a finding into one document. Dissent has the first claim on the room,
+// abridge fits a finding into one document; Parts has the rest. Dissent has the first claim on the room,
 // then come responses, the reports' words, and last their evidence.
 func abridge(whole vocab.Content) (part vocab.Content, abridged bool) {
 	room := vocab.Budget{Bytes: structureBytes, Objects: structureObjects}
-	if vocab.Spend(&room, whole) {
+	if !slices.ContainsFunc(whole.Reports, func(r vocab.Report) bool { return r.Omitted != nil }) && vocab.Spend(&room, whole) {
 		return whole, false
 	}
 	part = whole
 	part.Reports, part.Dissents, part.Responses = nil, nil, nil
-	vocab.Spend(&room, part)
+	if !vocab.Spend(&room, part) {
+		part.Systems, part.Votes = part.Systems[:min(len(part.Systems), mostLabels)], part.Votes[:min(len(part.Votes), mostLabels)]
+		vocab.Spend(&room, part)
+	}
 
 	part.Dissents, part.Responses = inHalf(&room, whole.Dissents), inHalf(&room, whole.Responses)
 	var evidence [][]vocab.Evidence
 	for _, report := range whole.Reports {
 		pieces := report.Evidence
-		if report.Evidence = nil; vocab.Spend(&room, report) {
+		if report.Evidence, report.Omitted = nil, nil; vocab.Spend(&room, report) {
 			part.Reports, evidence = append(part.Reports, report), append(evidence, pieces)
 		}
 	}

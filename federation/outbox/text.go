@@ -127,7 +127,7 @@ func (p *post) dissent(c findings.Content) {
 			p.WriteString("<blockquote>" + prose(dissent.Text, quoteLength) + "</blockquote>")
 		}
 	}
-	if kept := c.DissentAtHome(); kept > 0 {
+	if kept := c.DissentUnshown(); kept > 0 {
 		p.paragraph(say(models.Msg("post.dissent_kept").Count(kept)))
 	}
 }

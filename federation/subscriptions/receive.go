@@ -140,6 +140,7 @@ func (s *Receiver) store(tx *database.Tx, community models.RemoteActor, note *vo
 	if err != nil {
 		return err
 	}
+	content.Incomplete = post.Abridged
 	taken := takePictures(content, note.ID)
 	post.FindingID, err = s.Findings.Receive(tx, findings.Arrival{
 		IRI: note.ID, Actor: community.IRI, Content: content, PublishedAt: note.Published,
@@ -156,6 +157,11 @@ func (s *Receiver) store(tx *database.Tx, community models.RemoteActor, note *vo
 	}
 	if err := tx.Save(&post).Error; err != nil {
 		return err
+	}
+	if post.Abridged {
+		if err := s.Jobs.Enqueue(tx, models.CompleteFinding{Finding: post.FindingID, Revision: post.RevisedAt}); err != nil {
+			return err
+		}
 	}
 	return s.Images.record(tx, post.FindingID, taken)
 }

@@ -74,25 +74,26 @@ type (
 
 	// Report is a report whose author consents.
 	Report struct {
-		ID               models.ID       `json:"id"`
-		Title            string          `json:"title"`
-		System           string          `json:"system"`
-		Observation      string          `json:"observation"`
-		Harm             string          `json:"harm,omitempty"`
-		Fix              string          `json:"fix,omitempty"`
-		Context          string          `json:"context,omitempty"`
-		UseCase          string          `json:"use_case,omitempty"`
-		Severity         models.Severity `json:"severity,omitempty"`
-		HarmTags         []models.Tag    `json:"harm_tags"`
-		GroupTags        []models.Tag    `json:"group_tags"`
-		Evidence         []Evidence      `json:"evidence"`
-		Graphic          bool            `json:"graphic,omitempty"`
-		RelevantToMe     bool            `json:"relevant_to_me,omitempty"`
-		RelevantToOthers bool            `json:"relevant_to_others,omitempty"`
-		Verifications    Verifications   `json:"verifications"`
-		Comments         CommentCounts   `json:"comment_counts"`
-		Credit           string          `json:"credit,omitempty"`
-		CreatedAt        time.Time       `json:"created_at"`
+		ID               models.ID        `json:"id"`
+		Title            string           `json:"title"`
+		System           string           `json:"system"`
+		Observation      string           `json:"observation"`
+		Harm             string           `json:"harm,omitempty"`
+		Fix              string           `json:"fix,omitempty"`
+		Context          string           `json:"context,omitempty"`
+		UseCase          string           `json:"use_case,omitempty"`
+		Severity         models.Severity  `json:"severity,omitempty"`
+		HarmTags         []models.Tag     `json:"harm_tags"`
+		GroupTags        []models.Tag     `json:"group_tags"`
+		Evidence         []Evidence       `json:"evidence"`
+		Omitted          *OmittedEvidence `json:"evidence_omitted,omitempty"`
+		Graphic          bool             `json:"graphic,omitempty"`
+		RelevantToMe     bool             `json:"relevant_to_me,omitempty"`
+		RelevantToOthers bool             `json:"relevant_to_others,omitempty"`
+		Verifications    Verifications    `json:"verifications"`
+		Comments         CommentCounts    `json:"comment_counts"`
+		Credit           string           `json:"credit,omitempty"`
+		CreatedAt        time.Time        `json:"created_at"`
 	}
 
 	// Evidence is a conversation, or images with their prompt.
@@ -205,6 +206,7 @@ type (
 			URL    string `json:"url"`
 		} `json:"origin"`
 		Content
+		Incomplete  bool      `json:"incomplete,omitempty"`
 		PublishedAt time.Time `json:"published_at"`
 		UpdatedAt   time.Time `json:"updated_at"`
 	}

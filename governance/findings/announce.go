@@ -107,12 +107,11 @@ func (s *Service) announceIfChanged(tx *database.Tx, row models.Finding) error {
 
 // digests is a hash of what outsiders see of each finding. One that is withdrawn or hidden has none.
 func (s *Service) digests(tx *database.Tx, ids []models.ID) (map[models.ID]string, error) {
-	views, err := s.batch(tx, ids)
-	if err != nil {
-		return nil, err
-	}
 	digests := map[models.ID]string{}
-	for _, view := range views {
+	for view, err := range s.eachWith(tx, ids, usualEvidence) {
+		if err != nil {
+			return nil, err
+		}
 		hash := sha256.New()
 		if err := json.NewEncoder(hash).Encode(received{Origin: view.Origin, Content: view.Content}); err != nil {
 			return nil, err

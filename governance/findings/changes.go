@@ -24,7 +24,10 @@ func (s *Service) Changes(ctx context.Context, filter Filter, since time.Time, p
 		return models.Page[Finding]{}, err
 	}
 	items, err := s.changed(ctx, brief.Items)
-	return models.Page[Finding]{Items: items, Next: brief.Next}, err
+	if err != nil {
+		return models.Page[Finding]{}, err
+	}
+	return s.wholePage(ctx, brief, items, place)
 }
 
 // ParseTime reads a moment in RFC 3339, or a day.
@@ -66,8 +69,8 @@ func (s *Service) News(ctx context.Context, filter Filter, most int) (News, erro
 			standing++
 		}
 	}
-	whole, err := s.changed(ctx, latest)
-	return News{Community: index.Community, ChangedAt: index.ChangedAt(), Findings: whole}, err
+	outlines, err := s.changed(ctx, latest)
+	return News{Community: index.Community, ChangedAt: index.ChangedAt(), Findings: outlines}, err
 }
 
 func (index *Index) concerns(filter Filter) func(*Summary) bool {
@@ -75,9 +78,9 @@ func (index *Index) concerns(filter Filter) func(*Summary) bool {
 	return func(change *Summary) bool { return change.gone || passes(change) }
 }
 
-// changed reads each finding as it is now, or its withdrawal.
+// changed reads the outline of each finding as it is now, or its withdrawal.
 func (s *Service) changed(ctx context.Context, changes []*Summary) ([]Finding, error) {
-	standing, err := s.whole(ctx, changes)
+	standing, err := s.outlinesOf(ctx, changes)
 	return lists.Map(changes, func(change *Summary) Finding {
 		if i := slices.IndexFunc(standing, func(f Finding) bool { return f.ID == change.ID }); i >= 0 {
 			return standing[i]

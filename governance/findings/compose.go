@@ -12,7 +12,7 @@ import (
 	"auditorium/models"
 )
 
-// compose is the one place where members' words become public.
+// compose is the one place where members' words become public. It names each report's evidence, which loadEvidence then reads.
 func (s *Service) compose(tx *database.Tx, drafts []draft) ([]Finding, error) {
 	if len(drafts) == 0 {
 		return nil, nil
@@ -26,7 +26,7 @@ func (s *Service) compose(tx *database.Tx, drafts []draft) ([]Finding, error) {
 		return nil, err
 	}
 	return lists.Map(drafts, func(d draft) Finding {
-		finding := s.frame(d.Finding)
+		finding := s.header(d.Finding)
 		finding.Origin = Origin{Local: true, Name: from.rules.About.Name, Handle: "@" + from.instance.Handle + "@" + site.Host, URL: finding.URL}
 		finding.Content = from.content(d)
 		return finding
@@ -65,10 +65,16 @@ func (from *sources) consenting(d draft) []models.ReportRevision {
 
 func (from *sources) report(revision models.ReportRevision) Report {
 	row := from.reports[revision.ReportID]
-	return Report{
+	report := Report{
 		ID: row.ID, ReportContent: revision.ReportContent, Reception: from.receptions[row.ID],
 		Credit: from.bylines.Of(row.Authorship).Author, CreatedAt: row.CreatedAt,
 	}
+	if revision.EvidencePieces > 0 {
+		report.Omitted = &OmittedEvidence{Key: revision.ID, Pieces: revision.EvidencePieces, Bytes: revision.EvidenceBytes}
+	} else if revision.EvidenceBytes == len("[]") {
+		report.Evidence = []models.Evidence{} // As it was filed, and not null.
+	}
+	return report
 }
 
 func (from *sources) dissent(d draft) (shared []Dissent, threads int) {

@@ -32,6 +32,9 @@ func (s *Service) Content() content.Kind {
 }
 
 func purgeReceived(tx *database.Tx, id models.ID) error {
+	if err := KeepOnlyEvidence(tx, id); err != nil {
+		return err
+	}
 	return tx.Exec("UPDATE findings SET document = '{}' WHERE id = ? AND remote_iri <> ''", id).Error
 }
 
@@ -64,7 +67,7 @@ func (s *Service) searchMatches(tx *database.Tx, _ models.Actor, ids []models.ID
 	if err != nil {
 		return nil, err
 	}
-	views, err := s.Views(tx, rows)
+	views, err := s.Outlines(tx, rows)
 	return lists.Map(views, func(f Finding) content.Match {
 		return content.Match{ID: f.ID, Title: f.Title, Text: f.Text, Fix: f.Instead, Audience: models.AudiencePublic, CreatedAt: f.PublishedAt}
 	}), err

@@ -47,6 +47,9 @@ type Content struct {
 	DissentCount int       `json:"dissent_count"`
 	Dissents     []Dissent `json:"dissents"`
 
+	// Incomplete is this instance's own note, and does not travel.
+	Incomplete bool `json:"incomplete,omitempty" doc:"Some reports, evidence or dissent of this received finding have not arrived. Its source has them."`
+
 	Responses []Response `json:"responses"`
 	Status    Status     `json:"status" doc:"unanswered, acknowledged, investigating, declined, fix_claimed, confirmed_fixed or still_happening."`
 
@@ -68,9 +71,13 @@ type Vote struct {
 type Report struct {
 	ID models.ID `json:"id"`
 	models.ReportContent
+	Omitted *OmittedEvidence `json:"evidence_omitted,omitempty" doc:"This answer had no room for the report's evidence. GET /findings/{id}/reports has it."`
 	models.Reception
 	Credit    string    `json:"credit,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
+
+	// loaded is what Omitted was before the evidence was read.
+	loaded OmittedEvidence
 }
 
 // Dissent is a dissent, or a reply to one, whose author lets its words travel.

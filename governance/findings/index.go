@@ -15,7 +15,7 @@ import (
 	"auditorium/policies"
 )
 
-// batchSize bounds how many whole findings, evidence and all, are in memory at once.
+// batchSize bounds how many findings are in memory at once.
 const batchSize = 50
 
 // Index is every finding in brief, as of one public version of the instance. It is shared, and never changes.
@@ -87,7 +87,7 @@ func (s *Service) rebuild(tx *database.Tx, instance models.Instance, old Index) 
 	}
 	gone, err := database.All[models.Finding](tx.Select("id", "remote_iri", "updated_at").Where("id NOT IN (?)", policies.Findings(tx).Select("findings.id")))
 	index.changes = slices.Concat(index.Standing, lists.Map(gone, func(row models.Finding) *Summary {
-		return &Summary{ID: row.ID, URL: s.frame(row).URL, Origin: Origin{Local: row.Local()}, UpdatedAt: row.UpdatedAt, gone: true}
+		return &Summary{ID: row.ID, URL: s.header(row).URL, Origin: Origin{Local: row.Local()}, UpdatedAt: row.UpdatedAt, gone: true}
 	}))
 	slices.SortFunc(index.Standing, func(a, b *Summary) int { return a.Place().Compare(b.Place()) })
 	slices.SortFunc(index.changes, func(a, b *Summary) int { return cmp.Or(a.UpdatedAt.Compare(b.UpdatedAt), cmp.Compare(a.ID, b.ID)) })

@@ -20,14 +20,30 @@ func (s *Service) Summaries(ctx context.Context, filter Filter, paging models.Pa
 	return PageOf(index.Standing, paging, (*Summary).Place, index.Matcher(filter))
 }
 
-// List is Summaries with each finding whole.
+// List is Summaries with each finding whole. A page of large ones ends early.
 func (s *Service) List(ctx context.Context, filter Filter, paging models.Paging) (models.Page[Finding], error) {
 	brief, err := s.Summaries(ctx, filter, paging)
 	if err != nil {
 		return models.Page[Finding]{}, err
 	}
-	whole, err := s.whole(ctx, brief.Items)
-	return models.Page[Finding]{Items: whole, Next: brief.Next}, err
+	outlines, err := s.outlinesOf(ctx, brief.Items)
+	if err != nil {
+		return models.Page[Finding]{}, err
+	}
+	return s.wholePage(ctx, brief, outlines, (*Summary).Place)
+}
+
+// wholePage gives the outlines of a page of summaries their evidence, and ends the page before MaxEvidence is passed.
+func (s *Service) wholePage(ctx context.Context, brief models.Page[*Summary], outlines []Finding, place func(*Summary) Place) (models.Page[Finding], error) {
+	page, bytes := models.Page[Finding]{Items: outlines, Next: brief.Next}, 0
+	for i, f := range outlines {
+		if bytes += omittedBytes(f.Reports); bytes > MaxEvidence && i > 0 {
+			last := slices.IndexFunc(brief.Items, func(summary *Summary) bool { return summary.ID == outlines[i-1].ID })
+			page = models.Page[Finding]{Items: outlines[:i], Next: place(brief.Items[last]).cursor()}
+			break
+		}
+	}
+	return page, loadEvidence(s.DB.Read(ctx), MaxEvidence, page.Items...)
 }
 
 // All reads every finding that passes the filter, a few at a time and each as it is when its turn comes.
@@ -36,7 +52,7 @@ func (s *Service) All(ctx context.Context, filter Filter) (iter.Seq2[Finding, er
 	if err != nil {
 		return nil, err
 	}
-	return s.each(s.DB.Read(ctx), idsOf(index.Matching(filter))), nil
+	return s.eachWith(s.DB.Read(ctx), idsOf(index.Matching(filter)), MaxEvidence), nil
 }
 
 // Matching is the standing findings that pass the filter, newest first. The slice is the caller's.
@@ -52,22 +68,36 @@ func (s *Service) checkedIndex(ctx context.Context, filter Filter) (*Index, erro
 	return s.Index(ctx)
 }
 
-func (s *Service) whole(ctx context.Context, summaries []*Summary) ([]Finding, error) {
-	var whole []Finding
+func (s *Service) outlinesOf(ctx context.Context, summaries []*Summary) ([]Finding, error) {
+	var outlines []Finding
 	for finding, err := range s.each(s.DB.Read(ctx), idsOf(summaries)) {
 		if err != nil {
 			return nil, err
 		}
-		whole = append(whole, finding)
+		outlines = append(outlines, finding)
 	}
-	return whole, nil
+	return outlines, nil
 }
 
 func idsOf(summaries []*Summary) []models.ID {
 	return lists.Map(summaries, func(summary *Summary) models.ID { return summary.ID })
 }
 
-// each skips any finding that no longer stands.
+// eachWith is each with so many bytes of evidence, which is read for one finding at a time.
+func (s *Service) eachWith(tx *database.Tx, ids []models.ID, room int) iter.Seq2[Finding, error] {
+	return func(yield func(Finding, error) bool) {
+		for finding, err := range s.each(tx, ids) {
+			if finding.Reports = slices.Clone(finding.Reports); err == nil {
+				err = loadEvidence(tx, room, finding)
+			}
+			if !yield(finding, err) {
+				return
+			}
+		}
+	}
+}
+
+// each is the outlines of those findings that still stand.
 func (s *Service) each(tx *database.Tx, ids []models.ID) iter.Seq2[Finding, error] {
 	return func(yield func(Finding, error) bool) {
 		for batch := range slices.Chunk(ids, batchSize) {
@@ -91,5 +121,5 @@ func (s *Service) batch(tx *database.Tx, ids []models.ID) ([]Finding, error) {
 		return nil, err
 	}
 	slices.SortFunc(rows, func(a, b models.Finding) int { return slices.Index(ids, a.ID) - slices.Index(ids, b.ID) })
-	return s.Views(tx, rows)
+	return s.Outlines(tx, rows)
 }

@@ -90,7 +90,11 @@ func (s *Service) preview(tx *database.Tx, p Publication) (Finding, error) {
 		return Finding{}, err
 	}
 	row := models.Finding{DescriptionID: p.Description, VersionID: p.Version, CreatedAt: tx.Now, UpdatedAt: tx.Now}
-	return database.Only(s.compose(tx, []draft{{Finding: row, revisions: p.Revisions}}))
+	finding, err := database.Only(s.compose(tx, []draft{{Finding: row, revisions: p.Revisions}}))
+	if err != nil {
+		return Finding{}, err
+	}
+	return finding, loadEvidence(tx, usualEvidence, finding)
 }
 
 // Publish makes a finding or, if the description already has one, brings that up to this version and these reports.

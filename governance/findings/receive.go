@@ -45,6 +45,9 @@ func (s *Service) Receive(tx *database.Tx, arrival Arrival) (models.ID, error) {
 	} else if err != nil || row.WithdrawnAt != nil || row.Moderation == models.ModerationPurged {
 		return row.ID, err
 	}
+	if err := matchEvidence(tx, row.ID, &content); err != nil {
+		return row.ID, err
+	}
 	return row.ID, s.keep(tx, row, received{Origin: arrival.Origin, Content: content})
 }
 
@@ -63,23 +66,42 @@ func (s *Service) keep(tx *database.Tx, row models.Finding, stored received) err
 	return s.announceIfChanged(tx, row)
 }
 
+// Complete gives an incomplete finding its whole lists of systems, dissent, responses and reports.
+func (s *Service) Complete(tx *database.Tx, id models.ID, whole Content) error {
+	return s.amend(tx, id, func(c *Content) (err error) {
+		c.Systems, c.Dissents, c.Responses, c.Reports = whole.Systems, whole.Dissents, whole.Responses, whole.Reports
+		c.Incomplete = false
+		if *c, err = checkReceived(*c); err != nil {
+			return err
+		}
+		return matchEvidence(tx, id, c)
+	})
+}
+
 // Illustrate replaces the pictures of a received finding. They are given by the place of their piece in Content.Evidence.
 func (s *Service) Illustrate(tx *database.Tx, id models.ID, pictures map[int][]models.Picture) error {
-	return s.amend(tx, id, func(content *Content) {
+	return s.amend(tx, id, func(content *Content) error {
 		piece := 0
 		for evidence := range content.Evidence() {
 			evidence.Images, piece = pictures[piece], piece+1
 		}
+		return nil
 	})
 }
 
 // DropConsented takes out of a received finding all that rests on someone's consent. It is for an update that cannot
 // be read, which may be the one that withdrew it. Dissent stays as a count.
 func (s *Service) DropConsented(tx *database.Tx, id models.ID) error {
-	return s.amend(tx, id, func(content *Content) { content.Reports, content.Dissents, content.Credit = nil, nil, "" })
+	if err := KeepOnlyEvidence(tx, id); err != nil {
+		return err
+	}
+	return s.amend(tx, id, func(c *Content) error {
+		c.Reports, c.Dissents, c.Credit, c.Incomplete = nil, nil, "", true
+		return nil
+	})
 }
 
-func (s *Service) amend(tx *database.Tx, id models.ID, change func(*Content)) error {
+func (s *Service) amend(tx *database.Tx, id models.ID, change func(*Content) error) error {
 	row, err := database.One[models.Finding](tx.Where("id = ? AND remote_iri <> '' AND document <> ''", id))
 	if err != nil {
 		return models.IfNotFound(err, nil)
@@ -88,7 +110,9 @@ func (s *Service) amend(tx *database.Tx, id models.ID, change func(*Content)) er
 	if err := json.Unmarshal([]byte(row.Document), &stored); err != nil {
 		return err
 	}
-	change(&stored.Content)
+	if err := change(&stored.Content); err != nil {
+		return err
+	}
 	return s.keep(tx, row, stored)
 }
 
@@ -105,6 +129,9 @@ func (s *Service) Forget(tx *database.Tx, id models.ID) error {
 	}
 	row.WithdrawnAt, row.Document = &tx.Now, ""
 	if err := tx.Save(&row).Error; err != nil {
+		return err
+	}
+	if err := KeepOnlyEvidence(tx, id); err != nil {
 		return err
 	}
 	if err := jobs.OutdateCaches(tx); err != nil { // Even a hidden one's page changes, to say that it is gone.
@@ -135,11 +162,7 @@ func checkReceived(c Content) (Content, error) {
 	for i, report := range c.Reports {
 		p.Required("reports", report.Title, models.MaxTitle)
 		c.Reports[i].Severity = knownSeverity(report.Severity)
-		for _, evidence := range report.Evidence {
-			for _, turn := range evidence.Turns {
-				models.OneOf(&p, "evidence", turn.Role, models.Speakers())
-			}
-		}
+		checkSpeakers(&p, report.Evidence)
 	}
 	for _, dissent := range c.Dissents {
 		p.Verbatim("dissents", dissent.Text, models.MaxText)

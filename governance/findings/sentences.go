@@ -25,8 +25,19 @@ func (c Content) TermsLine() models.Message {
 	return models.Msg("finding.terms.stated", "terms", c.Terms)
 }
 
-// DissentAtHome counts the dissent whose words stay with the community.
-func (c Content) DissentAtHome() int {
+// GapsLine says what the view lacks of the finding. It is zero for a whole one.
+func (f Finding) GapsLine() models.Message {
+	switch omitted := f.EvidenceOmitted(); {
+	case f.Incomplete:
+		return models.Msg("finding.incomplete", "source", f.Origin.URL)
+	case omitted > 0:
+		return models.Msg("finding.evidence_omitted", "source", f.URL).Count(omitted)
+	}
+	return models.Message{}
+}
+
+// DissentUnshown counts the dissent that the view has no words of. Unless the finding is incomplete, they stay with the community.
+func (c Content) DissentUnshown() int {
 	kept := c.DissentCount
 	for _, dissent := range c.Dissents {
 		if dissent.Parent == "" {

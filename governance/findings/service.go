@@ -26,14 +26,32 @@ type Service struct {
 	indexes indexCache
 }
 
-// Get is one finding that stands.
+// Get is one finding that stands, with the evidence of as many reports as fit in a few megabytes.
 func (s *Service) Get(ctx context.Context, id models.ID) (Finding, error) {
+	return s.get(ctx, id, usualEvidence)
+}
+
+// Outline is Get with none of the evidence that is stored apart.
+func (s *Service) Outline(ctx context.Context, id models.ID) (Finding, error) {
+	return s.get(ctx, id, noEvidence)
+}
+
+// Whole is Get with up to MaxEvidence.
+func (s *Service) Whole(ctx context.Context, id models.ID) (Finding, error) {
+	return s.get(ctx, id, MaxEvidence)
+}
+
+func (s *Service) get(ctx context.Context, id models.ID, room int) (Finding, error) {
 	tx := s.DB.Read(ctx)
 	row, err := Find(tx, id)
 	if err != nil {
 		return Finding{}, err
 	}
-	return s.view(tx, row)
+	finding, err := database.Only(s.Outlines(tx, []models.Finding{row}))
+	if err != nil {
+		return Finding{}, err
+	}
+	return finding, loadEvidence(tx, room, finding)
 }
 
 // Withdrawn reports whether there was such a finding, and it has been taken down for good.
@@ -51,8 +69,17 @@ func FindLocal(tx *database.Tx, id models.ID) (models.Finding, error) {
 	return database.One[models.Finding](tx.Where("id = ? AND remote_iri = '' AND withdrawn_at IS NULL", id))
 }
 
-// Views shows records that came through policies.Findings, in a number of queries that does not depend on how many there are.
+// Views is Outlines with as much evidence as Get has.
 func (s *Service) Views(tx *database.Tx, rows []models.Finding) ([]Finding, error) {
+	views, err := s.Outlines(tx, rows)
+	if err != nil {
+		return nil, err
+	}
+	return views, loadEvidence(tx, usualEvidence, views...)
+}
+
+// Outlines shows records that came through policies.Findings, in a number of queries that does not depend on how many there are.
+func (s *Service) Outlines(tx *database.Tx, rows []models.Finding) ([]Finding, error) {
 	drafts, err := localDrafts(tx, rows)
 	if err != nil {
 		return nil, err
@@ -71,18 +98,14 @@ func (s *Service) Views(tx *database.Tx, rows []models.Finding) ([]Finding, erro
 		if err := json.Unmarshal([]byte(row.Document), &stored); err != nil {
 			return nil, fmt.Errorf("finding %s: %w", row.ID, err)
 		}
-		views[i] = s.frame(row)
+		views[i] = s.header(row)
 		views[i].Origin, views[i].Content = stored.Origin, stored.Content
 	}
 	return views, nil
 }
 
-func (s *Service) view(tx *database.Tx, row models.Finding) (Finding, error) {
-	return database.Only(s.Views(tx, []models.Finding{row}))
-}
-
-// frame is what this instance knows of a finding without reading it. A preview has no id, and so no address.
-func (s *Service) frame(row models.Finding) Finding {
+// header is a Finding with only its id, address and times. A preview has no id, and so no address.
+func (s *Service) header(row models.Finding) Finding {
 	finding := Finding{ID: row.ID, PublishedAt: row.CreatedAt, UpdatedAt: row.UpdatedAt}
 	if row.ID != "" {
 		finding.URL = s.Site.URL(models.FindingPath(row.ID))

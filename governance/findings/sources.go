@@ -86,7 +86,7 @@ func (from *sources) readReports(tx *database.Tx, drafts []draft) (err error) {
 	if from.receptions, err = reports.Receptions(tx, models.Actor{}, slices.Collect(maps.Keys(from.reports))); err != nil {
 		return err
 	}
-	from.revisions, err = database.Keyed(tx.Where("id IN ? AND publishable", ids), func(r models.ReportRevision) models.ID { return r.ID })
+	from.revisions, err = database.Keyed(tx.Omit("evidence").Where("id IN ? AND publishable", ids), func(r models.ReportRevision) models.ID { return r.ID })
 	maps.DeleteFunc(from.revisions, func(_ models.ID, r models.ReportRevision) bool { return from.reports[r.ReportID].ID == "" })
 	return err
 }

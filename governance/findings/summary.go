@@ -56,7 +56,7 @@ func Summarise(f Finding, merges catalog.Merges) *Summary {
 		PublishedAt: f.PublishedAt, UpdatedAt: f.UpdatedAt,
 	}
 	for _, report := range f.Reports {
-		summary.Evidence += len(report.Evidence)
+		summary.Evidence += report.Pieces()
 		summary.Verifications += report.Verifications.Total
 		summary.Understood += report.Verifications.Understood
 		summary.Surprise += report.Comments.Surprise

@@ -18,7 +18,7 @@ type Item struct {
 	Title, Text, HTML string
 	// Edition changes with any words that are not among those above, such as tags.
 	Edition string
-	// Document is a JSON object, for content that is stored as one. Title and Text are read from it.
+	// Document is a JSON object, for content that is stored as one. Title and Text are read from its "content".
 	Document string
 	Evidence []models.Evidence `gorm:"serializer:json"`
 }
@@ -42,9 +42,11 @@ func (k Kind) Read(tx *database.Tx, ids []models.ID) ([]Item, error) {
 			continue
 		}
 		if item.Document != "" {
-			if err := json.Unmarshal([]byte(item.Document), &struct{ Title, Text *string }{&item.Title, &item.Text}); err != nil {
+			var document struct{ Content struct{ Title, Text string } }
+			if err := json.Unmarshal([]byte(item.Document), &document); err != nil {
 				return nil, err
 			}
+			item.Title, item.Text = document.Content.Title, document.Content.Text
 		}
 		item.TargetKind = k.Name
 		items = append(items, item)

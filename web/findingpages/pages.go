@@ -50,11 +50,18 @@ func (p Pages) list(r *page.Request) error {
 func (p Pages) Show(r *page.Request) error { return p.show(r, r.ID()) }
 
 func (p Pages) show(r *page.Request, id models.ID) error {
-	finding, err := p.Findings.Get(r.Context(), id)
+	finding, err := p.Findings.Outline(r.Context(), id)
 	if models.IsKind(err, models.KindNotFound) {
 		return p.missing(r, id)
 	}
 	if err != nil {
+		return err
+	}
+	shown, err := partsOf(r.Context(), finding)
+	if err != nil {
+		return err
+	}
+	if shown.reports.Items, err = p.Findings.WithEvidence(r.Context(), finding, shown.reports.Items...); err != nil {
 		return err
 	}
 	room, err := p.Responses.Workroom(r.Context(), r.Actor, id)
@@ -71,7 +78,7 @@ func (p Pages) show(r *page.Request, id models.ID) error {
 			panels = append(panels, panel)
 		}
 	}
-	return r.Render(findingPage(finding, panels))
+	return r.Render(findingPage(finding, shown, panels))
 }
 
 func (p Pages) missing(r *page.Request, id models.ID) error {

@@ -11,7 +11,6 @@ import (
 
 	"auditorium/cmd/internal/e2e/fediverse"
 	"auditorium/cmd/internal/e2e/rig"
-	"auditorium/federation/positions"
 	"auditorium/federation/subscriptions"
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
@@ -120,27 +119,6 @@ func TestAnInstanceThatNobodyCanReachPolls(t *testing.T) {
 	publish(a, rig.JSON{"title": "After they stopped"})
 	laptop.Advance(subscriptions.CheckEvery)
 	assert.Empty(t, received(laptop), "what is withdrawn still goes, and nothing new comes")
-}
-
-func TestAFindingTooLargeForOneDocumentIsAbridged(t *testing.T) {
-	t.Parallel()
-	a, b := rig.Start(t, database.SQLite), rig.Start(t, database.SQLite)
-	b.Subscribe(a)
-	turns := make([]rig.JSON, models.MaxTurns)
-	for i := range turns {
-		turns[i] = rig.JSON{"role": "user", "text": fmt.Sprint(i, strings.Repeat("界", 300)), "flagged": i == 1000}
-	}
-	report := a.Founder.Report(rig.JSON{"audience": "public", "shareable": true, "evidence": []rig.JSON{{"kind": "conversation", "turns": turns}}})
-	longest := strings.Repeat("𝔁", models.MaxText)
-	publish(a, rig.JSON{"text": longest, "instead": longest, "reports": []string{report}})
-
-	copied := awaitReceived(t, b, 1)[0]
-	assert.Equal(t, longest, copied.Text)
-	kept := copied.Reports[0].Evidence[0].Turns
-	require.Len(t, kept, 2)
-	assert.Equal(t, 999, kept[0].OmittedBefore)
-	assert.True(t, kept[1].Flagged)
-	assert.True(t, rig.As[positions.Network](b.Visitor().Get("/findings/"+string(copied.ID)+"/communities")).Abridged)
 }
 
 func TestAWithdrawalArrivesHoweverManyTagsAFindingInherits(t *testing.T) {

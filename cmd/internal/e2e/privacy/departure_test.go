@@ -1,6 +1,7 @@
 package privacy
 
 import (
+	"cmp"
 	"maps"
 	"net/http"
 	"slices"
@@ -48,7 +49,7 @@ func TestEverythingAMemberWroteIsExportedAndThenErased(t *testing.T) {
 
 func (w *world) expectExported(all, owners string) {
 	for _, table := range models.Tables() {
-		assert.Equal(w.t, table.Export, strings.Contains(all, "\n"+table.Name+".json\n"), "whether someone in the world exports a row of %s", table.Name)
+		assert.Equal(w.t, table.Export, strings.Contains(all, "\n"+cmp.Or(table.ExportAs, table.Name)+".json\n"), "whether someone in the world exports a row of %s", table.Name)
 	}
 	for text, viewers := range w.secrets {
 		switch why, withheld := w.unexported[text]; {

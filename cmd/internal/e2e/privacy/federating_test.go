@@ -4,12 +4,13 @@ import (
 	"net/http"
 	"path"
 
+	"github.com/stretchr/testify/require"
+
 	"auditorium/cmd/internal/e2e/fediverse"
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
-
-	"github.com/stretchr/testify/require"
 )
 
 func (w *world) seedFederating() {
@@ -47,5 +48,8 @@ func (w *world) seedFederating() {
 	w.moderator.Post("/replies/"+firstID("/replies")+"/forward", rig.JSON{"reason": w.secret("forwardedreason", w.moderator)}).Expect(http.StatusNoContent)
 	w.query("/replies", "state=shown", "state=hidden")
 	w.query("/ap/actors/:actor/outbox", "page=first")
+	revisions, err := database.Column[string](w.DB.Read(w.t.Context()).Model(&models.ReportRevision{}), "id")
+	require.NoError(w.t, err)
+	w.query("/ap/posts/:id/evidence", lists.Map(revisions, func(key string) string { return "key=" + key })...)
 	w.query("/ap/posts/:id/replies", "page=first")
 }
