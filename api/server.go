@@ -4,7 +4,6 @@ package api
 import (
 	"context"
 	"log/slog"
-	"net/http"
 	"path"
 	"reflect"
 	"strings"
@@ -82,7 +81,7 @@ func (s *Server) authenticate(c echo.Context) error {
 		return err
 	case request.Header.Get("Authorization") != "" && !actor.SignedIn():
 		return &models.Error{Kind: models.KindUnauthenticated, Message: models.Msg("api.error.token")}
-	case actor.Scope == models.ScopeGateway, actor.Scope == models.ScopeRead && request.Method != http.MethodGet:
+	case actor.SignedIn() && !inScope(actor.Scope, request.Method, c.Path()):
 		return models.Forbidden(models.Msg("api.error.scope", "scope", string(actor.Scope)))
 	}
 	c.SetRequest(request.WithContext(context.WithValue(request.Context(), actorKey{}, actor)))

@@ -23,10 +23,14 @@ const (
 	ScopeRead TokenScope = "read"
 	// ScopeGateway allows the chat gateway and nothing else.
 	ScopeGateway TokenScope = "gateway"
+	// ScopeExtension allows saving a moment and reading guidance, and nothing else.
+	ScopeExtension TokenScope = "extension"
 )
 
 // TokenScopes lists every TokenScope.
-func TokenScopes() []TokenScope { return []TokenScope{ScopeFull, ScopeRead, ScopeGateway} }
+func TokenScopes() []TokenScope {
+	return []TokenScope{ScopeFull, ScopeRead, ScopeGateway, ScopeExtension}
+}
 
 // Login is a sign-in, an API token or a one-time link. Only its secret's hash is kept.
 type Login struct {

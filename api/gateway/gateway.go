@@ -70,7 +70,7 @@ func (g Gateway) authenticate(request *http.Request) (models.Actor, error) {
 		return actor, err
 	case !actor.SignedIn():
 		return actor, &models.Error{Kind: models.KindUnauthenticated, Message: models.Msg("gateway.error.key")}
-	case actor.Scope == models.ScopeRead:
+	case actor.Scope != models.ScopeFull && actor.Scope != models.ScopeGateway:
 		return actor, models.Forbidden(models.Msg("api.error.scope", "scope", string(actor.Scope)))
 	}
 	return actor, policies.RequireMember(actor)

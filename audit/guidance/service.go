@@ -89,6 +89,10 @@ func (s *Service) Get(ctx context.Context, actor models.Actor) (Guidance, error)
 	if err != nil {
 		return Guidance{}, err
 	}
+	if actor.Scope == models.ScopeExtension {
+		// Where a line came from is private history, which that token may add to and not read.
+		return Guidance{Settings: settings, Text: compose(lines, ""), Short: shorten(lines)}, nil
+	}
 	if err := s.findUpdates(tx, actor, lines); err != nil {
 		return Guidance{}, err
 	}

@@ -24,7 +24,7 @@ type Login struct {
 // TokenRequest asks for an API token.
 type TokenRequest struct {
 	Name  string            `json:"name" doc:"What it is for."`
-	Scope models.TokenScope `json:"scope,omitempty" doc:"full (the default), read or gateway."`
+	Scope models.TokenScope `json:"scope,omitempty" doc:"full (the default), read, gateway or extension."`
 
 	CurrentPassword string `json:"current_password,omitempty" doc:"Needed once the account has a password."`
 }

@@ -103,7 +103,7 @@ func loginsPage(me members.Profile, logins models.Page[accounts.Login]) templ.Co
 						return templ_7745c5c3_Err
 					}
 					templ_7745c5c3_Err = ui.Radios(ui.Field{Name: "scope", Label: "account.token.scope", Value: string(models.ScopeRead)},
-						ui.ExplainedChoices("account.scope", models.TokenScopes())).Render(ctx, templ_7745c5c3_Buffer)
+						ui.ExplainedChoices("account.scope", []models.TokenScope{models.ScopeFull, models.ScopeRead, models.ScopeGateway})).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -55,6 +55,9 @@ func (r *Request) beginUpload(limit int64) error {
 	if !r.Actor.SignedIn() {
 		return models.Unauthenticated()
 	}
+	if r.HTTP().Header.Get("Content-Type") == "application/x-www-form-urlencoded" {
+		return r.readForm() // A form whose files are optional may come without any.
+	}
 	// The declared length is not refused at once, so that the text before the files can be given back.
 	r.capBody(limit)
 	parts, err := r.HTTP().MultipartReader()

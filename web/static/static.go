@@ -50,6 +50,9 @@ var embedded = sync.OnceValue(func() bundle {
 // URL is the address of an asset, such as "js/copy.js".
 func URL(name string) string { return Prefix + embedded().version + "/" + name }
 
+// Content is an asset's bytes, which the caller must not change.
+func Content(name string) []byte { return embedded().assets[name].plain }
+
 // Serve answers a request for an address that URL made.
 func Serve(w http.ResponseWriter, r *http.Request) {
 	version, name, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, Prefix), "/")
