@@ -175,7 +175,7 @@ func Preview(f findings.Finding) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		shown, err := partsOf(ctx, f)
+		shown, err := partsOf(f, queryOf(ctx).Get)
 		if err == nil {
 			templ_7745c5c3_Err = statement(f, shown).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

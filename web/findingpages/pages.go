@@ -57,7 +57,7 @@ func (p Pages) show(r *page.Request, id models.ID) error {
 	if err != nil {
 		return err
 	}
-	shown, err := partsOf(r.Context(), finding)
+	shown, err := partsOf(finding, r.Query)
 	if err != nil {
 		return err
 	}

@@ -28,10 +28,9 @@ type parts struct {
 	dissents models.Page[findings.Dissent]
 }
 
-func partsOf(ctx context.Context, f findings.Finding) (parts, error) {
-	query := queryOf(ctx)
-	reports, reportsErr := f.ReportPage(models.Paging{After: models.Cursor(query.Get(reportsParam)), Limit: reportsOnPage})
-	dissents, dissentErr := f.DissentPage(models.Paging{After: models.Cursor(query.Get(dissentParam)), Limit: dissentOnPage})
+func partsOf(f findings.Finding, query func(name string) string) (parts, error) {
+	reports, reportsErr := f.ReportPage(models.Paging{After: models.Cursor(query(reportsParam)), Limit: reportsOnPage})
+	dissents, dissentErr := f.DissentPage(models.Paging{After: models.Cursor(query(dissentParam)), Limit: dissentOnPage})
 	return parts{reports, dissents}, cmp.Or(reportsErr, dissentErr)
 }
 

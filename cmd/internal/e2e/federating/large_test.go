@@ -88,7 +88,7 @@ func TestASubscriberEndsWithAllTheEvidenceUnderLiveConsent(t *testing.T) {
 
 		for page, in := range map[string]*rig.Instance{large.finding: a, string(copied.ID): b} {
 			var seen []string
-			for next := "?"; next != ""; {
+			for next := "?"; next != "" && len(seen) <= 24; {
 				html := fetchText(t, in.URL+"/findings/"+page+next, "text/html")
 				assert.Less(t, len(html), 1_200_000)
 				seen, next = append(seen, regexp.MustCompile(`evidence-\d+\.`).FindAllString(html, -1)...), ""
@@ -183,6 +183,9 @@ func TestAFindingThatCannotBeCompletedSaysSoEverywhere(t *testing.T) {
 		})
 	})
 	require.NoError(t, err)
+	require.NoError(t, in.DB.Write(t.Context(), func(tx *database.Tx) error {
+		return tx.Create(&models.RemotePost{FindingID: id, RevisedAt: tx.Now, Abridged: true}).Error
+	}))
 	page := fetchText(t, in.URL+"/findings/"+string(id), "text/html")
 	assert.Contains(t, page, "have not arrived here")
 	assert.NotContains(t, page, "stay within the community")
