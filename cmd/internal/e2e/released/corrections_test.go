@@ -1,0 +1,24 @@
+package released
+
+import (
+	"regexp"
+	"slices"
+)
+
+// A correction lets today's program differ from a release, where the release was wrong or a migration changes what is stored.
+// Its pattern is matched against a failure's path or fact. Keep it as narrow as the reason.
+type correction struct {
+	pattern *regexp.Regexp
+	why     string
+}
+
+var corrections = []correction{
+	{regexp.MustCompile(`/nodeinfo/\S+ \.body\.software\.version$`), "It is the program's version."},
+}
+
+// renamedTables maps a released table to its name today. Its file in a member's export keeps the released name.
+var renamedTables = map[string]string{"follow_ups": "postscripts"}
+
+func corrected(path string) bool {
+	return slices.ContainsFunc(corrections, func(c correction) bool { return c.pattern.MatchString(path) })
+}
