@@ -4,9 +4,6 @@ package api
 import (
 	"context"
 	"log/slog"
-	"path"
-	"reflect"
-	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humaecho"
@@ -86,23 +83,4 @@ func (s *Server) authenticate(c echo.Context) error {
 	}
 	c.SetRequest(request.WithContext(context.WithValue(request.Context(), actorKey{}, actor)))
 	return checkQuery(request)
-}
-
-// schemaName prefixes a type with its package, since several have a Report or a Patch.
-func schemaName(t reflect.Type, hint string) string {
-	for t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	name, pkg := huma.DefaultSchemaNamer(t, hint), path.Base(t.PkgPath())
-	if _, argument, generic := strings.Cut(t.Name(), "["); generic {
-		pkg, _, _ = strings.Cut(path.Base(argument), ".")
-	}
-	if pkg == "." || pkg == "models" || pkg == "api" {
-		return name
-	}
-	// Generated clients use these names, so a package that was renamed keeps the prefix that it was released with.
-	if released, renamed := map[string]string{"subscriptions": "follows", "positions": "uptake"}[pkg]; renamed {
-		pkg = released
-	}
-	return strings.ToUpper(pkg[:1]) + pkg[1:] + name
 }
