@@ -7,7 +7,6 @@ package media
 import (
 	"context"
 	"fmt"
-	"image"
 	"io"
 
 	"auditorium/models"
@@ -19,6 +18,8 @@ const (
 	MaxPixels = 50_000_000
 	// MaxSide is the longest side that a JPEG can have.
 	MaxSide = 65_535
+	// MaxMemory is the most that cleaning one image may take, as reckoned from its header.
+	MaxMemory = 280 << 20
 )
 
 // Field is the input that this package's refusals name.
@@ -41,7 +42,7 @@ func (t Type) Extension() string {
 	return ".png"
 }
 
-// Image is upright and holds nothing but pixels.
+// Image is upright, in sRGB, and holds nothing but pixels.
 type Image struct {
 	Type          Type
 	Width, Height int
@@ -62,11 +63,15 @@ func (c *Cleaner) Clean(ctx context.Context, file io.Reader, blackOut ...Region)
 	if err := checkRegions(blackOut); err != nil {
 		return Image{}, err
 	}
-	data, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
+	limit := MaxBytes
+	if len(blackOut) > 0 {
+		limit = maxCleanBytes // What is blacked out was cleaned before, and may have grown.
+	}
+	data, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
 	if err != nil {
 		return Image{}, fmt.Errorf("read image: %w", err)
 	}
-	if len(data) > MaxBytes {
+	if len(data) > limit {
 		return Image{}, TooManyBytes()
 	}
 	src, err := inspect(data)
@@ -80,16 +85,7 @@ func (c *Cleaner) Clean(ctx context.Context, file io.Reader, blackOut ...Region)
 	case <-ctx.Done():
 		return Image{}, ctx.Err()
 	}
-	decoded, err := src.decode()
-	if err != nil {
-		return Image{}, err
-	}
-	pixels := src.orientation.upright(decoded)
-	clearInvisible(pixels)
-	for _, region := range blackOut {
-		region.paint(pixels)
-	}
-	return encode(pixels, src.outputType(decoded))
+	return src.clean(blackOut)
 }
 
 // TooManyBytes is the refusal of a file past MaxBytes.
@@ -99,13 +95,4 @@ func TooManyBytes() error {
 
 func tooLarge(m models.Message) error {
 	return &models.Error{Kind: models.KindTooLarge, Message: m, Fields: []models.FieldError{{Field: Field, Message: m}}}
-}
-
-// clearInvisible drops the colour under transparent pixels, where an editor's eraser leaves what it erased.
-func clearInvisible(img *image.NRGBA) {
-	for i := 0; i < len(img.Pix); i += 4 {
-		if img.Pix[i+3] == 0 {
-			clear(img.Pix[i : i+3])
-		}
-	}
 }

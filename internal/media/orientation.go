@@ -3,9 +3,6 @@ package media
 import (
 	"bytes"
 	"encoding/binary"
-	"image"
-
-	"github.com/kovidgoyal/imaging"
 )
 
 // orientation is Exif's note of how the stored pixels must be turned for display.
@@ -48,25 +45,9 @@ func exifOrientation(exif []byte) orientation {
 	return asStored
 }
 
-func (o orientation) upright(img image.Image) *image.NRGBA {
-	switch o {
-	case mirrored:
-		img = imaging.FlipH(img)
-	case upsideDown:
-		img = imaging.Rotate180(img)
-	case flipped:
-		img = imaging.FlipV(img)
-	case transposed:
-		img = imaging.Transpose(img)
-	case needsRightTurn:
-		img = imaging.Rotate270(img)
-	case transversed:
-		img = imaging.Transverse(img)
-	case needsLeftTurn:
-		img = imaging.Rotate90(img)
-	}
-	if pixels, ok := img.(*image.NRGBA); ok && pixels.Rect.Min == (image.Point{}) {
-		return pixels
-	}
-	return imaging.Clone(img)
+// steps says how to find a displayed pixel among the stored ones: swap its coordinates, then count each from the far side.
+func (o orientation) steps() (swap, fromRight, fromBottom bool) {
+	return o >= transposed && o <= needsLeftTurn,
+		o == mirrored || o == upsideDown || o == transversed || o == needsLeftTurn,
+		o == upsideDown || o == flipped || o == needsRightTurn || o == transversed
 }

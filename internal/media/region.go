@@ -36,12 +36,12 @@ func spans(start, length float64) bool {
 	return start >= 0 && start < 100 && length > 0 && length <= 100
 }
 
-// paint rounds outward: a pixel that the region touches at all is covered.
-func (r Region) paint(img *image.NRGBA) {
-	width, height := float64(img.Rect.Dx()), float64(img.Rect.Dy())
+// paint covers what the region touches of a band, in an image of the given size. It rounds outward.
+func (r Region) paint(band *image.NRGBA, size image.Point) {
+	width, height := float64(size.X), float64(size.Y)
 	area := image.Rect(
 		int(r.Left*width/100), int(r.Top*height/100),
 		int(math.Ceil((r.Left+r.Width)*width/100)), int(math.Ceil((r.Top+r.Height)*height/100)),
 	)
-	draw.Draw(img, area, image.Black, image.Point{}, draw.Src)
+	draw.Draw(band, area, image.Black, image.Point{}, draw.Src)
 }

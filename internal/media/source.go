@@ -4,77 +4,91 @@ import (
 	"bytes"
 	"image"
 	"image/gif"
-	"image/png"
 	"io"
-
-	"github.com/kovidgoyal/imaging/jpeg" // Unlike the standard decoder, it reads every chroma subsampling.
-	"golang.org/x/image/webp"
 
 	"auditorium/models"
 )
 
-// source is a file whose header has passed the limits.
+// source is an image file, with what can be known of it before any pixel is decoded.
 type source struct {
-	data        []byte
+	open        func() io.Reader
 	decoder     func(io.Reader) (image.Image, error)
 	header      func(io.Reader) (image.Config, error)
 	orientation orientation
-	photograph  bool
+	colours     colourSpace
+	output      Type
+	progressive bool
+	// decodeBytes is the most memory that the decoder takes for an image of so many pixels.
+	decodeBytes func(pixels int64) int64
+	// cost is the most memory that cleaning takes, the file included.
+	cost int64
 }
 
-// inspect judges a file by its first bytes and its header, without decoding any pixel.
-func inspect(data []byte) (source, error) {
-	src, err := identify(data)
+// inspect judges a file by its first bytes and its header, and holds it to the limits.
+func inspect(file []byte) (source, error) {
+	src, err := identify(file)
 	if err != nil {
 		return source{}, err
 	}
-	size, err := src.header(bytes.NewReader(src.data))
-	switch {
-	case err != nil || size.Width <= 0 || size.Height <= 0:
+	size, err := src.header(src.open())
+	if err != nil || size.Width <= 0 || size.Height <= 0 {
 		return source{}, damaged()
-	case int64(size.Width)*int64(size.Height) > MaxPixels || max(size.Width, size.Height) > MaxSide:
+	}
+	pixels := int64(size.Width) * int64(size.Height)
+	if pixels > MaxPixels || max(size.Width, size.Height) > MaxSide {
 		return source{}, tooLarge(models.Msg("media.too_many_pixels").
 			Int("width", size.Width).Int("height", size.Height).Int("limit", MaxPixels/1_000_000).Int("side", MaxSide))
+	}
+	src.cost = int64(len(file)) + src.decodeBytes(pixels) + src.colours.cost() + canvasBytes(pixels) + min(4*pixels, maxCleanBytes)
+	if src.cost > MaxMemory {
+		key := models.Key("media.too_much_memory")
+		if src.progressive {
+			key = "media.too_much_memory.progressive"
+		}
+		return source{}, tooLarge(models.Msg(key).Int("width", size.Width).Int("height", size.Height).
+			Int("needed", int(src.cost>>20)+1).Int("limit", MaxMemory>>20))
 	}
 	return src, nil
 }
 
-func identify(data []byte) (source, error) {
+func identify(file []byte) (source, error) {
 	has := func(offset int, mark string) bool {
-		return len(data) >= offset && bytes.HasPrefix(data[offset:], []byte(mark))
+		return len(file) >= offset && bytes.HasPrefix(file[offset:], []byte(mark))
 	}
 	switch {
-	case len(data) == 0:
+	case len(file) == 0:
 		return source{}, models.Invalid(Field, models.Msg("media.empty"))
 	case has(0, "\xff\xd8\xff"):
-		return source{data, jpeg.Decode, jpeg.DecodeConfig, exifOrientation(jpegExif(data)), true}, nil
+		return jpegSource(file)
 	case has(0, "\x89PNG\r\n\x1a\n"):
-		return source{data, png.Decode, png.DecodeConfig, exifOrientation(pngExif(data)), false}, nil
+		return pngSource(file), nil
 	case has(0, "GIF87a"), has(0, "GIF89a"):
-		return source{data, gif.Decode, gif.DecodeConfig, asStored, false}, nil
+		interlaced := func(pixels int64) int64 { return 2 * pixels }
+		return source{open: reading(file), decoder: gif.Decode, header: gif.DecodeConfig, output: PNG, decodeBytes: interlaced}, nil
 	case has(0, "RIFF") && has(8, "WEBP"):
-		return source{stillWebP(data), webp.Decode, webp.DecodeConfig, exifOrientation(webpChunk(data, "EXIF")), false}, nil
+		return webpSource(file), nil
 	case has(4, "ftyphei"), has(4, "ftyphev"), has(4, "ftypmif1"), has(4, "ftypmsf1"):
 		return source{}, models.Invalid(Field, models.Msg("media.heic"))
 	}
 	return source{}, models.Invalid(Field, models.Msg("media.unsupported"))
 }
 
-// decode recovers because decoders have been known to panic on malformed files.
-func (s source) decode() (img image.Image, err error) {
-	defer func() {
-		if recover() != nil || err != nil || img.Bounds().Empty() {
-			img, err = nil, damaged()
-		}
-	}()
-	return s.decoder(bytes.NewReader(s.data))
+func reading(file []byte) func() io.Reader {
+	return func() io.Reader { return bytes.NewReader(file) }
 }
 
-func (s source) outputType(decoded image.Image) Type {
-	if _, lossy := decoded.(*image.YCbCr); lossy || s.photograph {
-		return JPEG
+// clean recovers because the readers of pixels and of profiles have been known to panic on malformed files.
+func (s source) clean(blackOut []Region) (cleaned Image, err error) {
+	defer func() {
+		if recover() != nil {
+			cleaned, err = Image{}, damaged()
+		}
+	}()
+	decoded, err := s.decoder(s.open())
+	if err != nil || decoded.Bounds().Empty() {
+		return Image{}, damaged()
 	}
-	return PNG
+	return encode(newCanvas(decoded, s.orientation, s.colours.converter(decoded), blackOut), s.output)
 }
 
 func damaged() error { return models.Invalid(Field, models.Msg("media.damaged")) }
