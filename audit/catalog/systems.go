@@ -88,8 +88,8 @@ func Resolve(name string) System {
 	return System{ID: models.SystemID(slug), Name: name, Product: name}
 }
 
-// ChangedValue is the systems that someone is looking for by a name: its own, and a developer's if it is one.
-func ChangedValue(name string) []models.SystemID {
+// SystemsNamed is the systems that someone is looking for by a name: its own, and a developer's if it is one.
+func SystemsNamed(name string) []models.SystemID {
 	ids := []models.SystemID{Resolve(name).ID}
 	for _, p := range products() {
 		if Slug(p.developer) == Slug(name) {

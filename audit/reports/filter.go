@@ -49,7 +49,7 @@ func (f Filter) apply(tx *database.Tx, actor models.Actor) (query *gorm.DB, err 
 	}
 	query = policies.Reports(tx, actor)
 	if f.System != "" {
-		query = query.Where("reports.system_id IN ?", slices.Compact(append([]models.SystemID{merges.System(f.System)}, catalog.ChangedValue(f.System)...)))
+		query = query.Where("reports.system_id IN ?", slices.Compact(append([]models.SystemID{merges.System(f.System)}, catalog.SystemsNamed(f.System)...)))
 	}
 	var asked []models.Tag
 	for i, tag := range lists.Map(f.tags(), merges.Tag) {

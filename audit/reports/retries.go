@@ -20,19 +20,19 @@ func checkRetryAudience(tx *database.Tx, p *models.Problems, retry models.Report
 	return err
 }
 
-// holdRetries keeps that rule true when a report's audience changes.
-func (s *Service) holdRetries(tx *database.Tx, before models.Report, audience models.Audience) error {
+// narrowRetries keeps that rule true when a report's audience changes.
+func (s *Service) narrowRetries(tx *database.Tx, before models.Report, audience models.Audience) error {
 	if audience == before.Audience {
 		return nil
 	}
 	retries, err := database.All[models.Report](tx.Where("retry_of = ?", before.ID))
 	for i := 0; err == nil && i < len(retries); i++ {
-		err = s.holdRetry(tx, before, audience, retries[i])
+		err = s.narrowRetry(tx, before, audience, retries[i])
 	}
 	return err
 }
 
-func (s *Service) holdRetry(tx *database.Tx, original models.Report, audience models.Audience, retry models.Report) error {
+func (s *Service) narrowRetry(tx *database.Tx, original models.Report, audience models.Audience, retry models.Report) error {
 	held, tooWide := retry, wider(retry.Audience, audience)
 	switch {
 	case original.Audience == models.AudiencePrivate && tooWide:
@@ -50,7 +50,7 @@ func (s *Service) holdRetry(tx *database.Tx, original models.Report, audience mo
 	if err := tx.Select("audience", "shareable", "retry_of", "recurrence").UpdateColumns(&held).Error; err != nil {
 		return err
 	}
-	if err := s.holdRetries(tx, retry, held.Audience); err != nil {
+	if err := s.narrowRetries(tx, retry, held.Audience); err != nil {
 		return err
 	}
 	return s.Changed(tx, retry)
@@ -60,7 +60,7 @@ func (s *Service) holdRetry(tx *database.Tx, original models.Report, audience mo
 func (s *Service) Leave(tx *database.Tx, member models.ID) error {
 	retried, err := database.All[models.Report](tx.Where("author_id = ? AND EXISTS (SELECT 1 FROM reports r WHERE r.retry_of = reports.id)", member))
 	for i := 0; err == nil && i < len(retried); i++ {
-		err = s.holdRetries(tx, retried[i], models.AudiencePrivate)
+		err = s.narrowRetries(tx, retried[i], models.AudiencePrivate)
 	}
 	return err
 }

@@ -82,7 +82,7 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 		if err := followConsent(tx, before, report, patch.KeepPublished); err != nil {
 			return Report{}, err
 		}
-		if err := s.holdRetries(tx, before, report.Audience); err != nil {
+		if err := s.narrowRetries(tx, before, report.Audience); err != nil {
 			return Report{}, err
 		}
 		if err := s.Changed(tx, before, report); err != nil {
@@ -107,7 +107,7 @@ func (s *Service) Withdraw(ctx context.Context, actor models.Actor, id models.ID
 		if err != nil {
 			return err
 		}
-		if err := s.holdRetries(tx, report, models.AudiencePrivate); err != nil {
+		if err := s.narrowRetries(tx, report, models.AudiencePrivate); err != nil {
 			return err
 		}
 		return s.Destroy(tx, report)

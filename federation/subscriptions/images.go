@@ -100,7 +100,7 @@ func (s *ImageCopier) illustrate(tx *database.Tx, finding models.ID) error {
 	for _, c := range copies {
 		pieces[c.Piece] = append(pieces[c.Piece], models.Picture{Media: CopyPrefix + string(c.ID), Alt: c.Alt, Flagged: c.Flagged})
 	}
-	return s.Findings.Illustrate(tx, finding, pieces)
+	return s.Findings.SetPictures(tx, finding, pieces)
 }
 
 // UncopiedImages counts the pictures of a received finding that have no copy here.

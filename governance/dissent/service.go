@@ -82,12 +82,12 @@ func (s *Service) Threads(ctx context.Context, actor models.Actor, description m
 				return nil, err
 			}
 			posts, err := s.views(tx, actor, append(roots, replies...))
-			return weave(posts), err
+			return groupIntoThreads(posts), err
 		})
 }
 
-// weave relies on each reply coming after what it answers, and drops those whose thread is on another page.
-func weave(posts []Dissent) []Thread {
+// groupIntoThreads relies on each reply coming after what it answers, and drops those whose thread is on another page.
+func groupIntoThreads(posts []Dissent) []Thread {
 	var threads []Thread
 	threadOf := map[models.ID]int{}
 	for _, post := range posts {

@@ -72,7 +72,7 @@ func (from *sources) report(revision models.ReportRevision) Report {
 	if revision.EvidencePieces > 0 {
 		report.Omitted = &OmittedEvidence{Key: revision.ID, Pieces: revision.EvidencePieces, Bytes: revision.EvidenceBytes}
 	} else if revision.EvidenceBytes == len("[]") {
-		report.Evidence = []models.Evidence{} // As it was filed, and not null.
+		report.Evidence = []models.Evidence{} // As it was mergedSystems, and not null.
 	}
 	return report
 }

@@ -120,7 +120,7 @@ func Listed[T ~string](list string) []T {
 
 // Matcher reports whether a finding, summarised under the same merges, passes the filter.
 func (f Filter) Matcher(merges catalog.Merges) func(*Summary) bool {
-	systems, developer := append(catalog.ChangedValue(f.System), merges.System(f.System)), catalog.Slug(f.Developer)
+	systems, developer := append(catalog.SystemsNamed(f.System), merges.System(f.System)), catalog.Slug(f.Developer)
 	isSystem := func(s catalog.System) bool { return slices.Contains(systems, s.ID) }
 	isDeveloper := func(s catalog.System) bool { return catalog.Slug(s.Developer) == developer }
 	isTag, isGroup := under(merges.Tag(models.Tag(f.Tag))), under(merges.Tag(models.Tag(f.Group)))

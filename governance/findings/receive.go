@@ -78,8 +78,8 @@ func (s *Service) Complete(tx *database.Tx, id models.ID, whole Content) error {
 	})
 }
 
-// Illustrate replaces the pictures of a received finding. They are given by the place of their piece in Content.Evidence.
-func (s *Service) Illustrate(tx *database.Tx, id models.ID, pictures map[int][]models.Picture) error {
+// SetPictures replaces the pictures of a received finding. They are given by the place of their piece in Content.Evidence.
+func (s *Service) SetPictures(tx *database.Tx, id models.ID, pictures map[int][]models.Picture) error {
 	return s.amend(tx, id, func(content *Content) error {
 		piece := 0
 		for evidence := range content.Evidence() {

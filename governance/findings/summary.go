@@ -51,7 +51,7 @@ func Summarise(f Finding, merges catalog.Merges) *Summary {
 	summary := &Summary{
 		ID: f.ID, URL: f.URL, Origin: f.Origin, Title: f.Title, Standing: f.Standing, Severity: f.Severity,
 		Excerpt: markup.Excerpt(markup.PlainText(markup.Markdown(f.Text)), excerptLength),
-		Systems: filed(f.Systems, merges), HarmTags: lists.Map(f.HarmTags, merges.Tag), GroupTags: lists.Map(f.GroupTags, merges.Tag),
+		Systems: mergedSystems(f.Systems, merges), HarmTags: lists.Map(f.HarmTags, merges.Tag), GroupTags: lists.Map(f.GroupTags, merges.Tag),
 		Reports: len(f.Reports), DissentCount: f.DissentCount, Status: f.Status, statusLine: f.StatusLine(),
 		PublishedAt: f.PublishedAt, UpdatedAt: f.UpdatedAt,
 	}
@@ -74,7 +74,7 @@ func Summarise(f Finding, merges catalog.Merges) *Summary {
 	return summary
 }
 
-func filed(systems []catalog.System, merges catalog.Merges) []catalog.System {
+func mergedSystems(systems []catalog.System, merges catalog.Merges) []catalog.System {
 	return lists.Map(systems, func(system catalog.System) catalog.System {
 		if original := merges.System(system.Name); original != system.ID {
 			return catalog.Resolve(string(original))

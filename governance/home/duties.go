@@ -23,7 +23,7 @@ func (s *Service) duties(tx *database.Tx, actor models.Actor, account models.Mem
 		Where("held AND NOT deleted AND outside_replies.moderation = ?", models.ModerationVisible).
 		Where("finding_id IN (?)", policies.Findings(tx).Select("findings.id"))
 	followRequests := policies.Unblocked(tx.Model(&models.Follower{}), "followers.actor").Where("state = ?", models.FollowPending)
-	duties := Duties{Health: s.Health.Glance(tx.Context())}
+	duties := Duties{Health: s.Health.QuickChecks(tx.Context())}
 	var err error
 	duties.Chores, err = s.chores(tx,
 		backlog{"complaints", "/moderation", moderation.Waiting(tx)},

@@ -79,8 +79,8 @@ func (s *Service) Run(ctx context.Context, more ...Probe) []Check {
 	return run(ctx, slices.Concat([]Probe{s.address, s.storage, s.mail, s.backup}, s.More, more)...)
 }
 
-// Glance makes the checks that need only the records, and so are quick enough for any page.
-func (s *Service) Glance(ctx context.Context) []Check { return run(ctx, s.backup, s.lastMail) }
+// QuickChecks makes the checks that need only the records, and so are quick enough for any page.
+func (s *Service) QuickChecks(ctx context.Context) []Check { return run(ctx, s.backup, s.lastMail) }
 
 func run(ctx context.Context, probes ...Probe) []Check {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)

@@ -51,7 +51,7 @@ func (r *Request) fail(err error) error {
 	r.setStatus(refusal)
 	// The database may be what failed. The page is then drawn without the community's name.
 	frame, _ := r.router.config.Frame(r.Context(), r.Actor)
-	return r.render(frame, refusalPage(refusal, r.waysOn(refusal, signIn)))
+	return r.render(frame, refusalPage(refusal, r.nextSteps(refusal, signIn)))
 }
 
 // fault is the kind of whatever went wrong that was not a refusal.
@@ -62,8 +62,8 @@ func (r *Request) setStatus(refusal *models.Error) {
 	refusal.SetRetryAfter(r.echo.Response().Header())
 }
 
-// waysOn are the links that an error page offers, the likeliest to help first.
-func (r *Request) waysOn(refusal *models.Error, signIn string) []ui.Link {
+// nextSteps are the links that an error page offers, the likeliest to help first.
+func (r *Request) nextSteps(refusal *models.Error, signIn string) []ui.Link {
 	var links []ui.Link
 	switch refusal.Kind {
 	case models.KindUnauthenticated, models.KindForbidden, models.KindNotFound:

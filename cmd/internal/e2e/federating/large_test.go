@@ -2,6 +2,7 @@ package federating
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -184,7 +185,8 @@ func TestAFindingThatCannotBeCompletedSaysSoEverywhere(t *testing.T) {
 	})
 	require.NoError(t, err)
 	require.NoError(t, in.DB.Write(t.Context(), func(tx *database.Tx) error {
-		return tx.Create(&models.RemotePost{FindingID: id, RevisedAt: tx.Now, Abridged: true}).Error
+		owner := models.RemoteActor{IRI: "https://old.example/ap/actors/publisher"}
+		return errors.Join(tx.Create(&owner).Error, tx.Create(&models.RemotePost{FindingID: id, Owner: owner.IRI, RevisedAt: tx.Now, Abridged: true}).Error)
 	}))
 	page := fetchText(t, in.URL+"/findings/"+string(id), "text/html")
 	assert.Contains(t, page, "have not arrived here")
