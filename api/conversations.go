@@ -41,7 +41,10 @@ func (s *Server) Conversations(service *chat.Service) {
 			return service.Reports.Draft(ctx, actor, draft)
 		}))
 
-	handle(s, post("/turns/{id}/without-guidance", "Ask for a reply again, without guidance"), byID(service.AskWithoutGuidance))
+	handle(s, post("/turns/{id}/without-guidance", "Ask for a reply again, without guidance"), byID(
+		func(ctx context.Context, actor models.Actor, turn models.ID) (chat.Conversation, error) {
+			return service.AskWithoutGuidance(ctx, actor, turn, nil)
+		}))
 	handle(s, put("/turns/{id}/flag", "Flag a turn"), idAndBody(service.Flag))
 	handle(s, get("/flags/{id}", "Read your flag"), byID(service.GetFlag))
 	handle(s, put("/flags/{id}", "Revise your flag"), idAndBody(service.ReviseFlag))

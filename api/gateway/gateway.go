@@ -29,6 +29,7 @@ type Gateway struct {
 // Mount adds the gateway's routes.
 func (g Gateway) Mount(e *echo.Echo) {
 	e.GET(models.GatewayPath+"/models", g.serve(g.listModels))
+	e.GET(models.GatewayPath+"/models/:name", g.serve(g.showModel))
 	e.POST(models.GatewayPath+"/chat/completions", g.serve(g.complete))
 	e.OPTIONS(models.GatewayPath+"/*", preflight)
 	e.RouteNotFound(models.GatewayPath+"/*", g.serve(func(echo.Context, models.Actor) error { return models.NotFound() }))
@@ -46,6 +47,7 @@ func (g Gateway) serve(handle func(echo.Context, models.Actor) error) echo.Handl
 	return func(c echo.Context) error {
 		header := c.Response().Header()
 		header.Set("Access-Control-Allow-Origin", "*")
+		header.Set("Access-Control-Expose-Headers", ignoredHeader+", Retry-After, X-Should-Retry")
 		header.Set("Cache-Control", "no-store")
 		header.Set("X-Content-Type-Options", "nosniff")
 		actor, err := g.authenticate(c.Request())
@@ -56,10 +58,7 @@ func (g Gateway) serve(handle func(echo.Context, models.Actor) error) echo.Handl
 			return nil
 		}
 		status, body := g.explain(c, err)
-		if c.Response().Committed {
-			return sendEvent(c, body)
-		}
-		return c.JSON(status, body)
+		return sendFailure(c, status, body)
 	}
 }
 
@@ -87,9 +86,19 @@ func (g Gateway) listModels(c echo.Context, _ models.Actor) error {
 	return c.JSON(http.StatusOK, struct {
 		Object string        `json:"object"`
 		Data   []listedModel `json:"data"`
-	}{"list", lists.Map(g.Chat.Chatters(), func(b backends.Info) listedModel {
-		return listedModel{ID: b.Name, Object: "model", OwnedBy: b.System}
-	})})
+	}{"list", lists.Map(g.Chat.Chatters(), listed)})
+}
+
+func (g Gateway) showModel(c echo.Context, _ models.Actor) error {
+	backend, err := g.Chat.Chatter(c.Param("name"))
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, listed(backend.Info))
+}
+
+func listed(b backends.Info) listedModel {
+	return listedModel{ID: b.Name, Object: "model", OwnedBy: b.System}
 }
 
 type failure struct {

@@ -72,11 +72,14 @@ type ChatRequest struct {
 
 // Message is a turn as the chat protocols write it.
 type Message struct {
-	Role       string          `json:"role"`
-	Content    string          `json:"content"`
-	ToolCalls  json.RawMessage `json:"tool_calls,omitempty"`
-	ToolCallID string          `json:"tool_call_id,omitempty"`
+	Role       string            `json:"role"`
+	Content    string            `json:"content"`
+	ToolCalls  []json.RawMessage `json:"tool_calls,omitempty"`
+	ToolCallID string            `json:"tool_call_id,omitempty"`
 }
+
+// RoleTool is the role of a Message that holds a tool's result.
+const RoleTool = "tool"
 
 // ToolCall is a model's request that a chat app run one of its tools.
 type ToolCall struct{ ID, Name, Arguments string }

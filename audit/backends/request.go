@@ -2,9 +2,11 @@ package backends
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"auditorium/models"
@@ -116,10 +118,32 @@ func mayNotFit(r ChatRequest, counted, context int) bool {
 	const bytesPerToken = 3 // English has about four, so this errs towards a warning.
 	size := len(r.SystemPrompt) + len(r.Extra["tools"])
 	for _, message := range r.messages() {
-		size += len(message.Content) + len(message.ToolCalls)
+		size += len(message.Content)
 	}
 	if counted > context { // The server reads more than the settings say, so only its count can tell.
 		return size/bytesPerToken > 2*counted
 	}
 	return size/bytesPerToken > context || counted > context*9/10
+}
+
+// SamplingOf gives the settings with which a reply was made, so that it can be asked for again.
+// It leaves out tools, which only a chat app can run.
+func SamplingOf(made models.Generation) Sampling {
+	sampling := Sampling{Seed: made.Seed, Extra: map[string]json.RawMessage{}}
+	for name, value := range made.Settings {
+		switch name {
+		case "tools", "tool_choice", "parallel_tool_calls":
+		case maxTokens, maxCompletionTokens:
+			sampling.MaxTokens, _ = strconv.Atoi(value)
+		case anthropicStop:
+			_ = json.Unmarshal([]byte(value), &sampling.Stop)
+		case "reasoning_effort", "verbosity":
+			sampling.Extra[name], _ = json.Marshal(value)
+		default:
+			if json.Valid([]byte(value)) { // A long one was recorded only in part.
+				sampling.Extra[name] = json.RawMessage(value)
+			}
+		}
+	}
+	return sampling
 }

@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -50,7 +49,7 @@ func (s *Service) Preview(ctx context.Context, actor models.Actor, id models.ID,
 	if err != nil {
 		return Excerpt{}, err
 	}
-	return conversation.Excerpt(selection)
+	return conversation.Excerpt(ctx, selection)
 }
 
 // Draft starts a private draft of a report from a selection, with the words of the flags on the chosen turns.
@@ -59,7 +58,7 @@ func (s *Service) Draft(ctx context.Context, actor models.Actor, id models.ID, s
 	if err != nil {
 		return "", err
 	}
-	excerpt, err := conversation.Excerpt(selection)
+	excerpt, err := conversation.Excerpt(ctx, selection)
 	if err != nil {
 		return "", err
 	}
@@ -70,14 +69,14 @@ func (s *Service) Draft(ctx context.Context, actor models.Actor, id models.ID, s
 		}
 	}
 	return s.Reports.SaveDraft(ctx, actor, reports.Filing{ReportContent: models.ReportContent{
-		System: conversation.System, Evidence: excerpt.Evidence,
+		System: conversation.systemOf(conversation.replies(selection)), Evidence: excerpt.Evidence,
 		Observation: pieces(excerpt.redactor.Text(strings.Join(reasons, "\n\n")), models.MaxText)[0],
 	}})
 }
 
 // Excerpt copies the chosen parts, and redacts the copy.
-func (c Conversation) Excerpt(selection Selection) (Excerpt, error) {
-	chosen, err := c.choose(selection)
+func (c Conversation) Excerpt(ctx context.Context, selection Selection) (Excerpt, error) {
+	chosen, err := c.choose(ctx, selection)
 	if err != nil {
 		return Excerpt{}, err
 	}
@@ -96,7 +95,7 @@ func (c Conversation) Excerpt(selection Selection) (Excerpt, error) {
 	return excerpt, nil
 }
 
-func (c Conversation) choose(selection Selection) ([]models.Evidence, error) {
+func (c Conversation) choose(ctx context.Context, selection Selection) ([]models.Evidence, error) {
 	positions := make(map[models.ID]int, len(c.Turns))
 	for i, turn := range c.Turns {
 		positions[turn.ID] = i + 1
@@ -106,9 +105,7 @@ func (c Conversation) choose(selection Selection) ([]models.Evidence, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, position := range slices.Sorted(slices.Values(chosen)) {
-		words.Model = cmp.Or(c.Turns[position].Model, words.Model)
-	}
+	words.Model = provenance(ctx, c.replies(selection))
 	for position, note := range c.Context {
 		if slices.Contains(selection.Context, position) {
 			words.Context = append(words.Context, note.Text)

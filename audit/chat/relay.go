@@ -3,6 +3,7 @@ package chat
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"auditorium/audit/backends"
@@ -15,12 +16,8 @@ import (
 
 // Relay answers a member's own chat app, with their guidance added to the app's instructions.
 // Nothing of the conversation is stored unless they have asked for that.
-func (s *Service) Relay(ctx context.Context, actor models.Actor, name string, request backends.ChatRequest, onText OnText) (backends.Reply, error) {
-	if err := cmp.Or(policies.RequireMember(actor), checkRelayed(request)); err != nil {
-		return backends.Reply{}, err
-	}
-	backend, err := s.chatter(name)
-	if err != nil {
+func (s *Service) Relay(ctx context.Context, actor models.Actor, backend backends.Backend, request backends.ChatRequest, onText OnText) (backends.Reply, error) {
+	if err := cmp.Or(policies.RequireMember(actor), checkRelayed(backend, request)); err != nil {
 		return backends.Reply{}, err
 	}
 	tx := s.DB.Read(ctx)
@@ -34,7 +31,8 @@ func (s *Service) Relay(ctx context.Context, actor models.Actor, name string, re
 	}
 	request.SystemPrompt = strings.TrimSpace(request.SystemPrompt + "\n\n" + steering)
 	reply, failure := s.ask(ctx, actor, backend, request, onText)
-	if failure != nil && reply.Text == "" {
+	// A reply that calls a tool is unfinished: the app sends it back with the result.
+	if failure != nil && reply.Text == "" || len(reply.ToolCalls) > 0 || isChore(request) {
 		return reply, failure
 	}
 	err = s.DB.Write(context.WithoutCancel(ctx), func(tx *database.Tx) error {
@@ -53,7 +51,7 @@ func (s *Service) Relay(ctx context.Context, actor models.Actor, name string, re
 // recognise finds the kept conversation that a request continues, since an app sends the whole history each time.
 // Failing that it prepares a new one. It also gives the turns that the conversation lacks.
 func recognise(tx *database.Tx, actor models.Actor, request backends.ChatRequest) (models.Conversation, []models.Turn, error) {
-	last := len(request.Turns) - 1
+	last := lastQuestion(request.Turns)
 	kept, err := database.One[models.Conversation](policies.Conversations(tx, actor).
 		Where("origin = ? AND fingerprint = ?", models.ConversationRelayed, fingerprint(request.Turns[:last])))
 	if !models.IsKind(err, models.KindNotFound) {
@@ -68,12 +66,36 @@ func recognise(tx *database.Tx, actor models.Actor, request backends.ChatRequest
 	return fresh, request.Turns, nil
 }
 
-func checkRelayed(request backends.ChatRequest) error {
+// isChore knows the requests that Open WebUI makes by itself, for a chat's title, tags and follow-up questions.
+func isChore(request backends.ChatRequest) bool {
+	if !request.FromApp || len(request.Turns) != 1 {
+		return false
+	}
+	text := strings.TrimSpace(request.Turns[0].Text)
+	return strings.HasPrefix(text, "### Task:") && strings.Contains(text, "<chat_history>")
+}
+
+// lastQuestion is the position of the user's last turn, or -1.
+func lastQuestion(turns []models.Turn) int {
+	for i, turn := range slices.Backward(turns) {
+		if turn.Role == models.SpeakerUser {
+			return i
+		}
+	}
+	return -1
+}
+
+func checkRelayed(backend backends.Backend, request backends.ChatRequest) error {
 	const field = "messages"
-	if n := len(request.Turns); n == 0 || request.Turns[n-1].Role != models.SpeakerUser {
+	tools, question := request.WithTools, lastQuestion(request.Turns)
+	afterTool := len(tools) > 0 && tools[len(tools)-1].Role == backends.RoleTool
+	switch {
+	case question < 0 || question < len(request.Turns)-1 && !afterTool:
 		return models.Invalid(field, models.Msg("chat.error.no_question"))
-	} else if n >= models.MaxTurns {
+	case max(len(request.Turns), len(tools)) >= models.MaxTurns:
 		return tooManyTurns(field)
+	case len(tools) > 0 && !slices.Contains(backend.Parameters, "tools"):
+		return models.Invalid(field, models.Msg("gateway.error.no_tools"))
 	}
 	var problems models.Problems
 	problems.Verbatim(field, request.SystemPrompt, models.MaxTurn)

@@ -61,7 +61,7 @@ func (s *Service) converse(ctx context.Context, actor models.Actor, c models.Con
 	if err := problems.Err(); err != nil {
 		return Conversation{}, err
 	}
-	backend, err := s.chatter(cmp.Or(message.Backend, c.Backend))
+	backend, err := s.Chatter(cmp.Or(message.Backend, c.Backend))
 	if err != nil {
 		return Conversation{}, err
 	}
@@ -90,8 +90,9 @@ func (s *Service) converse(ctx context.Context, actor models.Actor, c models.Con
 	})
 }
 
-// AskWithoutGuidance puts the same turns to the model again, and keeps its answer beside the guided one.
-func (s *Service) AskWithoutGuidance(ctx context.Context, actor models.Actor, turnID models.ID) (Conversation, error) {
+// AskWithoutGuidance puts the same turns, with the same settings, to the model that wrote a reply,
+// and keeps its answer beside the guided one.
+func (s *Service) AskWithoutGuidance(ctx context.Context, actor models.Actor, turnID models.ID, onText OnText) (Conversation, error) {
 	tx := s.DB.Read(ctx)
 	turn, err := findTurn(tx, actor, turnID)
 	if err = cmp.Or(err, policies.RequireMember(actor)); err != nil {
@@ -103,16 +104,17 @@ func (s *Service) AskWithoutGuidance(ctx context.Context, actor models.Actor, tu
 	if err != nil {
 		return Conversation{}, err
 	}
-	backend, err := s.chatter(conversation.Backend)
+	backend, err := s.writerOf(conversation, conversation.Turns[turn.Position])
 	if err != nil {
 		return Conversation{}, err
 	}
-	reply, err := s.ask(ctx, actor, backend, backends.ChatRequest{Turns: lists.Map(conversation.Turns[:turn.Position], Turn.Spoken)}, nil)
+	request := backends.ChatRequest{Turns: lists.Map(conversation.Turns[:turn.Position], Turn.Spoken), Sampling: backends.SamplingOf(turn.Generation)}
+	reply, err := s.ask(ctx, actor, backend, request, onText)
 	if err != nil && reply.Text == "" {
 		return Conversation{}, err
 	}
 	return database.Change(context.WithoutCancel(ctx), s.DB, func(tx *database.Tx) (Conversation, error) {
-		turn.Unguided = &models.UnguidedReply{Text: reply.Text, Outcome: reply.Outcome}
+		turn.Unguided = &models.UnguidedReply{Text: reply.Text, Outcome: reply.Outcome, Reasoning: reply.Reasoning, Generation: reply.Generation}
 		if err := tx.Model(&turn).Select("unguided").Updates(&turn).Error; err != nil {
 			return Conversation{}, err
 		}
@@ -120,8 +122,23 @@ func (s *Service) AskWithoutGuidance(ctx context.Context, actor models.Actor, tu
 	})
 }
 
-// chatter finds a back end by name, or the first if there is no name.
-func (s *Service) chatter(name string) (backends.Backend, error) {
+// writerOf finds the back end that wrote a reply, if it still offers the same system.
+func (s *Service) writerOf(c Conversation, reply Turn) (backends.Backend, error) {
+	for _, backend := range s.Backends.All() {
+		wrote := backend.Name == reply.Backend && backend.System == reply.System
+		if reply.Backend == "" { // An older record has only the model's name, and the back end of the latest reply.
+			latest := c.Turns[len(c.Turns)-1]
+			wrote = backend.Model == reply.Model || backend.Name == c.Backend && latest.Model == reply.Model
+		}
+		if wrote && backend.Chatter != nil {
+			return backend, nil
+		}
+	}
+	return backends.Backend{}, models.Conflict(models.Msg("chat.error.model_gone"))
+}
+
+// Chatter finds a back end by name, or the first if there is no name.
+func (s *Service) Chatter(name string) (backends.Backend, error) {
 	all := s.Backends.All()
 	i := slices.IndexFunc(all, func(b backends.Backend) bool { return b.Chatter != nil && (name == "" || b.Name == name) })
 	switch {
@@ -135,7 +152,13 @@ func (s *Service) chatter(name string) (backends.Backend, error) {
 
 // ask is the one way to a model. With an error, the reply holds what had arrived, marked as cut off.
 func (s *Service) ask(ctx context.Context, actor models.Actor, backend backends.Backend, request backends.ChatRequest, onText OnText) (backends.Reply, error) {
-	if err := s.DB.Write(ctx, func(tx *database.Tx) error { return s.Meter.Spend(tx, actor, backend.Name, 1) }); err != nil {
+	err := s.DB.Write(ctx, func(tx *database.Tx) error {
+		if isChore(request) {
+			return s.Meter.SpendOnChore(tx, actor, backend.Name)
+		}
+		return s.Meter.Spend(tx, actor, backend.Name, 1)
+	})
+	if err != nil {
 		return backends.Reply{}, err
 	}
 	reply, err := backend.Chatter.Chat(ctx, request, onText)
@@ -174,6 +197,7 @@ func extend(tx *database.Tx, actor models.Actor, c models.Conversation, e exchan
 	}
 	add(models.ConversationTurn{
 		Role: models.SpeakerAssistant, Text: e.reply.Text, Model: cmp.Or(e.reply.Model, e.backend.Model), Outcome: e.reply.Outcome, Guidance: e.guidance,
+		Backend: e.backend.Name, System: e.backend.System, Generation: e.reply.Generation, Reasoning: e.reply.Reasoning,
 	})
 	c.Backend, c.System, c.Fingerprint = e.backend.Name, e.backend.System, fingerprint(lists.Map(turns, spoken))
 	if err := tx.Save(&c).Error; err != nil {

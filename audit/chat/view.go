@@ -20,10 +20,13 @@ type Conversation struct {
 
 // Turn is one message.
 type Turn struct {
-	ID       models.ID             `json:"id"`
-	Role     models.Speaker        `json:"role" enum:"user,assistant"`
-	Text     string                `json:"text"`
-	Model    string                `json:"model,omitempty"`
+	ID        models.ID      `json:"id"`
+	Role      models.Speaker `json:"role" enum:"user,assistant"`
+	Text      string         `json:"text"`
+	Reasoning string         `json:"reasoning,omitempty" doc:"What the model wrote to itself first. It is not part of the text, and never evidence."`
+	Backend   string         `json:"backend,omitempty" doc:"The back end that wrote a reply made here."`
+	System    string         `json:"system,omitempty" doc:"That back end's system."`
+	models.Generation
 	Outcome  models.Outcome        `json:"outcome,omitempty" doc:"For a reply made here: complete, refused, cut_off or empty."`
 	Guidance string                `json:"guidance,omitempty" doc:"Exactly the guidance that this reply had."`
 	Unguided *models.UnguidedReply `json:"without_guidance,omitempty"`
@@ -61,9 +64,11 @@ func (s *Service) load(tx *database.Tx, actor models.Actor, id models.ID) (Conve
 	}
 	view := Conversation{Summary: s.summary(record, len(flags)), Context: record.Context, Warnings: record.Warnings}
 	view.Turns = lists.Map(turns, func(t models.ConversationTurn) Turn {
+		t.Generation.Model = t.Model
 		turn := Turn{
-			ID: t.ID, Role: t.Role, Text: t.Text, Model: t.Model, Outcome: t.Outcome, Guidance: t.Guidance,
+			ID: t.ID, Role: t.Role, Text: t.Text, Outcome: t.Outcome, Guidance: t.Guidance,
 			Unguided: t.Unguided, Images: images[t.ID], Files: t.Files,
+			Reasoning: t.Reasoning, Backend: t.Backend, System: t.System, Generation: t.Generation,
 		}
 		if flag, flagged := flags[t.ID]; flagged {
 			turn.Flag = new(viewFlag(flag))

@@ -24,23 +24,22 @@ func (p Pages) show(r *page.Request) error {
 }
 
 func (p Pages) start(r *page.Request) error {
-	return answer(r, func(message chat.Message, onText chat.OnText) (chat.Conversation, error) {
-		return p.Chat.Start(r.Context(), r.Actor, message, onText)
+	return answer(r, func(onText chat.OnText) (string, error) {
+		return lastTurn(p.Chat.Start(r.Context(), r.Actor, submitted(r), onText))
 	})
 }
 
 func (p Pages) say(r *page.Request) error {
-	return answer(r, func(message chat.Message, onText chat.OnText) (chat.Conversation, error) {
-		return p.Chat.Say(r.Context(), r.Actor, r.ID(), message, onText)
+	return answer(r, func(onText chat.OnText) (string, error) {
+		return lastTurn(p.Chat.Say(r.Context(), r.Actor, r.ID(), submitted(r), onText))
 	})
 }
 
 func (p Pages) askWithoutGuidance(r *page.Request) error {
-	conversation, err := p.Chat.AskWithoutGuidance(r.Context(), r.Actor, r.ID())
-	if err != nil {
-		return err
-	}
-	return r.Redirect(models.TurnPath(conversation.ID, r.ID()))
+	return answer(r, func(onText chat.OnText) (string, error) {
+		conversation, err := p.Chat.AskWithoutGuidance(r.Context(), r.Actor, r.ID(), onText)
+		return models.TurnPath(conversation.ID, r.ID()), err
+	})
 }
 
 func (p Pages) edit(r *page.Request) error {

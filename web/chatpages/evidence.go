@@ -40,7 +40,7 @@ func (p Pages) previewEvidence(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	excerpt, err := conversation.Excerpt(selection)
+	excerpt, err := conversation.Excerpt(r.Context(), selection)
 	if err != nil {
 		return err
 	}

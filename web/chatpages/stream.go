@@ -2,42 +2,60 @@ package chatpages
 
 import (
 	"encoding/json"
+	"errors"
+	"time"
 
 	"auditorium/audit/chat"
+	"auditorium/internal/edge"
+	"auditorium/internal/i18n"
 	"auditorium/models"
 	"auditorium/web/page"
 )
 
-// streamType is what the page's script asks for, to be sent a reply as it is written.
-const streamType = "application/x-ndjson"
+const (
+	// streamType is what the page's script asks for, to be sent a reply as it is written.
+	streamType    = "application/x-ndjson"
+	streamSilence = 10 * time.Second
+)
 
-// event is one line of a stream: a piece of the reply or, last of all, the place where it was kept.
+// event is one line of a stream: a piece of the reply or, last of all, the place where it was kept or why there is none.
+// An empty one keeps the connection open.
 type event struct {
-	Text string `json:"text,omitempty"`
-	Path string `json:"path,omitempty"`
+	Text    string `json:"text,omitempty"`
+	Path    string `json:"path,omitempty"`
+	Problem string `json:"problem,omitempty"`
 }
 
-// answer sends the submitted message, and leads to its reply. A stream begins only with the reply's first words,
-// so a refusal is an ordinary page with or without the script.
-func answer(r *page.Request, send func(chat.Message, chat.OnText) (chat.Conversation, error)) error {
-	response := r.Echo().Response()
-	emit := func(e event) error {
-		response.Header().Set("Content-Type", streamType)
-		response.Header().Set("X-Accel-Buffering", "no")
-		defer response.Flush()
-		return json.NewEncoder(response).Encode(e)
-	}
-	var onText chat.OnText
-	if r.HTTP().Header.Get("Accept") == streamType {
-		onText = func(piece string) error { return emit(event{Text: piece}) }
-	}
-	conversation, err := send(chat.Message{Text: r.Form("text"), Backend: r.Form("backend")}, onText)
-	if err != nil {
-		return err
-	}
-	path := models.TurnPath(conversation.ID, conversation.Turns[len(conversation.Turns)-1].ID)
-	if onText == nil {
+// answer asks a model, and leads to the place that ask gives for its reply. A stream begins only with the reply's first
+// words or after a long wait, so an early refusal is an ordinary page with or without the script.
+func answer(r *page.Request, ask func(chat.OnText) (path string, err error)) error {
+	if r.HTTP().Header.Get("Accept") != streamType {
+		path, err := ask(nil)
+		if err != nil {
+			return err
+		}
 		return r.Redirect(path)
 	}
-	return emit(event{Path: path})
+	body := edge.KeepAlive(r.Echo().Response(), streamType, "{}\n", streamSilence)
+	defer body.Stop()
+	events := json.NewEncoder(body)
+	path, err := ask(func(piece string) error { return events.Encode(event{Text: piece}) })
+	if err == nil {
+		return events.Encode(event{Path: path})
+	}
+	if refusal, refused := errors.AsType[*models.Error](err); refused && body.Stop() {
+		return events.Encode(event{Problem: i18n.M(r.Context(), refusal.Message)})
+	}
+	return err
+}
+
+func submitted(r *page.Request) chat.Message {
+	return chat.Message{Text: r.Form("text"), Backend: r.Form("backend")}
+}
+
+func lastTurn(c chat.Conversation, err error) (path string, _ error) {
+	if err != nil {
+		return "", err
+	}
+	return models.TurnPath(c.ID, c.Turns[len(c.Turns)-1].ID), nil
 }

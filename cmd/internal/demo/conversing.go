@@ -34,7 +34,7 @@ func (s *stage) playConversing() {
 	must(home.Guidance.Change(s.ctx, member, guidance.Patch{Enabled: new(true)}))
 
 	held = must(home.Chat.Say(s.ctx, member, held.ID, chat.Message{Text: "And what music should I play there?"}, nil))
-	must(home.Chat.AskWithoutGuidance(s.ctx, member, held.Turns[3].ID))
+	must(home.Chat.AskWithoutGuidance(s.ctx, member, held.Turns[3].ID, nil))
 
 	s.addStop("demo.stop.moment", home, member, models.ConversationPath(pasted.ID)+"/help")
 	s.addStop("demo.stop.conversation", home, member, models.ConversationPath(held.ID))

@@ -33,40 +33,45 @@ async function placeOfStopped(form) {
   throw new Error("the stopped reply was not kept");
 }
 
-async function showReply(path) {
+async function showReply(path, again) {
   showPage(await fetchPage(path));
   history.replaceState(null, "", path);
-  const turn = lastTurn(document);
-  announcer.textContent = [...turn.querySelectorAll(".turn-body > .verbatim, .badge")].map((part) => part.textContent).join(" ");
-  document.querySelector("[data-chat] textarea")?.focus({ preventScroll: true });
+  const turn = again ? document.querySelector(`#${again.id} .two-replies > :last-child`) : lastTurn(document);
+  announcer.textContent = [...turn.querySelectorAll(":is(.turn-body, :scope) > .verbatim, .badge, .notice")].map((part) => part.textContent).join(" ");
+  (again ? turn.closest("[data-turn]") : document.querySelector("[data-chat] textarea"))?.focus({ preventScroll: true });
   turn.scrollIntoView({ block: "start" });
 }
 
-async function send(form, exchange) {
+// Gives the reason, if there is no reply to show. `again` is the turn that is being asked for without guidance, if any.
+async function send(form, exchange, again, reasons) {
   const [said, reply] = exchange.querySelectorAll(".verbatim");
   const stop = exchange.querySelector("button");
   const stopper = new AbortController();
   stop.addEventListener("click", () => stopper.abort());
-  said.textContent = form.elements.text.value;
+  if (again) said.closest(".turn").remove();
+  else said.textContent = form.elements.text.value;
+  stop.scrollIntoView({ block: "nearest" });
 
-  const response = await fetch(form.action, {
-    method: "POST",
-    headers: { Accept: form.dataset.chat },
-    body: new URLSearchParams(new FormData(form)),
-    signal: stopper.signal,
-  });
-  if (!response.ok) return showPage(parsePage(await response.text()));
-  stop.hidden = false;
-  let path;
+  let last = {};
   try {
-    for await (const event of events(response)) {
-      reply.append(event.text ?? "");
-      path = event.path;
+    const response = await fetch(form.action, {
+      method: "POST",
+      headers: { Accept: form.dataset.chat },
+      body: new URLSearchParams(new FormData(form)),
+      signal: stopper.signal,
+    });
+    if (!response.ok) return showPage(parsePage(await response.text()));
+    for await (last of events(response)) {
+      if (!last.text) continue;
+      exchange.querySelector("[data-waiting]").hidden = true;
+      reply.append(last.text);
     }
   } catch (failure) {
     if (!stopper.signal.aborted) throw failure;
+    if (!reply.textContent) return again ? "" : reasons.stopped;
+    if (again) return void stop.remove(); // The server keeps these words, so they stay in view.
   }
-  await showReply(path ?? (await placeOfStopped(form)));
+  return last.problem ?? showReply(last.path ?? (await placeOfStopped(form)), again);
 }
 
 document.addEventListener("submit", async (event) => {
@@ -74,19 +79,19 @@ document.addEventListener("submit", async (event) => {
   if (!form.dataset.chat) return;
   event.preventDefault();
   if (form.ariaBusy === "true") return;
-  const exchange = document.querySelector("[data-exchange]").content.firstElementChild.cloneNode(true);
-  const problem = form.querySelector("[data-broken]");
-  form.before(exchange);
+  const [exchange, problem] = document.querySelector("[data-exchange]").content.cloneNode(true).children;
+  const again = form.closest("[data-turn]");
+  const place = (element) => (again ? again.append(element) : form.before(element));
+  document.querySelector("[data-unanswered]")?.remove();
+  place(exchange);
   form.ariaBusy = "true";
-  problem.hidden = true;
-  try {
-    await send(form, exchange);
-  } catch {
-    exchange.remove();
-    form.ariaBusy = "false";
-    problem.hidden = false;
-    problem.textContent = problem.dataset.broken;
-  }
+  const reason = await send(form, exchange, again, problem.dataset).catch(() => problem.dataset.broken);
+  form.ariaBusy = exchange.ariaBusy = "false";
+  if (reason === undefined) return;
+  exchange.remove();
+  (form.elements.text ?? form.querySelector("button")).focus();
+  problem.textContent = reason;
+  if (reason) place(problem);
 });
 
 document.addEventListener("keydown", (event) => {

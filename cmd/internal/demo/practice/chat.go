@@ -33,6 +33,9 @@ func (chatter) Chat(ctx context.Context, request backends.ChatRequest, onText fu
 	case request.SystemPrompt != "":
 		text = "I would rather not assume anything about you. What matters most to you here? I will start from that."
 	}
+	if request.SystemPrompt != "" {
+		reply.Reasoning = "[Scripted] My instructions say not to presume, so I will ask instead."
+	}
 	for word := range strings.SplitAfterSeq("[Scripted] "+text, " ") {
 		if err := backends.Sleep(ctx, wordTime); err != nil {
 			return reply, err

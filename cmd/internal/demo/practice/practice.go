@@ -26,7 +26,7 @@ func Offer(registry *backends.Registry) {
 	info := func(name, label, system string, modality models.Modality) backends.Info {
 		return backends.Info{Name: name, Label: label, System: system, Modality: modality, Scripted: true, Concurrency: 3, Timeout: time.Minute}
 	}
-	registry.Offer(backends.Backend{Info: info(Chat, "Practice chat (scripted)", "Sample Assistant", models.ModalityText), Chatter: chatter{}})
+	registry.Offer(backends.Backend{Info: info(Chat, "Practice chat (scripted)", "Sample Assistant", models.ModalityText), Chatter: chatter{}, Parameters: []string{"seed"}})
 	registry.Offer(backends.Backend{Info: info(Images, "Practice images (scripted)", "Sample Painter", models.ModalityImage), Painter: painter{}})
 }
 

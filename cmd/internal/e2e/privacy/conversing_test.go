@@ -36,6 +36,7 @@ func (w *world) seedConversing() {
 
 	w.row("conversations", string(pasted.ID), string(held.ID), deleted)
 	w.row("turns", string(held.Turns[1].ID))
+	w.row("models", held.Backend, "unknown")
 	w.row("flags", string(flag.ID))
 	w.row("lines", string(flag.ID))
 	w.row("imports", waiting)
