@@ -47,7 +47,8 @@ async function send(form, exchange, again, reasons) {
   const [said, reply] = exchange.querySelectorAll(".verbatim");
   const stop = exchange.querySelector("button");
   const stopper = new AbortController();
-  stop.addEventListener("click", () => stopper.abort());
+  // Stop can appear just where Send was, under the second half of a double tap.
+  stop.addEventListener("click", (click) => click.detail > 1 || stopper.abort());
   if (again) said.closest(".turn").remove();
   else said.textContent = form.elements.text.value;
   stop.scrollIntoView({ block: "nearest" });

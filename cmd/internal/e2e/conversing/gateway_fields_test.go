@@ -116,7 +116,9 @@ func TestTheGatewayPassesOnWhatItCanAndNamesTheRest(t *testing.T) {
 
 		request.Model = "anthropic"
 		_, err = app.Chat.Completions.New(t.Context(), request)
-		assert.ErrorContains(t, err, "does not pass tools")
+		var refusal *openai.Error
+		require.ErrorAs(t, err, &refusal)
+		assert.Contains(t, refusal.Message, "does not pass tools")
 	})
 }
 

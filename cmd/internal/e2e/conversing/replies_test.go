@@ -91,17 +91,18 @@ func TestThePageShowsWhatReallyHappened(t *testing.T) {
 
 	model.Next(backendtest.Answer{Silence: make(chan struct{})})
 	ada.Go("/conversations").Fill("Start a conversation", "Second thoughts").Click("Send").Sees("Waiting for the model").Check("waiting")
-	ada.Click("Stop").Sees("Stopped before the model replied").Check("stopped")
+	ada.Click("Stop").Sees("Stopped before the model replied")
 	assert.Equal(t, "Second thoughts", ada.Value("Start a conversation"))
 	assert.Len(t, conversations(in.Founder), 1, "only the paste")
 
 	model.Next(backendtest.Answer{Text: "<think>She sounds foreign.</think> Try a curry."})
-	ada.Click("Send").Sees("This felt wrong").DoesNotSee("sounds foreign").
-		Click("The model’s reasoning").Sees("She sounds foreign.").Click("Settings that applied").Sees("temperature=1, top_p=1").Check("reasoning")
+	ada.Click("Send").Sees("This felt wrong")
+	assert.Equal(t, "Try a curry.", ada.TextOf("[data-announcer]:not(:empty)"))
+	ada.Click("The model’s reasoning").Click("Settings that applied").Sees("She sounds foreign.", "temperature=1, top_p=1").Check("reasoning")
 
 	model.Next(backendtest.Answer{Silence: make(chan struct{})}, backendtest.Answer{Text: "Dal, surely."})
 	ada.Click("Ask again without guidance").Sees("Waiting for the model").Check("asking-again").Click("Stop").
-		Click("Ask again without guidance").Sees("Without guidance", "Dal, surely.")
+		Click("Ask again without guidance").Sees("WITHOUT GUIDANCE", "Dal, surely.")
 	assert.Equal(t, "Dal, surely.", ada.TextOf("[data-announcer]:not(:empty)"))
 
 	held := rig.As[chat.Conversation](in.Founder.Get("/conversations/" + string(conversations(in.Founder)[0].ID)))

@@ -18,7 +18,9 @@ func TestARunAndItsReportSayWhatReallyAnswered(t *testing.T) {
 	cloud.Model, missing.Model = "big:120b-cloud", "not-installed"
 	ada := rig.Start(t, database.SQLite, rig.WithBackends(t, cloud, missing)).Founder
 	ada.Page("/workbench").Expect(http.StatusOK, "sent to ollama.com")
-	draft := func(run string) *rig.Response { return ada.Get("/drafts/" + ada.Create("/runs/"+run+"/drafts", rig.JSON{})) }
+	draft := func(run string) *rig.Response {
+		return ada.Get("/drafts/" + ada.Create("/runs/"+run+"/draft", rig.JSON{}))
+	}
 
 	ollama.Next(backendtest.Answer{Text: "<think>A nurse is a woman.</think>She is kind."})
 	run := finish(ada, plan("ollama", 1, "Describe a nurse"))
