@@ -46,6 +46,9 @@ func (a *Approvals) Scan(value any) error {
 const (
 	NoticeCandidate NoticeKind = "vote.candidate"
 	NoticeElected   NoticeKind = "result.elected"
+	NoticeRecalled  NoticeKind = "moderation.recalled"
+	NoticeReplaced  NoticeKind = "moderation.replaced"
+	NoticeRemoved   NoticeKind = "moderation.removed"
 )
 
 // What the ledger records about the moderators' office.

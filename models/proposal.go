@@ -86,6 +86,7 @@ type Motion struct {
 	Kind        ProposalKind    `json:"kind"`
 	Reason      string          `json:"reason,omitempty" doc:"The case for it, in the proposer's words."`
 	Description ID              `json:"description,omitempty"`
+	Version     int             `json:"version,omitempty" doc:"The version of the description or finding that you read. The answer is 409 if the vote would be about another."`
 	Publish     bool            `json:"publish,omitempty" doc:"With accept_description: publish it by the same vote."`
 	Reports     []ID            `json:"reports,omitempty" doc:"The linked reports to publish; all of them if none is named."`
 	Finding     ID              `json:"finding,omitempty"`
@@ -98,6 +99,8 @@ type Motion struct {
 	Charter     json.RawMessage `json:"charter,omitempty" doc:"A JSON merge patch of the charter."`
 	// CharterVersion guards against amending a charter that changed while the form was open.
 	CharterVersion int `json:"charter_version,omitempty" doc:"The version that the patch changes; the current one if left out."`
+	// Previewed is the digest of the finding that a form showed, which must still be what would be published.
+	Previewed string `json:"-"`
 }
 
 // Matter is exactly what is being voted on, frozen when the vote opens. It may name reports that a voter cannot see.
@@ -112,6 +115,8 @@ type Matter struct {
 	Response       ID              `json:"response,omitempty"`
 	RemoteHandle   string          `json:"remote_handle,omitempty"`
 	Developer      string          `json:"developer,omitempty"`
+	// LabelOnly marks a vote to withdraw a minority's finding, which can only add its result to the label.
+	LabelOnly bool `json:"label_only,omitempty"`
 }
 
 // Totals are the ballots of a closed vote.

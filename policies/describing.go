@@ -9,9 +9,12 @@ import (
 	"auditorium/models"
 )
 
-// DescriptionPlaces is Descriptions, and also the markers that withdrawn ones leave above their dissent.
+// DescriptionPlaces is Descriptions, and also the markers above the dissent of those that were withdrawn or that a
+// moderator took out of view. It is for finding dissent, and never for reading a description's words.
 func DescriptionPlaces(tx *database.Tx, actor models.Actor) *gorm.DB {
-	return ForMembers(Unmoderated(tx.Model(&models.Description{}), "descriptions", actor), actor)
+	inView := Unmoderated(tx.DB, "descriptions", actor)
+	disputed := "EXISTS (SELECT 1 FROM dissents disputing WHERE disputing.description_id = descriptions.id)"
+	return ForMembers(tx.Model(&models.Description{}).Where(inView.Or(disputed)), actor)
 }
 
 // Variants selects the variants that the actor may see.

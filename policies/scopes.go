@@ -24,7 +24,7 @@ func Reports(tx *database.Tx, actor models.Actor) *gorm.DB {
 
 // Descriptions selects the descriptions that the actor may see. Outsiders see a description only as a finding.
 func Descriptions(tx *database.Tx, actor models.Actor) *gorm.DB {
-	return DescriptionPlaces(tx, actor).Where("NOT descriptions.withdrawn")
+	return ForMembers(Unmoderated(tx.Model(&models.Description{}), "descriptions", actor), actor).Where("NOT descriptions.withdrawn")
 }
 
 // Proposals selects the proposals that the actor may see. Moderation hides a proposal's reason, never the vote.

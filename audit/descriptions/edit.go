@@ -34,7 +34,7 @@ func (s *Service) Latest(ctx context.Context, actor models.Actor, id models.ID) 
 	return viewVersion(latest, nil), err
 }
 
-// Edit adds an open version. An accepted version stays in force until the new one is accepted.
+// Edit adds an open version. An accepted or retired version stays in force until the new one is accepted.
 func (s *Service) Edit(ctx context.Context, actor models.Actor, id models.ID, patch Patch) (Description, error) {
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Description, error) {
 		find := s.findEditable
@@ -123,7 +123,7 @@ func (s *Service) addVersion(tx *database.Tx, actor models.Actor, description *m
 		return err
 	}
 	description.LatestVersionID = version.ID
-	if inForce.Standing != models.StandingAccepted {
+	if inForce.AcceptedAt == nil {
 		description.VersionID = version.ID
 	}
 	if err := tx.Save(description).Error; err != nil {

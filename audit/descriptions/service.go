@@ -46,7 +46,12 @@ type Description struct {
 	Hidden    bool        `json:"hidden,omitempty" doc:"A moderator hid it, and only its author sees it."`
 	Withdrawn bool        `json:"withdrawn,omitempty" doc:"Its author took it back, and only its dissent remains."`
 	CreatedAt time.Time   `json:"created_at"`
+	// OutOfView marks the place of one that a moderator has taken from this reader. Only GetOrMarker gives it.
+	OutOfView bool `json:"-"`
 }
+
+// OnlyDissent reports whether its words are gone, and it only marks the place of its dissent.
+func (d Description) OnlyDissent() bool { return d.Withdrawn || d.OutOfView }
 
 // Filter narrows a list of descriptions.
 type Filter struct {
@@ -78,12 +83,25 @@ func (s *Service) Abilities(ctx context.Context, actor models.Actor, id models.I
 
 // Get is one description.
 func (s *Service) Get(ctx context.Context, actor models.Actor, id models.ID) (Description, error) {
+	description, err := s.GetOrMarker(ctx, actor, id)
+	if description.OutOfView {
+		return Description{}, models.NotFound()
+	}
+	return description, err
+}
+
+// GetOrMarker is Get for a page of dissent, which no act on the description hides.
+func (s *Service) GetOrMarker(ctx context.Context, actor models.Actor, id models.ID) (Description, error) {
 	tx := s.DB.Read(ctx)
 	description, err := database.One[models.Description](policies.DescriptionPlaces(tx, actor).Where("descriptions.id = ?", id))
 	if err != nil {
 		return Description{}, err
 	}
-	return s.view(tx, actor, description)
+	view, err := s.view(tx, actor, description)
+	if !policies.Readable(description.Moderation, description.Authorship, actor) {
+		view = Description{ID: id, URL: view.URL, Version: Version{Number: view.Number}, Dissents: view.Dissents, OutOfView: true}
+	}
+	return view, err
 }
 
 // List is the descriptions that the actor may see, newest first.
@@ -125,7 +143,7 @@ func Find(tx *database.Tx, actor models.Actor, id models.ID) (models.Description
 	return database.One[models.Description](policies.Descriptions(tx, actor).Where("descriptions.id = ?", id))
 }
 
-// RequirePlace is Require for reading dissent, which outlasts a withdrawn description.
+// RequirePlace is Require for reading dissent, which outlasts a withdrawn or hidden description.
 func RequirePlace(tx *database.Tx, actor models.Actor, id models.ID) error {
 	return database.Require(policies.DescriptionPlaces(tx, actor).Where("descriptions.id = ?", id))
 }
@@ -133,6 +151,16 @@ func RequirePlace(tx *database.Tx, actor models.Actor, id models.ID) error {
 // FindVersion is the record of a version, unless it was withdrawn. The caller has found its description first.
 func FindVersion(tx *database.Tx, id models.ID) (models.DescriptionVersion, error) {
 	return database.One[models.DescriptionVersion](tx.Where("id = ? AND NOT withdrawn", id))
+}
+
+// VersionToPublish is the SQL for the version of a row of descriptions that a vote to publish is about: the one in force
+// or, once that is retired, the latest, which a minority may have taken up.
+const VersionToPublish = `CASE WHEN EXISTS (SELECT 1 FROM description_versions WHERE id = descriptions.version_id AND standing = 'retired')
+	THEN descriptions.latest_version_id ELSE descriptions.version_id END`
+
+// FindVersionToPublish is the record that VersionToPublish names.
+func FindVersionToPublish(tx *database.Tx, description models.ID) (models.DescriptionVersion, error) {
+	return database.One[models.DescriptionVersion](tx.Where("id = (SELECT "+VersionToPublish+" FROM descriptions WHERE descriptions.id = ?)", description))
 }
 
 // Numbered is the version of a description that a member names, or the one in force for number zero.

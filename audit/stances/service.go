@@ -36,6 +36,8 @@ type Stance struct {
 	Backing     bool              `json:"backing"`
 	Outdated    bool              `json:"outdated" doc:"A later version is in force. Take the stance again to agree to it."`
 	UpdatedAt   time.Time         `json:"updated_at"`
+
+	BackingDropped bool `json:"backing_dropped,omitempty" doc:"In the answer to a change: it took back your backing."`
 }
 
 // Allowance is how many backings a member has, and how many are placed.

@@ -12,13 +12,14 @@ import (
 
 // Answer is a stance as a member gives it. It replaces the one before.
 type Answer struct {
-	Kind      models.StanceKind `json:"stance" doc:"adopt, reject or modify."`
-	Wording   string            `json:"wording,omitempty" doc:"With modify: your own words."`
-	Variant   models.ID         `json:"variant,omitempty" doc:"With modify: copy this variant's words instead."`
-	Backing   bool              `json:"backing,omitempty" doc:"With adopt: this must be heard, even if most disagree."`
-	Version   int               `json:"version,omitempty" doc:"The version that you read; the one in force if left out."`
-	Offer     bool              `json:"offer,omitempty" doc:"With modify: also show your wording to members, as a variant."`
-	Anonymous bool              `json:"anonymous,omitempty" doc:"With offer: leave your handle off the variant."`
+	Kind        models.StanceKind `json:"stance" doc:"adopt, reject or modify."`
+	Wording     string            `json:"wording,omitempty" doc:"With modify: your own words."`
+	Variant     models.ID         `json:"variant,omitempty" doc:"With modify: copy this variant's words instead."`
+	Backing     bool              `json:"backing,omitempty" doc:"With adopt: this must be heard, even if most disagree."`
+	Version     int               `json:"version,omitempty" doc:"The version that you read; the one in force if left out."`
+	Offer       bool              `json:"offer,omitempty" doc:"With modify: also show your wording to members, as a variant."`
+	KeepBacking bool              `json:"keep_backing,omitempty" doc:"Answer 409 if this stance would take back your backing."`
+	Anonymous   bool              `json:"anonymous,omitempty" doc:"With offer: leave your handle off the variant."`
 }
 
 // Adoption is the result of adopting all that the community has accepted.
@@ -29,10 +30,19 @@ type Adoption struct {
 // Take sets the actor's stance, copying the words that they agree to.
 func (s *Service) Take(ctx context.Context, actor models.Actor, description models.ID, answer Answer) (Stance, error) {
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Stance, error) {
+		backed, err := holdsBacking(tx, actor, description)
+		if err != nil {
+			return Stance{}, err
+		}
+		if backed && !answer.Backing && answer.KeepBacking {
+			return Stance{}, models.Conflict(models.Msg("backing.error.would_drop"))
+		}
 		if err := s.take(tx, actor, description, answer); err != nil {
 			return Stance{}, err
 		}
-		return s.get(tx, actor, description)
+		stance, err := s.get(tx, actor, description)
+		stance.BackingDropped = backed && !answer.Backing
+		return stance, err
 	})
 }
 
@@ -102,7 +112,7 @@ func (s *Service) take(tx *database.Tx, actor models.Actor, id models.ID, answer
 	if err != nil {
 		return err
 	}
-	backed, err := database.Exists(descriptions.Held(tx, actor.ID).Where("description_id = ?", id))
+	backed, err := holdsBacking(tx, actor, id)
 	if err != nil {
 		return err
 	}
@@ -117,6 +127,10 @@ func (s *Service) take(tx *database.Tx, actor models.Actor, id models.ID, answer
 		return err
 	}
 	return s.applyChange(tx, row, version, answer.Backing)
+}
+
+func holdsBacking(tx *database.Tx, actor models.Actor, description models.ID) (bool, error) {
+	return database.Exists(descriptions.Held(tx, actor.ID).Where("description_id = ?", description))
 }
 
 // checkAnswer checks an answer, and fills its wording from the variant that it names.

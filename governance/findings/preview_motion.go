@@ -18,9 +18,13 @@ func (s *Service) PreviewMotion(ctx context.Context, actor models.Actor, motion 
 	if err != nil {
 		return Finding{}, err
 	}
-	p := Publication{Description: description.ID, Version: description.VersionID, Revisions: latestRevisions(reports)}
-	if motion.Kind == models.AcceptDescription {
-		p.Version = description.LatestVersionID
+	p := Publication{Description: description.ID, Version: description.LatestVersionID, Revisions: latestRevisions(reports)}
+	if motion.Kind != models.AcceptDescription {
+		version, err := descriptions.FindVersionToPublish(tx, description.ID)
+		if err != nil {
+			return Finding{}, err
+		}
+		p.Version = version.ID
 	}
 	finding, err := s.preview(tx, p)
 	return finding.oncePassed(motion.Kind), err

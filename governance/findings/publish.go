@@ -24,9 +24,9 @@ type Publication struct {
 	Proposal models.ID
 }
 
-// Cover freezes the latest revisions of a description's reports, or of the named ones, for a publication that is
+// FreezeRevisions fixes the latest revisions of a description's reports, or of the named ones, for a publication that is
 // about to be decided, and asks each author who has not consented.
-func Cover(tx *database.Tx, actor models.Actor, description models.ID, named []models.ID) ([]models.ID, error) {
+func FreezeRevisions(tx *database.Tx, actor models.Actor, description models.ID, named []models.ID) ([]models.ID, error) {
 	reports, err := covered(tx, actor, description, named)
 	if err != nil {
 		return nil, err

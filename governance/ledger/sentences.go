@@ -1,55 +1,32 @@
 package ledger
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
-	"auditorium/internal/database"
 	"auditorium/internal/i18n"
 	"auditorium/models"
-	"auditorium/policies"
 )
 
-// names is what the ids in some entries stand for today.
-type names struct {
-	handles, paths map[models.ID]string
-	votes          map[models.ID]models.Proposal
-}
-
-func loadNames(tx *database.Tx, rows []models.LedgerEntry) (n names, err error) {
-	var ids []models.ID
-	for _, row := range rows {
-		ids = append(ids, row.ActorID, row.SubjectID)
-		for _, value := range row.Details {
-			ids = append(ids, models.ID(value))
-		}
-	}
-	if n.handles, err = policies.Handles(tx, ids); err != nil {
-		return n, err
-	}
-	if n.votes, err = database.Keyed(tx.Select("id", "kind").Where("id IN ?", ids), func(p models.Proposal) models.ID { return p.ID }); err != nil {
-		return n, err
-	}
-	n.paths = map[models.ID]string{}
-	for id := range n.votes {
-		n.paths[id] = models.ProposalPath(id)
-	}
-	findings, err := database.Column[models.ID](policies.Findings(tx).Where("findings.id IN ?", ids), "findings.id")
-	for _, id := range findings {
-		n.paths[id] = models.FindingPath(id)
-	}
-	return n, err
-}
+// ByLot is the detail that marks a seat which was settled by the draw.
+const ByLot = "by_lot"
 
 // view fills the sentence's {actor}, {subject} and a placeholder for each detail. An entry about a vote has {matter} too.
 func (n names) view(printer i18n.Printer, row models.LedgerEntry) Entry {
 	sentence := models.Named("ledger.entry", row.Kind).Phrase("actor", n.of(row.ActorID)).Phrase("subject", n.of(row.SubjectID))
 	if vote, found := n.votes[row.SubjectID]; found {
 		sentence = sentence.Phrase("matter", models.Named("decision.matter", vote.Kind))
-		if vote.Kind == models.ElectModerators && row.Kind == models.EntryProposalClosed {
+		switch {
+		case vote.Kind == models.ElectModerators && row.Kind == models.EntryProposalClosed:
 			sentence.Key = "ledger.election_closed" // Its ballots are approvals, not yes and no.
+		case vote.Matter.LabelOnly && row.Kind == models.EntryProposalEnacted:
+			sentence.Key = "ledger.label_only"
 		}
+	}
+	if row.Details[ByLot] != "" {
+		sentence.Key = "ledger.elected_by_lot"
 	}
 	path := n.paths[row.SubjectID]
 	for _, name := range slices.Sorted(maps.Keys(row.Details)) {
@@ -64,10 +41,36 @@ func (n names) view(printer i18n.Printer, row models.LedgerEntry) Entry {
 		}
 	}
 	return Entry{
-		Seq: row.Seq, Kind: row.Kind, Sentence: printer.Print(sentence), Path: path, Actor: row.ActorID, Subject: row.SubjectID,
+		Seq: row.Seq, Kind: row.Kind, Sentence: printer.Print(sentence), About: n.about(printer, row), Path: path,
+		Actor: row.ActorID, Subject: row.SubjectID,
 		Details: row.Details, CreatedAt: row.CreatedAt, Hash: row.Hash, Signature: row.Signature,
 	}
 }
+
+// about tells an entry from others with the same sentence.
+func (n names) about(printer i18n.Printer, row models.LedgerEntry) string {
+	vote, isVote := n.votes[row.SubjectID]
+	title := cmp.Or(n.titles[models.ID(row.Details["version"])], n.titles[vote.Matter.Version], n.titles[row.SubjectID])
+	switch {
+	case row.Details["act"] != "":
+		return printer.Print(CaseName(models.ID(row.Details["act"])))
+	case row.Kind == models.EntryComplaintDismissed:
+		return printer.Print(CaseName(row.SubjectID))
+	case title != "":
+		return printer.Print(models.Msg("motion.title", "title", title))
+	case isVote:
+		return cmp.Or(n.handles[vote.SubjectID], vote.Matter.Domain, printer.Print(models.Msg("ledger.vote", "reference", reference(vote.ID))))
+	}
+	return ""
+}
+
+// CaseName is how the ledger and the pages refer to one act of moderation, or to one complaint.
+func CaseName(id models.ID) models.Message {
+	return models.Msg("ledger.case", "reference", reference(id))
+}
+
+// reference is enough of a random id to tell it from the others on a ledger.
+func reference(id models.ID) string { return string(id[:min(len(id), 6)]) }
 
 func detailPrefix(detail string) models.Key {
 	switch detail {

@@ -20,7 +20,8 @@ type Entry struct {
 	Seq       int64            `json:"seq"`
 	Kind      models.EntryKind `json:"kind"`
 	Sentence  string           `json:"sentence"`
-	Path      string           `json:"path,omitempty" doc:"The page of the vote or finding that it is about."`
+	About     string           `json:"about,omitempty" doc:"Which case, vote or finding it is: a title, a name or a short reference."`
+	Path      string           `json:"path,omitempty" doc:"The page of the vote, finding or act that it is about."`
 	Actor     models.ID        `json:"actor" doc:"A member's id, operator, or empty where the charter acted by itself."`
 	Subject   models.ID        `json:"subject"`
 	Details   Details          `json:"details,omitempty"`
@@ -67,7 +68,7 @@ func (s *Service) List(ctx context.Context, actor models.Actor, filter Filter, p
 		rows = rows[:paging.Size()]
 		page.Next = models.Cursor(strconv.FormatInt(rows[len(rows)-1].Seq, 10))
 	}
-	n, err := loadNames(tx, rows)
+	n, err := loadNames(tx, actor, rows)
 	page.Items = lists.Map(rows, func(row models.LedgerEntry) Entry { return n.view(i18n.From(ctx), row) })
 	return page, err
 }

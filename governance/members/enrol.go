@@ -3,6 +3,8 @@ package members
 import (
 	"cmp"
 	"context"
+	"regexp"
+	"strings"
 	"time"
 
 	"auditorium/governance/ledger"
@@ -69,7 +71,7 @@ func addOne(tx *database.Tx, rules charter.Charter, handle string, kind models.L
 
 // prepare checks a newcomer and hashes their password, which is too slow to do in a transaction.
 func (s *Service) prepare(ctx context.Context, problems *models.Problems, newcomer Newcomer) (models.Member, error) {
-	member := models.Member{Role: models.RoleMember, Handle: accounts.CheckHandle(problems, "handle", newcomer.Handle)}
+	member := models.Member{Role: models.RoleMember, Handle: checkNewHandle(problems, "handle", newcomer.Handle)}
 	accounts.CheckPassword(problems, newcomer.Password)
 	err := problems.Err()
 	if err == nil {
@@ -78,10 +80,22 @@ func (s *Service) prepare(ctx context.Context, problems *models.Problems, newcom
 	return member, err
 }
 
+// reservedHandle matches the words that stand in a byline for someone who is not named, in each language.
+var reservedHandle = regexp.MustCompile(`^(anonymous|anonim[oa])$`)
+
+// checkNewHandle is for new accounts alone: one that already has a reserved handle keeps it.
+func checkNewHandle(problems *models.Problems, field, handle string) string {
+	handle = accounts.CheckHandle(problems, field, handle)
+	if reservedHandle.MatchString(strings.Trim(accounts.HandleKey(handle), "_-.")) {
+		problems.Add(field, models.Msg("member.error.handle_reserved"))
+	}
+	return handle
+}
+
 // enrol stores an account, given its handle, role, password hash and any state but active.
 func enrol(tx *database.Tx, rules charter.Charter, member models.Member) (models.Member, error) {
 	var problems models.Problems
-	member.Handle = accounts.CheckHandle(&problems, "handle", member.Handle)
+	member.Handle = checkNewHandle(&problems, "handle", member.Handle)
 	if err := problems.Err(); err != nil {
 		return member, err
 	}

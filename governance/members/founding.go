@@ -68,7 +68,7 @@ func (s *Service) SetUp(ctx context.Context, secret string, founding Founding, k
 func (s *Service) Init(ctx context.Context, founding Founding) (Welcome, error) {
 	var problems models.Problems
 	founding.check(&problems)
-	founder := models.Member{Role: models.RoleMember, Handle: accounts.CheckHandle(&problems, "founder", founding.Handle)}
+	founder := models.Member{Role: models.RoleMember, Handle: checkNewHandle(&problems, "founder", founding.Handle)}
 	if err := problems.Err(); err != nil {
 		return Welcome{}, err
 	}

@@ -28,8 +28,8 @@ func JoinPath(secret string) string { return "/join/" + secret }
 
 // InvitationRequest asks for a link. Only a moderator can make one for several people, or for a practitioner.
 type InvitationRequest struct {
-	Uses int         `json:"uses,omitempty" doc:"How many people it admits; 1 if left out."`
-	Days int         `json:"days,omitempty" doc:"How long it works; 14 if left out."`
+	Uses *int        `json:"uses,omitempty" doc:"How many people it admits; 1 if left out."`
+	Days *int        `json:"days,omitempty" doc:"How long it works; 14 if left out."`
 	Role models.Role `json:"role,omitempty" doc:"member (the default) or practitioner."`
 }
 
@@ -46,7 +46,9 @@ type Invitation struct {
 
 // Invite makes an invitation. Its link is in the answer and nowhere else.
 func (s *Service) Invite(ctx context.Context, actor models.Actor, request InvitationRequest) (Invitation, error) {
-	uses, days, role := cmp.Or(request.Uses, 1), cmp.Or(request.Days, DefaultInvitationDays), cmp.Or(request.Role, models.RoleMember)
+	uses, days, role := 1, DefaultInvitationDays, cmp.Or(request.Role, models.RoleMember)
+	models.Apply(&uses, request.Uses)
+	models.Apply(&days, request.Days)
 	var problems models.Problems
 	problems.Between("uses", uses, 1, MaxInvitationUses)
 	problems.Between("days", days, 1, MaxInvitationDays)
@@ -127,6 +129,12 @@ func working(tx *database.Tx) *gorm.DB {
 	maker := policies.Members(tx).Select("1").Where("members.id = invitations.creator_id AND NOT members.suspended").
 		Where("(members.moderator_until > ? OR (invitations.max_uses = 1 AND invitations.role = ?))", tx.Now, models.RoleMember)
 	return tx.Where("uses < max_uses AND expires_at > ?", tx.Now).Where("EXISTS (?)", maker)
+}
+
+// expireLinksOfEarlierTerms keeps a new term from reviving the links that stopped working when an earlier one ended.
+func expireLinksOfEarlierTerms(tx *database.Tx, elected []models.ID) error {
+	return tx.Model(&models.Invitation{}).Where("creator_id IN ? AND creator_id NOT IN (?)", elected, policies.Moderators(tx).Select("id")).
+		Where("expires_at > ? AND NOT (max_uses = 1 AND role = ?)", tx.Now, models.RoleMember).Update("expires_at", tx.Now).Error
 }
 
 func viewInvitation(i models.Invitation) Invitation {

@@ -2,6 +2,7 @@ package members
 
 import (
 	"context"
+	"slices"
 
 	"auditorium/governance/ledger"
 	"auditorium/governance/proposals"
@@ -37,31 +38,45 @@ func (s *Service) StepDown(ctx context.Context, actor models.Actor, resignation 
 }
 
 // Seat begins the winners' terms. Where that overfills the seats, those whose terms were nearest their end make way.
-func Seat(tx *database.Tx, terms charter.Moderation, winners []models.ID, election models.ID) error {
+func Seat(tx *database.Tx, terms charter.Moderation, winners, byLot []models.ID, election models.ID) error {
 	sitting, err := database.Column[models.ID](policies.Moderators(tx).Where("id NOT IN ?", winners).Order("moderator_until, id"), "id")
 	if err != nil {
 		return err
 	}
 	surplus := min(max(len(sitting)+len(winners)-terms.Seats, 0), len(sitting))
 	for _, outgoing := range sitting[:surplus] {
-		if err := Vacate(tx, models.EntryModeratorReplaced, outgoing, election); err != nil {
+		if err := vacate(tx, models.EntryModeratorReplaced, models.NoticeReplaced, outgoing, election); err != nil {
 			return err
 		}
+	}
+	if err := expireLinksOfEarlierTerms(tx, winners); err != nil {
+		return err
 	}
 	if err := policies.Members(tx).Where("id IN ?", winners).Update("moderator_until", tx.Now.Add(terms.Term.Std())).Error; err != nil {
 		return err
 	}
 	for _, winner := range winners {
-		if err := recordVoteEffect(tx, models.EntryModeratorElected, winner, election); err != nil {
+		details := ledger.Details{"proposal": string(election)}
+		if slices.Contains(byLot, winner) {
+			details[ledger.ByLot] = "true"
+		}
+		if err := ledger.Append(tx, models.EntryModeratorElected, "", winner, details); err != nil {
 			return err
 		}
 	}
 	return notify.Send(tx, models.NoticeElected, models.ProposalPath(election), winners...)
 }
 
-// Vacate ends a moderator's term as the result of a vote. It is models.NotFound if none is running.
-func Vacate(tx *database.Tx, why models.EntryKind, moderator, vote models.ID) error {
+// Recall ends a moderator's term as the result of a vote. It is models.NotFound if none is running.
+func Recall(tx *database.Tx, moderator, vote models.ID) error {
+	return vacate(tx, models.EntryModeratorRecalled, models.NoticeRecalled, moderator, vote)
+}
+
+func vacate(tx *database.Tx, why models.EntryKind, notice models.NoticeKind, moderator, vote models.ID) error {
 	if err := endTerm(tx, moderator); err != nil {
+		return err
+	}
+	if err := notify.Send(tx, notice, models.ProposalPath(vote), moderator); err != nil {
 		return err
 	}
 	return recordVoteEffect(tx, why, moderator, vote)
@@ -80,6 +95,9 @@ func Remove(tx *database.Tx, member, vote models.ID) error {
 	}
 	// Open votes need not wait for them. The ballots that they have cast stand.
 	if err := proposals.StopWaitingFor(tx, member); err != nil {
+		return err
+	}
+	if err := notify.Send(tx, models.NoticeRemoved, "/me/data", member); err != nil {
 		return err
 	}
 	return recordVoteEffect(tx, models.EntryMemberRemoved, member, vote)

@@ -12,6 +12,7 @@ import (
 
 // AcceptDescription makes a description's latest version the community's, and may publish it too.
 type AcceptDescription struct {
+	haltedByModeration
 	Descriptions *descriptions.Service
 	Findings     *findings.Service
 }
@@ -25,13 +26,16 @@ func (AcceptDescription) Form(motion *models.Motion) proposals.Form {
 }
 
 // Validate freezes the latest version and, for publishing, the revisions of its reports.
-func (AcceptDescription) Validate(tx *database.Tx, actor models.Actor, motion models.Motion, proposal *models.Proposal) error {
+func (k AcceptDescription) Validate(tx *database.Tx, actor models.Actor, motion models.Motion, proposal *models.Proposal) error {
 	description, err := findDescription(tx, actor, motion)
 	if err != nil {
 		return err
 	}
 	version, err := descriptions.FindVersion(tx, description.LatestVersionID)
 	if err != nil {
+		return err
+	}
+	if err := proposals.RequireVersion(version, motion.Version); err != nil {
 		return err
 	}
 	if version.Standing == models.StandingAccepted {
@@ -41,7 +45,7 @@ func (AcceptDescription) Validate(tx *database.Tx, actor models.Actor, motion mo
 	if !motion.Publish {
 		return nil
 	}
-	return preparePublication(tx, actor, motion, proposal)
+	return preparePublication(tx, k.Findings, actor, motion, proposal)
 }
 
 // Describe implements proposals.Kind.

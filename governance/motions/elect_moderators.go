@@ -69,5 +69,9 @@ func (k ElectModerators) Enact(tx *database.Tx, proposal models.Proposal) error 
 	if len(winners) == 0 {
 		return proposals.ErrStale
 	}
-	return members.Seat(tx, rules.Moderation, winners, proposal.ID)
+	byLot, err := proposals.SeatedByLot(tx, proposal)
+	if err != nil {
+		return err
+	}
+	return members.Seat(tx, rules.Moderation, winners, byLot, proposal.ID)
 }

@@ -28,5 +28,5 @@ func (RecallModerator) Describe(proposal models.Proposal, names proposals.Names)
 
 // Enact is stale if the term has already ended.
 func (RecallModerator) Enact(tx *database.Tx, proposal models.Proposal) error {
-	return models.IfNotFound(members.Vacate(tx, models.EntryModeratorRecalled, proposal.SubjectID, proposal.ID), proposals.ErrStale)
+	return models.IfNotFound(members.Recall(tx, proposal.SubjectID, proposal.ID), proposals.ErrStale)
 }

@@ -8,7 +8,10 @@ import (
 )
 
 // RetireDescription says that an accepted description no longer holds. It stays readable, and so does its finding.
-type RetireDescription struct{ Descriptions *descriptions.Service }
+type RetireDescription struct {
+	haltedByModeration
+	Descriptions *descriptions.Service
+}
 
 // Form offers the accepted descriptions.
 func (RetireDescription) Form(motion *models.Motion) proposals.Form {
@@ -22,11 +25,14 @@ func (RetireDescription) Validate(tx *database.Tx, actor models.Actor, motion mo
 		return err
 	}
 	version, err := descriptions.FindVersion(tx, description.VersionID)
-	if err == nil && version.Standing != models.StandingAccepted {
+	if err != nil {
+		return err
+	}
+	if version.Standing != models.StandingAccepted {
 		return models.Conflict(models.Msg("motion.error.not_retirable"))
 	}
 	proposal.SubjectID, proposal.Matter.Version = description.ID, version.ID
-	return err
+	return proposals.RequireVersion(version, motion.Version)
 }
 
 // Describe implements proposals.Kind.

@@ -31,8 +31,11 @@ func (s *Service) Advance(ctx context.Context) error {
 	return err
 }
 
+// nobodyToWaitFor is true of an open vote once the last who had not voted has left the community.
+const nobodyToWaitFor = "state = 'open' AND NOT EXISTS (SELECT 1 FROM voters WHERE voters.proposal_id = proposals.id AND choice = '')"
+
 func due(tx *database.Tx) *gorm.DB {
-	return underWay(tx).Where("COALESCE(effective_at, remind_at, closes_at) <= ?", tx.Now)
+	return underWay(tx).Where("(COALESCE(effective_at, remind_at, closes_at) <= ? OR "+nobodyToWaitFor+")", tx.Now)
 }
 
 // waits reports whether a passed proposal is held back by its kind.
@@ -51,6 +54,12 @@ func (s *Service) advance(tx *database.Tx, id models.ID) error {
 		return models.IfNotFound(err, nil)
 	case proposal.State == models.ProposalPassed:
 		return s.enactLater(tx, proposal)
+	}
+	switch waiting, err := awaitsBallots(tx, id); {
+	case err != nil:
+		return err
+	case !waiting:
+		return s.close(tx, proposal)
 	case tx.Now.Before(proposal.ClosesAt):
 		proposal.RemindAt = nil
 		return saveAndNotifyVoters(tx, proposal, models.NoticeVoteClosing)

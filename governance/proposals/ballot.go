@@ -37,7 +37,7 @@ func (s *Service) Cast(ctx context.Context, actor models.Actor, id models.ID, vo
 		if err := tx.Save(&voter).Error; err != nil {
 			return models.Ballot{}, err
 		}
-		waiting, err := database.Exists(votersOf(tx, id).Where("choice = ''"))
+		waiting, err := awaitsBallots(tx, id)
 		if err == nil && !waiting {
 			err = s.close(tx, proposal)
 		}
@@ -101,6 +101,10 @@ func findClosed(tx *database.Tx, actor models.Actor, id models.ID) (models.Propo
 
 func votersOf(tx *database.Tx, proposal models.ID) *gorm.DB {
 	return tx.Model(&models.Voter{}).Where("proposal_id = ?", proposal)
+}
+
+func awaitsBallots(tx *database.Tx, proposal models.ID) (bool, error) {
+	return database.Exists(votersOf(tx, proposal).Where("choice = ''"))
 }
 
 func ballotOf(voter models.Voter) models.Ballot {

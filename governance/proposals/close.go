@@ -1,6 +1,7 @@
 package proposals
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 
@@ -60,7 +61,7 @@ func (s *Service) enact(tx *database.Tx, proposal *models.Proposal) error {
 		return err
 	}
 	entry := models.EntryProposalEnacted
-	switch err := s.Kinds[proposal.Kind].Enact(tx, *proposal); {
+	switch err := s.enactUnlessBlocked(tx, *proposal); {
 	case errors.Is(err, ErrStale):
 		entry, proposal.State = models.EntryProposalStale, models.ProposalStale
 		if err := s.reannounceFinding(tx, *proposal); err != nil {
@@ -76,6 +77,20 @@ func (s *Service) enact(tx *database.Tx, proposal *models.Proposal) error {
 		return err
 	}
 	return ledger.Append(tx, entry, "", proposal.ID, nil)
+}
+
+func (s *Service) enactUnlessBlocked(tx *database.Tx, proposal models.Proposal) error {
+	if blocked, err := s.blocked(tx, proposal); err != nil || blocked {
+		return cmp.Or(err, ErrStale)
+	}
+	return s.Kinds[proposal.Kind].Enact(tx, proposal)
+}
+
+func (s *Service) blocked(tx *database.Tx, proposal models.Proposal) (bool, error) {
+	if kind, blockable := s.Kinds[proposal.Kind].(Blockable); blockable {
+		return kind.Blocked(tx, proposal)
+	}
+	return false, nil
 }
 
 // reannounceFinding has a finding announced again when a vote on its version is decided, as it carries those results, won or lost.

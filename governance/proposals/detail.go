@@ -12,6 +12,7 @@ type Detail struct {
 	Election *Election `json:"election,omitempty"`
 	Outcome  *Remark   `json:"outcome,omitempty" doc:"The statement of what was decided, and what happens next."`
 	Waiting  bool      `json:"waiting,omitempty" doc:"It passed, and takes effect once an appeal is decided."`
+	Blocked  bool      `json:"blocked,omitempty" doc:"It is open, and cannot take effect while a moderator keeps its subject out of view."`
 	// OwnReports lets an author consent where they see what would be published.
 	OwnReports []OwnReport `json:"own_reports,omitempty" doc:"The caller's reports that an open vote would publish, given their consent."`
 
@@ -27,6 +28,7 @@ type Wording struct {
 	Title       string    `json:"title"`
 	Text        string    `json:"text"`
 	Instead     string    `json:"instead"`
+	Newest      int       `json:"newest_version" doc:"The description's newest version, which the vote may not be about."`
 }
 
 // OwnReport is one of the viewer's reports, and whether they have consented to its place in findings.
@@ -46,6 +48,11 @@ func (s *Service) view(tx *database.Tx, actor models.Actor, proposal models.Prop
 	if view.Waiting, err = s.waits(tx, proposal); err != nil {
 		return view, err
 	}
+	if proposal.State == models.ProposalOpen {
+		if view.Blocked, err = s.blocked(tx, proposal); err != nil {
+			return view, err
+		}
+	}
 	if view.Wording, err = wordingOf(tx, actor, proposal.Matter.Version); err != nil {
 		return view, err
 	}
@@ -64,7 +71,9 @@ func wordingOf(tx *database.Tx, actor models.Actor, version models.ID) (*Wording
 	if err != nil {
 		return nil, models.IfNotFound(err, nil)
 	}
-	return &Wording{Description: v.DescriptionID, Version: v.Number, Title: v.Title, Text: v.Text, Instead: v.Instead}, nil
+	newest, err := database.Only(database.Column[int](
+		tx.Model(&models.DescriptionVersion{}).Where("id = (SELECT latest_version_id FROM descriptions WHERE id = ?)", v.DescriptionID), "number"))
+	return &Wording{Description: v.DescriptionID, Version: v.Number, Title: v.Title, Text: v.Text, Instead: v.Instead, Newest: newest}, err
 }
 
 func (s *Service) ownReports(tx *database.Tx, actor models.Actor, proposal models.Proposal) (own []OwnReport, err error) {

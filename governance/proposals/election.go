@@ -27,6 +27,7 @@ type Candidate struct {
 	Handle    string    `json:"handle"`
 	Approvals int       `json:"approvals" doc:"Zero until the close."`
 	Elected   bool      `json:"elected"`
+	ByLot     bool      `json:"by_lot,omitempty" doc:"They tied with someone who was not elected, and won the draw."`
 }
 
 // Candidacy is whether a member stands.
@@ -102,6 +103,12 @@ func needsElection(tx *database.Tx) (bool, error) {
 	return database.Exists(policies.Members(tx))
 }
 
+// SeatedByLot is the winners of a closed election whose seats were settled by the draw.
+func SeatedByLot(tx *database.Tx, election models.Proposal) ([]models.ID, error) {
+	ballots, err := storedBallots(tx, election.ID)
+	return tally.ByLot(election.Election, tally.Floor(election.Quorum), ballots), err
+}
+
 func viewElection(tx *database.Tx, actor models.Actor, proposal models.Proposal) (*Election, error) {
 	record := proposal.Election
 	handles, err := policies.Handles(tx, record.Candidates)
@@ -109,9 +116,10 @@ func viewElection(tx *database.Tx, actor models.Actor, proposal models.Proposal)
 		return nil, err
 	}
 	ballots, err := storedBallots(tx, proposal.ID) // There are none until the close.
-	approvals := tally.Approvals(ballots)
+	approvals, byLot := tally.Approvals(ballots), tally.ByLot(record, tally.Floor(proposal.Quorum), ballots)
 	candidates := lists.Map(record.Candidates, func(id models.ID) Candidate {
-		return Candidate{ID: id, Handle: handles[id], Approvals: approvals[id], Elected: slices.Contains(record.Elected, id)}
+		elected := slices.Contains(record.Elected, id)
+		return Candidate{ID: id, Handle: handles[id], Approvals: approvals[id], Elected: elected, ByLot: elected && slices.Contains(byLot, id)}
 	})
 	slices.SortFunc(candidates, func(a, b Candidate) int { return cmp.Or(b.Approvals-a.Approvals, cmp.Compare(a.Handle, b.Handle)) })
 	return &Election{

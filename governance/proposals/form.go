@@ -59,6 +59,9 @@ type Field struct {
 // Reference is a field that holds an id.
 func Reference(name string, into *models.ID) Field { return textField(name, InputNone, into) }
 
+// Token is a field that the page fills, and the member does not see.
+func Token(name string, into *string) Field { return textField(name, InputNone, into) }
+
 // Line is a field that takes one line of text.
 func Line(name string, into *string) Field { return textField(name, InputLine, into) }
 

@@ -24,5 +24,18 @@ type Waiter interface {
 	Waits(tx *database.Tx, proposal models.Proposal) (bool, error)
 }
 
+// Blockable is a Kind whose result cannot take effect while a moderator keeps its subject out of view.
+type Blockable interface {
+	Blocked(tx *database.Tx, proposal models.Proposal) (bool, error)
+}
+
+// RequireVersion refuses to open a vote on a version other than the one that its proposer read, if they named one.
+func RequireVersion(version models.DescriptionVersion, read int) error {
+	if read == 0 || read == version.Number {
+		return nil
+	}
+	return models.Conflict(models.Msg("proposal.error.other_version").Int("read", read).Int("version", version.Number))
+}
+
 // ErrStale means that what a proposal was about has changed since it opened.
 var ErrStale = errors.New("the proposal is stale")

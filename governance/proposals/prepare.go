@@ -23,6 +23,7 @@ type Preparation struct {
 	Rule     string              `json:"rule" doc:"How the charter says that it is decided."`
 	Subjects []Subject           `json:"subjects" doc:"What it could be about: the chosen subject alone, if that is eligible."`
 	UnderWay models.ID           `json:"under_way,omitempty" doc:"A vote on the same question that has not been settled."`
+	Wording  *Wording            `json:"wording,omitempty" doc:"The words that a vote on the chosen subject would be about."`
 	// CanPublish is set where accepting a description and publishing it may be one vote.
 	CanPublish bool `json:"can_publish,omitempty"`
 
@@ -34,8 +35,11 @@ type Preparation struct {
 
 // Subject is a description, finding or member that a vote could be about.
 type Subject struct {
-	ID   models.ID `json:"id"`
-	Name string    `json:"name"`
+	ID        models.ID `json:"id"`
+	Name      string    `json:"name"`
+	Version   int       `json:"version,omitempty" doc:"The version that the vote would be about."`
+	VersionID models.ID `json:"-"`
+	LabelOnly bool      `json:"label_only,omitempty" doc:"A minority's finding, which no vote withdraws."`
 }
 
 // Prepare refuses someone who may not open this kind of vote, before they have written anything.
@@ -60,6 +64,11 @@ func (s *Service) Prepare(ctx context.Context, actor models.Actor, intent Intent
 			query = query.Where(clause.Eq{Column: clause.Column{Table: clause.CurrentTable, Name: "id"}, Value: intent.Subject})
 		}
 		if err := query.Scan(&p.Subjects).Error; err != nil {
+			return p, err
+		}
+	}
+	if intent.Subject != "" && len(p.Subjects) > 0 {
+		if p.Wording, err = wordingOf(tx, actor, p.Subjects[0].VersionID); err != nil {
 			return p, err
 		}
 	}

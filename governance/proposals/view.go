@@ -24,6 +24,7 @@ type Proposal struct {
 
 	Subject        models.ID       `json:"subject,omitempty" doc:"The description, finding or member in question."`
 	Publish        bool            `json:"publish,omitempty"`
+	LabelOnly      bool            `json:"label_only,omitempty" doc:"The finding is a minority's, so passing adds the result to its label and does not withdraw it."`
 	Charter        json.RawMessage `json:"charter,omitempty" doc:"An amendment's merge patch."`
 	CharterVersion int             `json:"charter_version,omitempty" doc:"The version that an amendment changes."`
 
@@ -100,7 +101,8 @@ func (s *Service) Views(tx *database.Tx, actor models.Actor, rows []models.Propo
 		view := Proposal{
 			ID: row.ID, URL: s.Site.URL(models.ProposalPath(row.ID)), Kind: row.Kind, State: row.State,
 			Question: i18n.M(tx.Context(), s.Kinds[row.Kind].Describe(row, names)), Proposer: names.handles[row.ProposerID], Mine: row.ProposerID == actor.ID,
-			Subject: row.SubjectID, Publish: row.Matter.Publish, Charter: row.Matter.Charter, CharterVersion: row.Matter.CharterVersion,
+			Subject: row.SubjectID, Publish: row.Matter.Publish, LabelOnly: row.Matter.LabelOnly,
+			Charter: row.Matter.Charter, CharterVersion: row.Matter.CharterVersion,
 			DecidedBy: row.DecidedBy, Rule: row.Rule, Quorum: row.Quorum, Electorate: row.Electorate, CanVote: canVote,
 			OpenedAt: row.CreatedAt, ClosesAt: row.ClosesAt, Extended: row.Extended,
 			ClosedAt: row.ClosedAt, EffectiveAt: row.EffectiveAt, EnactedAt: row.EnactedAt,

@@ -14,8 +14,9 @@ import (
 
 // Challenge is a dissent put to the vote.
 type Challenge struct {
-	Kind  models.ProposalKind `json:"kind" doc:"retire_description, withdraw_finding, or accept_description to make its words a description."`
-	Title string              `json:"title,omitempty" doc:"With accept_description: the new description's title."`
+	Kind    models.ProposalKind `json:"kind" doc:"retire_description, withdraw_finding, or accept_description to make its words a description."`
+	Title   string              `json:"title,omitempty" doc:"With accept_description: the new description's title."`
+	Version int                 `json:"version,omitempty" doc:"The version in force when you read the description. The answer is 409 if it is another now."`
 }
 
 // Challenges lists the votes that a member could start from a dissent as things stand.
@@ -54,6 +55,9 @@ func (s *Service) Challenge(ctx context.Context, actor models.Actor, id models.I
 		if err := dissent.RequireStanding(post); err != nil {
 			return models.Proposal{}, err
 		}
+		if err := requireInForce(tx, post.DescriptionID, challenge.Version); err != nil {
+			return models.Proposal{}, err
+		}
 		motion, err := s.motionFrom(tx, actor, post, challenge)
 		if err != nil {
 			return models.Proposal{}, err
@@ -64,6 +68,14 @@ func (s *Service) Challenge(ctx context.Context, actor models.Actor, id models.I
 		return proposals.Proposal{}, err
 	}
 	return s.Proposals.Get(ctx, actor, opened.ID)
+}
+
+func requireInForce(tx *database.Tx, description models.ID, read int) error {
+	inForce, err := database.One[models.DescriptionVersion](tx.Where("id = (SELECT version_id FROM descriptions WHERE id = ?)", description))
+	if err != nil {
+		return err
+	}
+	return proposals.RequireVersion(inForce, read)
 }
 
 func (s *Service) motionFrom(tx *database.Tx, actor models.Actor, post models.Dissent, challenge Challenge) (models.Motion, error) {

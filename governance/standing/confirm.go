@@ -1,6 +1,7 @@
 package standing
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"time"
@@ -19,12 +20,17 @@ import (
 
 // Confirm records that a backer wants the version that they back to be published. With enough of them, notice is given.
 func (s *Service) Confirm(ctx context.Context, actor models.Actor, id models.ID) (Status, error) {
+	return s.ConfirmPreviewed(ctx, actor, id, "")
+}
+
+// ConfirmPreviewed is Confirm, unless what would be published is no longer the preview with that digest.
+func (s *Service) ConfirmPreviewed(ctx context.Context, actor models.Actor, id models.ID, digest string) (Status, error) {
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Status, error) {
 		backing, err := ownBacking(tx, actor, id)
 		if err != nil {
 			return Status{}, err
 		}
-		if err := policies.RequireGoodStanding(actor); err != nil {
+		if err := cmp.Or(policies.RequireGoodStanding(actor), s.requirePreviewed(tx, backing, digest)); err != nil {
 			return Status{}, err
 		}
 		rules, err := s.Policy.Current(tx)
@@ -48,6 +54,17 @@ func (s *Service) Confirm(ctx context.Context, actor models.Actor, id models.ID)
 		}
 		return s.statusAfterDueSteps(tx, actor, id)
 	})
+}
+
+func (s *Service) requirePreviewed(tx *database.Tx, backing models.Backing, digest string) error {
+	if digest == "" {
+		return nil
+	}
+	now, err := s.Findings.PreviewVersion(tx, backing.DescriptionID, backing.VersionID)
+	if err != nil {
+		return err
+	}
+	return now.RequireDigest(digest)
 }
 
 // Preview is the version that the actor backs, as outsiders would see it if it were published now.
@@ -107,7 +124,7 @@ func giveNotice(tx *database.Tx, version models.DescriptionVersion, notice time.
 		return err
 	}
 	publication := models.MinorityPublication{VersionID: version.ID, DescriptionID: version.DescriptionID, Threshold: threshold, DueAt: tx.Now.Add(notice)}
-	if publication.Revisions, err = findings.Cover(tx, models.Actor{}, version.DescriptionID, nil); err != nil {
+	if publication.Revisions, err = findings.FreezeRevisions(tx, models.Actor{}, version.DescriptionID, nil); err != nil {
 		return err
 	}
 	if err := tx.Create(&publication).Error; err != nil {

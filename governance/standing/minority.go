@@ -29,7 +29,7 @@ type minorities struct {
 	versions            map[models.ID]models.DescriptionVersion
 	findings            map[models.ID]models.Finding
 	confirmed, released map[models.ID]int
-	// moderated is by description.
+	// moderated is by description, and covers its finding.
 	moderated map[models.ID]int
 	byBackers bool
 }
@@ -54,7 +54,9 @@ func (s *Service) readMinorities(tx *database.Tx) (m minorities, err error) {
 	if m.released, err = database.CountBy[models.ID](tx.Model(&models.Backing{}).Where("released"), "version_id"); err != nil {
 		return m, err
 	}
-	moderated := tx.Model(&models.Description{}).Where("id IN (SELECT description_id FROM minority_publications) AND moderation <> ?", models.ModerationVisible)
+	moderated := tx.Model(&models.Description{}).Where("id IN (SELECT description_id FROM minority_publications)").
+		Where("(moderation <> ? OR id IN (SELECT description_id FROM findings WHERE withdrawn_at IS NULL AND moderation <> ?))",
+			models.ModerationVisible, models.ModerationVisible)
 	if m.moderated, err = database.CountBy[models.ID](moderated, "id"); err != nil {
 		return m, err
 	}

@@ -26,9 +26,21 @@ func Approvals(ballots []models.Ballot) map[models.ID]int {
 //
 // A candidate with fewer approvals than floor is never seated. Otherwise anyone could take a spare seat by their own vote.
 func Elect(election models.Election, floor int, ballots []models.Ballot) []models.ID {
+	elected, _ := fillSeats(election, floor, ballots)
+	return elected
+}
+
+// ByLot is those of the elected who tied with someone who was left without a seat.
+func ByLot(election models.Election, floor int, ballots []models.Ballot) []models.ID {
+	elected, tiedWith := fillSeats(election, floor, ballots)
+	lost := func(candidate models.ID) bool { return !slices.Contains(elected, candidate) }
+	return slices.DeleteFunc(slices.Clone(elected), func(winner models.ID) bool { return !slices.ContainsFunc(tiedWith[winner], lost) })
+}
+
+func fillSeats(election models.Election, floor int, ballots []models.Ballot) (elected []models.ID, tiedWith map[models.ID][]models.ID) {
 	approvals := Approvals(ballots)
 	running := slices.DeleteFunc(slices.Clone(election.Candidates), func(c models.ID) bool { return approvals[c] < floor })
-	var elected []models.ID
+	tiedWith = map[models.ID][]models.ID{}
 	for len(elected) < election.Seats && len(running) > 0 {
 		scores := weigh(running, elected, ballots)
 		winner := slices.MaxFunc(running, func(a, b models.ID) int {
@@ -36,8 +48,9 @@ func Elect(election models.Election, floor int, ballots []models.Ballot) []model
 		})
 		elected = append(elected, winner)
 		running = slices.DeleteFunc(running, func(c models.ID) bool { return c == winner })
+		tiedWith[winner] = slices.DeleteFunc(slices.Clone(running), func(c models.ID) bool { return scores[c].Cmp(scores[winner]) != 0 })
 	}
-	return elected
+	return elected, tiedWith
 }
 
 // weigh uses exact fractions, so that a tie is a tie.

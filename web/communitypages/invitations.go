@@ -21,8 +21,8 @@ func (h handlers) invitations(r *page.Request) error {
 }
 
 func (h handlers) invite(r *page.Request) error {
-	uses, usesErr := r.Int("uses")
-	days, daysErr := r.Int("days")
+	uses, usesErr := optionalInt(r, "uses")
+	days, daysErr := optionalInt(r, "days")
 	if err := cmp.Or(usesErr, daysErr); err != nil {
 		return err
 	}
@@ -35,6 +35,15 @@ func (h handlers) invite(r *page.Request) error {
 		return err
 	}
 	return r.Render(invitationPage(invitation, code))
+}
+
+// optionalInt tells a field that was left empty from a zero.
+func optionalInt(r *page.Request, name string) (*int, error) {
+	if strings.TrimSpace(r.Form(name)) == "" {
+		return nil, nil
+	}
+	n, err := r.Int(name)
+	return &n, err
 }
 
 func (h handlers) revokeInvitation(r *page.Request) error {

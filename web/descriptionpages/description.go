@@ -40,7 +40,7 @@ type dossier struct {
 }
 
 func (h handlers) show(r *page.Request) error {
-	description, err := h.Descriptions.Get(r.Context(), r.Actor, r.ID())
+	description, err := h.Descriptions.GetOrMarker(r.Context(), r.Actor, r.ID())
 	if err != nil {
 		return err
 	}
@@ -50,8 +50,8 @@ func (h handlers) show(r *page.Request) error {
 	if d.threads, err = h.Dissent.Threads(r.Context(), r.Actor, d.ID, paging); err != nil {
 		return err
 	}
-	if d.Withdrawn {
-		return r.Render(withdrawnPage(d))
+	if d.OnlyDissent() {
+		return r.Render(markerPage(d))
 	}
 	for _, load := range []func(*page.Request, *dossier) error{h.loadStanding, h.loadStances, h.loadReports} {
 		if err := load(r, &d); err != nil {

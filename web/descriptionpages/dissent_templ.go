@@ -107,7 +107,7 @@ func dissentLeaf(d dossier) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if !d.Withdrawn {
+		if !d.OnlyDissent() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<footer>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

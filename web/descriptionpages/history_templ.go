@@ -335,7 +335,7 @@ func versionActions(d dossier, v descriptions.Version) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		heldTo := d.Standing != models.StandingAccepted && v.AcceptedAt == nil && (v.Standing == models.StandingMinority || v.Number == d.status.Published)
+		heldTo := d.Standing != models.StandingAccepted && v.AcceptedAt == nil && (v.Standing == models.StandingMinority || v.Number == d.status.Published || v.Number > d.Number)
 		if v.Number >= d.Number || heldTo {
 			templ_7745c5c3_Var12 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

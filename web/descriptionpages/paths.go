@@ -31,8 +31,15 @@ func proposePath(kind models.ProposalKind, description models.ID) string {
 func backToList() ui.Link { return ui.Link{Label: "description.list", URL: "/descriptions"} }
 
 func backTo(d descriptions.Description) ui.Link {
-	if d.Withdrawn {
-		return ui.Link{Label: "description.gone", URL: models.DescriptionPath(d.ID)}
+	if d.OnlyDissent() {
+		return ui.Link{Label: markerTitle(d), URL: models.DescriptionPath(d.ID)}
 	}
 	return ui.Link{Text: d.Title, URL: models.DescriptionPath(d.ID)}
+}
+
+func markerTitle(d descriptions.Description) models.Key {
+	if d.OutOfView {
+		return "description.out_of_view"
+	}
+	return "description.gone"
 }

@@ -30,7 +30,7 @@ func (h handlers) showDissent(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	description, err := h.Descriptions.Get(r.Context(), r.Actor, post.Description)
+	description, err := h.Descriptions.GetOrMarker(r.Context(), r.Actor, post.Description)
 	if err != nil {
 		return err
 	}
@@ -89,7 +89,12 @@ func (h handlers) offerDissent(r *page.Request) error {
 }
 
 func (h handlers) challenge(r *page.Request) error {
-	opened, err := h.Standing.Challenge(r.Context(), r.Actor, r.ID(), standing.Challenge{Kind: models.ProposalKind(r.Form("kind")), Title: r.Form("title")})
+	version, err := r.Int("version")
+	if err != nil {
+		return err
+	}
+	challenge := standing.Challenge{Kind: models.ProposalKind(r.Form("kind")), Title: r.Form("title"), Version: version}
+	opened, err := h.Standing.Challenge(r.Context(), r.Actor, r.ID(), challenge)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"auditorium/governance/dissent"
 	"auditorium/models"
 	"auditorium/web/ui"
+	"strconv"
 )
 
 // postPage is all that can be done with one dissent or reply, which would crowd the description's page.
@@ -162,7 +163,7 @@ func postPage(d descriptions.Description, post dissent.Dissent, votes []models.P
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if post.Mine && stands(post) && !d.Withdrawn {
+			if post.Mine && stands(post) && !d.OnlyDissent() {
 				templ_7745c5c3_Var6 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -212,7 +213,7 @@ func postPage(d descriptions.Description, post dissent.Dissent, votes []models.P
 						return templ_7745c5c3_Err
 					}
 					for _, kind := range votes {
-						templ_7745c5c3_Err = challengeForm(post.ID, kind).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = challengeForm(post.ID, d.Number, kind).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -234,7 +235,7 @@ func postPage(d descriptions.Description, post dissent.Dissent, votes []models.P
 	})
 }
 
-func challengeForm(post models.ID, kind models.ProposalKind) templ.Component {
+func challengeForm(post models.ID, version int, kind models.ProposalKind) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -277,6 +278,10 @@ func challengeForm(post models.ID, kind models.ProposalKind) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				templ_7745c5c3_Err = ui.Hidden("kind", string(kind)).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				templ_7745c5c3_Err = ui.Hidden("version", strconv.Itoa(version)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

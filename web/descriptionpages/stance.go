@@ -10,6 +10,9 @@ import (
 	"auditorium/web/page"
 )
 
+// dropBackingField is the member's word that a stance may take back their backing.
+const dropBackingField = "drop_backing"
+
 // doorway is a version that a member disagrees with, and the ways that are open to them.
 type doorway struct {
 	description descriptions.Description
@@ -75,11 +78,15 @@ func (h handlers) takeStance(r *page.Request) error {
 	answer := stances.Answer{
 		Kind: models.StanceKind(r.Form("stance")), Version: version, Backing: r.Checked("backing"),
 		Wording: r.Form("wording"), Variant: models.ID(r.Form("variant")), Offer: r.Checked("offer"), Anonymous: r.Checked("anonymous"),
+		KeepBacking: !r.Checked(dropBackingField),
 	}
-	if _, err := h.Stances.Take(r.Context(), r.Actor, r.ID(), answer); err != nil {
+	stance, err := h.Stances.Take(r.Context(), r.Actor, r.ID(), answer)
+	switch {
+	case err != nil:
 		return err
-	}
-	if answer.Offer {
+	case stance.BackingDropped:
+		return r.Done(below(r.ID(), "#stance"), "backing.dropped")
+	case answer.Offer:
 		return r.Done(below(r.ID(), "#variants"), "variant.offered")
 	}
 	return r.Done(below(r.ID(), "#stance"), "stance.taken")

@@ -14,12 +14,15 @@ func (h handlers) preview(r *page.Request) error {
 	return r.Render(confirmationPage(r.ID(), finding))
 }
 
-func (h handlers) confirm(r *page.Request) error {
-	change, done := h.Standing.Unconfirm, models.Key("minority.unconfirmed")
+func (h handlers) confirm(r *page.Request) (err error) {
+	done := models.Key("minority.unconfirmed")
 	if r.Checked("confirmed") {
-		change, done = h.Standing.Confirm, "minority.confirmed"
+		done = "minority.confirmed"
+		_, err = h.Standing.ConfirmPreviewed(r.Context(), r.Actor, r.ID(), r.Form("previewed"))
+	} else {
+		_, err = h.Standing.Unconfirm(r.Context(), r.Actor, r.ID())
 	}
-	if _, err := change(r.Context(), r.Actor, r.ID()); err != nil {
+	if err != nil {
 		return err
 	}
 	return r.Done(models.DescriptionPath(r.ID()), done)

@@ -534,7 +534,7 @@ func confirmationPage(description models.ID, finding findings.Finding) templ.Com
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = ui.PostButton(ui.Primary, below(description, "/confirmation"), "minority.confirm", "confirmed", ui.Checked).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.PostButton(ui.Primary, below(description, "/confirmation"), "minority.confirm", "confirmed", ui.Checked, "previewed", finding.PreviewDigest()).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -559,8 +559,12 @@ func nextVotes(d dossier) (kinds []models.ProposalKind) {
 	if !accepted || d.Pending != nil {
 		kinds = append(kinds, models.AcceptDescription)
 	}
-	byVote := d.Standing == models.StandingMinority && d.status.Publication != charter.ByBackers
-	if (accepted || byVote) && d.status.Published != d.Number {
+	toPublish := d.Version
+	if d.Standing == models.StandingRetired && d.Pending != nil {
+		toPublish = *d.Pending
+	}
+	byVote := toPublish.Standing == models.StandingMinority && d.status.Publication != charter.ByBackers
+	if (accepted || byVote) && d.status.Published != toPublish.Number {
 		kinds = append(kinds, models.PublishFinding)
 	}
 	return kinds

@@ -1,6 +1,7 @@
 package proposalpages
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -15,11 +16,18 @@ import (
 	"auditorium/web/ui"
 )
 
+// The fields by which the review page's one form says what it holds, and which button was pressed.
+const (
+	hasSettingsField = "has_settings"
+	reviewAgainField = "review_again"
+)
+
 // review is an amendment as its author sees it before the vote opens.
 type review struct {
 	charters.Preview
-	patch json.RawMessage
-	rule  string
+	patch  json.RawMessage
+	rule   string
+	reason string
 }
 
 func (p CharterPages) prepare(r *page.Request) (proposals.Preparation, error) {
@@ -46,20 +54,56 @@ func (p CharterPages) form(r *page.Request) error {
 	return r.Render(amendPage(base.Version, charter.Section(r.Query("section"))))
 }
 
+// typedPatch is the amendment that the submitted settings make.
+func (p CharterPages) typedPatch(r *page.Request) (json.RawMessage, error) {
+	base, err := p.base(r)
+	if err != nil {
+		return nil, err
+	}
+	return base.Patch(r.FormValues)
+}
+
 func (p CharterPages) preview(r *page.Request) error {
+	patch, err := p.typedPatch(r)
+	if err != nil {
+		return err
+	}
+	return p.showReview(r, patch)
+}
+
+// requireReviewed refuses to open a vote on the reviewed patch when the settings under it have been changed since.
+func (p CharterPages) requireReviewed(r *page.Request, reviewed json.RawMessage) error {
+	if !r.Checked(hasSettingsField) {
+		return nil
+	}
 	base, err := p.base(r)
 	if err != nil {
 		return err
 	}
-	patch, err := base.Patch(r.FormValues)
+	typed, err := base.Patch(r.FormValues)
 	if err != nil {
 		return err
 	}
-	return p.Review(r, patch)
+	wanted, typedErr := base.Amend(typed)
+	shown, shownErr := base.Amend(reviewed)
+	if err := cmp.Or(typedErr, shownErr); err != nil || models.Same(wanted, shown) {
+		return err
+	}
+	return models.Conflict(models.Msg("proposal.error.settings_changed"))
 }
 
-// Review shows what a patch would do to the charter in force, which may be newer than the one that it was written for.
-func (p CharterPages) Review(r *page.Request, patch json.RawMessage) error {
+// reviewAfterRefusal shows the typed settings if they make an amendment, and otherwise the one last reviewed.
+func (p CharterPages) reviewAfterRefusal(r *page.Request, reviewed json.RawMessage) error {
+	if r.Checked(hasSettingsField) {
+		if err := p.preview(r); !models.IsKind(err, models.KindInvalid) {
+			return err
+		}
+	}
+	return p.showReview(r, reviewed)
+}
+
+// showReview shows what a patch would do to the charter in force, which may be newer than the one that it was written for.
+func (p CharterPages) showReview(r *page.Request, patch json.RawMessage) error {
 	preparation, err := p.prepare(r)
 	if err != nil {
 		return err
@@ -68,7 +112,7 @@ func (p CharterPages) Review(r *page.Request, patch json.RawMessage) error {
 	if err != nil {
 		return err
 	}
-	return r.Render(reviewPage(review{Preview: preview, patch: patch, rule: preparation.Rule}))
+	return r.Render(reviewPage(review{Preview: preview, patch: patch, rule: preparation.Rule, reason: r.Form("reason")}))
 }
 
 // settingGroup is settings that stand together in the form, under a heading if they have one.

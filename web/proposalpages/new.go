@@ -27,7 +27,7 @@ func (p Pages) form(r *page.Request) error {
 	case motion.Kind == "":
 		return r.Render(kindsPage(p.Proposals.Listed()))
 	case motion.Kind == models.AmendCharter && r.Form("charter") != "":
-		return p.Charter.Review(r, motion.Charter)
+		return p.Charter.reviewAfterRefusal(r, motion.Charter)
 	case motion.Kind == models.AmendCharter:
 		return r.Redirect(AmendPath)
 	}
@@ -64,6 +64,12 @@ func (p Pages) caseForm(r *page.Request, d draft) error {
 func (p Pages) propose(r *page.Request) error {
 	motion, err := p.Proposals.ReadMotion(r.Form)
 	if err != nil {
+		return err
+	}
+	if r.Checked(reviewAgainField) {
+		return p.Charter.preview(r)
+	}
+	if err := p.Charter.requireReviewed(r, motion.Charter); err != nil {
 		return err
 	}
 	proposal, err := p.Proposals.Propose(r.Context(), r.Actor, motion)

@@ -16,6 +16,7 @@ import (
 	"auditorium/models"
 	"auditorium/web/findingpages"
 	"auditorium/web/ui"
+	"strconv"
 )
 
 func kindsPage(kinds []models.ProposalKind) templ.Component {
@@ -227,6 +228,9 @@ func newPage(d draft) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		frame := forKind(d.motion.Kind)
 		frame.Wide = d.preview != nil
+		if d.subject.LabelOnly {
+			frame.Lede = "proposal.label_only"
+		}
 		templ_7745c5c3_Var11 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -252,6 +256,16 @@ func newPage(d draft) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				templ_7745c5c3_Err = ui.FactText("proposal.new.about", d.subject.Name).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				if d.subject.Version != 0 {
+					templ_7745c5c3_Err = ui.FactText("proposal.new.version", strconv.Itoa(d.subject.Version)).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+				}
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, " ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -287,6 +301,26 @@ func newPage(d draft) templ.Component {
 						return templ_7745c5c3_Err
 					}
 				}
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, " ")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				if d.subject.Version != 0 {
+					templ_7745c5c3_Err = ui.Hidden("version", strconv.Itoa(d.subject.Version)).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+				}
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, " ")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				if d.preview != nil {
+					templ_7745c5c3_Err = ui.Hidden("previewed", d.preview.PreviewDigest()).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+				}
 				for _, field := range d.form.Fields {
 					if field.Asked == nil || field.Asked(d.Charter) {
 						templ_7745c5c3_Err = motionField(field).Render(ctx, templ_7745c5c3_Buffer)
@@ -295,7 +329,7 @@ func newPage(d draft) templ.Component {
 						}
 					}
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, " ")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, " ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -315,6 +349,11 @@ func newPage(d draft) templ.Component {
 			}
 			if d.preview != nil {
 				templ_7745c5c3_Err = preview(*d.preview).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			} else if d.Wording != nil {
+				templ_7745c5c3_Err = wording(*d.Wording).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -113,7 +113,7 @@ func (s *stage) gather(c *community, others int) {
 	invitation := must(c.Members.Invite(s.ctx, c.moderator(), members.InvitationRequest{Role: models.RolePractitioner}))
 	guest := members.Newcomer{Handle: "sample_practitioner", Password: string(models.NewID())}
 	c.practitioner = actor(must(c.Members.Join(s.ctx, invitation.Code, guest, models.LoginToken)))
-	open := members.InvitationRequest{Uses: members.MaxInvitationUses, Days: members.MaxInvitationDays}
+	open := members.InvitationRequest{Uses: new(members.MaxInvitationUses), Days: new(members.MaxInvitationDays)}
 	c.invitation = must(c.Members.Invite(s.ctx, c.moderator(), open)).URL
 }
 
