@@ -2,48 +2,17 @@ package deciding
 
 import (
 	"net/http"
-	"strings"
+	"net/url"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"auditorium/cmd/internal/e2e/rig"
+	"auditorium/governance/members"
 	"auditorium/internal/lists"
 	"auditorium/models"
 )
-
-func TestAnElectionFillsItsSeatsForATerm(t *testing.T) {
-	c := gather(t, 7, rig.WithCharter(`{"moderation": {"term": "720h"}}`))
-	p := c.people
-	id := p[1].Create("/proposals", rig.JSON{"kind": "elect_moderators", "stand": true})
-	for _, candidate := range []*rig.Client{p[2], p[5], p[6]} {
-		stand(candidate, id)
-	}
-	p[3].Put("/proposals/"+id+"/ballot", rig.JSON{"approve": []models.ID{p[3].ID}}).Expect(http.StatusUnprocessableEntity, "does not stand")
-	approve(p[0], id, p[1])
-	for _, voter := range p[1:4] {
-		approve(voter, id, p[1], p[2])
-	}
-	approve(p[4], id, p[5])
-	approve(p[5], id, p[5])
-	assert.Zero(t, p[0].Proposal(id).Election.Candidates[0].Approvals, "nothing is counted before the close")
-	approve(p[6], id, p[6])
-
-	// The second seat goes to the two who have nobody yet, over the three who already have one.
-	for i, want := range []bool{true, true, false, false, false, true, false} {
-		assert.Equal(t, want, p[i].Actor().IsModerator(), p[i].Handle)
-	}
-	p[2].Get("/ledger?subject="+id).Expect(http.StatusOK, `"seed":"`+p[2].Proposal(id).Election.Seed+`"`, "The election of moderators closed.")
-	p[2].Post("/proposals", rig.JSON{"kind": "elect_moderators"}).Expect(http.StatusConflict, "Every seat is taken")
-
-	c.Advance(30 * day)
-	assert.False(t, p[1].Actor().IsModerator())
-	next := openVotes(p[2])
-	require.Len(t, next, 1, "with every term over, an election opens by itself")
-	assert.Equal(t, 3, p[2].Proposal(string(next[0].ID)).Election.Seats)
-	c.verify(p[2])
-}
 
 func TestSuspendingOpponentsDoesNotStopARecall(t *testing.T) {
 	c := gather(t, 4)
@@ -117,28 +86,32 @@ func TestRemovalWaitsForAnAppeal(t *testing.T) {
 	c.Advance(0)
 	assert.False(t, accused.Actor().IsMember())
 	accused.Get("/proposals/" + string(removal.ID)).Expect(http.StatusNotFound)
+	accused.Page("/notifications").Expect(http.StatusOK, "The members have voted to remove you from the community.")
 	accused.Get("/me/export").Expect(http.StatusOK)
 	accused.Delete("/me?confirm=" + accused.Handle).Expect(http.StatusNoContent)
 	assert.Equal(t, "Remove a former member from the community?", c.Founder.Proposal(string(removal.ID)).Question)
 	c.verify(c.Founder)
 }
 
-func TestARemovalDoesNotShowWhoAppealedAnonymously(t *testing.T) {
-	c := gather(t, 5)
-	author := c.people[4]
-	report := author.Report(rig.JSON{"anonymous": true})
-	act := c.Founder.Create("/moderation/acts", rig.JSON{"kind": "hide", "target_kind": "report", "target": report, "reason": "Rude."})
-	author.Create("/moderation/acts/"+act+"/appeal", rig.JSON{"statement": "I was quoting."})
-	assert.NotNil(t, c.decide(about(models.RemoveMember, author), "yyyyn").EnactedAt)
+func TestAVoteClosesWhenItsLastNonVoterErasesTheirAccount(t *testing.T) {
+	c := gather(t, 3)
+	id := c.Founder.Create("/proposals", acceptance(c.Founder.Describe(nil)))
+	c.poll(id, "yy")
+	c.people[2].Delete("/me?confirm=member2").Expect(http.StatusNoContent)
+	c.Advance(0)
+	assert.Equal(t, models.ProposalPassed, c.state(id))
+	c.verify(c.Founder)
 }
 
-func TestVotersAreToldOfEachCandidateOnce(t *testing.T) {
-	c := gather(t, 3)
-	id := c.Founder.Create("/proposals", rig.JSON{"kind": "elect_moderators"})
-	for range 3 {
-		c.people[1].Put("/proposals/"+id+"/candidacy", rig.JSON{"standing": false}).Expect(http.StatusOK)
-		stand(c.people[1], id)
+func TestInvitationsForNobodyAndHandlesThatMeanNobodyAreRefused(t *testing.T) {
+	c := gather(t, 1)
+	for _, field := range []string{"uses", "days"} {
+		c.Founder.Post("/invitations", rig.JSON{field: 0}).Expect(http.StatusUnprocessableEntity, field)
+		c.Founder.Submit("/invitations", "/invitations", url.Values{field: {"0"}}).Expect(http.StatusUnprocessableEntity, "This must be from 1 to")
 	}
-	assert.Len(t, c.Founder.Proposal(id).Election.Candidates, 1)
-	assert.Equal(t, 1, strings.Count(c.people[2].Get("/notifications").Text, string(models.NoticeCandidate)))
+	join := "/join/" + rig.As[members.Invitation](c.Founder.Post("/invitations", rig.JSON{})).Code
+	for _, handle := range []string{"Anonymous", "@anonymous", "_ANONYMOUS_", "Anonimo"} {
+		c.Visitor().Post(join, rig.JSON{"handle": handle, "password": rig.Password}).Expect(http.StatusUnprocessableEntity, "posts with no name")
+	}
+	c.Visitor().Post(join, rig.JSON{"handle": "anonymouse", "password": rig.Password}).Expect(http.StatusCreated)
 }

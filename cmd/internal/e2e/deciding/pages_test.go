@@ -1,6 +1,8 @@
 package deciding
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"net/http"
 	"net/url"
 	"testing"
@@ -23,7 +25,10 @@ func TestAVoteInTheBrowserWithoutScripts(t *testing.T) {
 	ada.Go("/proposals").Sees("No votes here").Click("Open a vote").Click("Accept a description").
 		Select("Which description?", rig.HardTitle).Click("Continue").Sees("What outsiders will see").DoesNotSee("would not let go")
 	assert.True(t, ada.Chosen("Accept and publish"))
+	c.Founder.Patch("/descriptions/"+description, rig.JSON{"text": "Words written in another tab."}).Expect(http.StatusOK)
 	ada.Check("new").Fill("Your case", "Several of us have met this.").Click("Open the vote").
+		Sees("You read version 1, but this vote would now be about version 2.", "Words written in another tab.").Check("changed").
+		Click("Open the vote").Sees("Several of us have met this.").
 		Sees("Accept and publish “" + rig.HardTitle + "”?").Click("Yes").Sees("You voted yes.").DoesNotSee("I see it differently")
 
 	author.Go("/proposals?unanswered=true").Click("Accept and publish “"+rig.HardTitle+"”?").
@@ -35,7 +40,10 @@ func TestAVoteInTheBrowserWithoutScripts(t *testing.T) {
 	assert.Equal(t, http.StatusOK, author.Status())
 	ada.Reload().Sees("would not let go", rig.Arabic)
 
-	c.people[2].Vote(string(openVotes(c.Founder)[0].ID), models.ChoiceYes)
+	id := string(openVotes(c.Founder)[0].ID)
+	c.people[2].Vote(id, models.ChoiceYes)
+	list := sha256.Sum256([]byte(c.Founder.Page("/proposals/" + id + "/ballots").Expect(http.StatusOK).Text))
+	c.Founder.Get("/ledger?subject="+id).Expect(http.StatusOK, hex.EncodeToString(list[:]))
 	ada.Reload().Sees("The proposal passed.").Click("State the outcome").
 		Fill("What was decided, and what happens next", "It goes out today.").Click("Save the statement").Sees("It goes out today.").Check("closed").
 		Click("Find your ballot, and recount").Sees("2 yes, 1 no, 0 abstaining. That agrees with the ledger.", receipt+" No").Check("recount").
@@ -52,7 +60,10 @@ func TestAnAmendmentAndAnElectionInTheBrowser(t *testing.T) {
 		Click("Minorities").Fill("Backings for each member", "900").Click("Show what would change").Sees("This must be from 1 to 50.").Check("amend").
 		Fill("Backings for each member", "3").Click("Show what would change").
 		Sees("Only moderators may write descriptions.", "new members and established members can no longer write descriptions", "back 3 descriptions").
-		Check("review").Click("Open the vote").Sees("Amend the charter on who may do what and minorities?").Click("Yes")
+		Fill("Your case", "Three is plenty.").Click("Minorities").Fill("Backings for each member", "2").Click("Show what would change").
+		Sees("back 2 descriptions").Check("review").Click("Minorities").Fill("Backings for each member", "3").Click("Open the vote").
+		Sees("You changed a setting after the last review.", "back 3 descriptions").
+		Click("Open the vote").Sees("Three is plenty.", "Amend the charter on who may do what and minorities?").Click("Yes")
 	c.poll(string(openVotes(c.Founder)[0].ID), "y")
 	member.Go("/charter").Sees("Version 2", "Only moderators may write descriptions.").Click("History").Sees("back 5 descriptions")
 
