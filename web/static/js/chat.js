@@ -92,6 +92,7 @@ document.addEventListener("submit", async (event) => {
   exchange.remove();
   (form.elements.text ?? form.querySelector("button")).focus();
   problem.textContent = reason;
+  if (reason === problem.dataset.stopped) problem.className = "hint";
   if (reason) place(problem);
 });
 
