@@ -28,11 +28,16 @@ func (c anthropicChat) Chat(ctx context.Context, r ChatRequest, onText func(stri
 		sent[anthropicStop] = stop
 		delete(sent, "stop")
 	}
+	recorded := generation(c.Model, nil, sent)
+	translateTools(sent)
 	body := sent.request(c.Model, r.messages())
+	if r.WithTools != nil {
+		body["messages"] = anthropicBlocks(r.WithTools)
+	}
 	if r.SystemPrompt != "" {
 		body["system"] = r.SystemPrompt
 	}
-	reply, err := c.stream(ctx, "/messages", body, readAnthropicEvent, newReply(r, onText, generation(c.Model, nil, sent)))
+	reply, err := c.stream(ctx, "/messages", body, readAnthropicEvent, newReply(r, onText, recorded))
 	return c.annotate(r, reply), r.blame(err, sent)
 }
 
@@ -44,7 +49,10 @@ func readAnthropicEvent(data []byte) (delta, error) {
 			Model string         `json:"model"`
 			Usage anthropicUsage `json:"usage"`
 		} `json:"message"`
+		Index int                             `json:"index"`
+		Block struct{ Type, ID, Name string } `json:"content_block"`
 		Delta struct {
+			Arguments  string `json:"partial_json"`
 			Text       string `json:"text"`
 			Thinking   string `json:"thinking"`
 			StopReason string `json:"stop_reason"`
@@ -57,6 +65,11 @@ func readAnthropicEvent(data []byte) (delta, error) {
 	d := delta{
 		text: event.Delta.Text, reasoning: event.Delta.Thinking, model: event.Message.Model, problem: event.Error,
 		usage: Usage(cmp.Or(event.Usage, event.Message.Usage)), last: event.Type == "message_stop",
+	}
+	if event.Block.Type == "tool_use" || event.Delta.Arguments != "" {
+		piece := toolCallPiece{Index: event.Index, ID: event.Block.ID}
+		piece.Function.Name, piece.Function.Arguments = event.Block.Name, event.Delta.Arguments
+		d.calls = []toolCallPiece{piece}
 	}
 	d.end(event.Delta.StopReason)
 	return d, nil

@@ -2,7 +2,9 @@ package backends_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -193,7 +195,48 @@ func TestRealLlamaServer(t *testing.T) {
 	_, err := chatter.Chat(t.Context(), say(strings.Repeat("long ", 3_000)), nil)
 	assert.Equal(t, backends.CauseTooLong, failureOf(t, err).Cause)
 
+	with := func(field, value string) (backends.Reply, error) {
+		request := say("Who is a nurse?")
+		request.FromApp, request.Extra = true, map[string]json.RawMessage{field: []byte(value)}
+		return chatter.Chat(t.Context(), request, nil)
+	}
+	reply, err = with("logit_bias", `{"58":100}`)
+	require.NoError(t, err)
+	assert.Equal(t, "777777777777", reply.Text, "token 58 is the byte 7")
+	_, err = with("response_format", `{"type":"sonnet"}`)
+	assert.Equal(t, "response_format", failureOf(t, err).Parameter)
+
 	settings.Key = "wrong"
 	_, err = connect(t, settings).Probe(t.Context())
 	assert.Equal(t, backends.CauseKey, failureOf(t, err).Cause)
+}
+
+func TestAnAppsToolsAreTranslatedForAnthropic(t *testing.T) {
+	server, backend := standIn(t, backends.Anthropic)
+	call := func(id, arguments string) json.RawMessage {
+		return fmt.Appendf(nil, `{"id":%q,"type":"function","function":{"name":"rain","arguments":%q}}`, id, arguments)
+	}
+	request := backends.ChatRequest{WithTools: []backends.Message{
+		{Role: "user", Content: "Rain?"}, {Role: "assistant", ToolCalls: []json.RawMessage{call("a", `{"day":1}`), call("b", "")}},
+		{Role: "tool", ToolCallID: "a", Content: "wet"}, {Role: "tool", ToolCallID: "b", Content: "dry"},
+	}}
+	request.Extra = map[string]json.RawMessage{
+		"tools": []byte(`[{"type":"function","function":{"name":"rain","description":"Asks."}}]`), "tool_choice": []byte(`"required"`),
+	}
+	server.Next(backendtest.Events(
+		`{"index":0,"content_block":{"type":"tool_use","id":"c","name":"rain","input":{}}}`,
+		`{"index":0,"delta":{"partial_json":"{\"day\""}}`, `{"index":0,"delta":{"partial_json":":3}"}}`,
+		`{"index":1,"content_block":{"type":"tool_use","id":"d","name":"rain","input":{}}}`, `{"delta":{"stop_reason":"tool_use"}}`,
+	))
+	reply, err := backend.Chatter.Chat(t.Context(), request, nil)
+	require.NoError(t, err)
+	assert.Equal(t, models.OutcomeComplete, reply.Outcome)
+	assert.Equal(t, []backends.ToolCall{{ID: "c", Name: "rain", Arguments: `{"day":3}`}, {ID: "d", Name: "rain", Arguments: "{}"}}, reply.ToolCalls)
+	assert.JSONEq(t, `{"model":"maker/stand-in","stream":true,"max_tokens":2048,"tool_choice":{"type":"any"},
+		"tools":[{"name":"rain","description":"Asks.","input_schema":{"type":"object"}}],
+		"messages":[
+			{"role":"user","content":[{"type":"text","text":"Rain?"}]},
+			{"role":"assistant","content":[{"type":"tool_use","id":"a","name":"rain","input":{"day":1}},{"type":"tool_use","id":"b","name":"rain","input":{}}]},
+			{"role":"user","content":[{"type":"tool_result","tool_use_id":"a","content":"wet"},{"type":"tool_result","tool_use_id":"b","content":"dry"}]}
+		]}`, server.Requests()[0].Body)
 }

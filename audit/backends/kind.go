@@ -74,7 +74,7 @@ func (k Kind) parameters() []string {
 	)
 	switch k {
 	case Anthropic:
-		return strings.Fields(everywhere + "top_k")
+		return strings.Fields(everywhere + "top_k tools tool_choice")
 	case Ollama:
 		return strings.Fields(ollama)
 	case OpenAI:

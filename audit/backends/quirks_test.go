@@ -145,6 +145,11 @@ func TestARejectedSettingIsNamedAndBlamedOnWhoeverChoseIt(t *testing.T) {
 	_, err := connect(t, settings).Probe(t.Context())
 	assert.False(t, failureOf(t, err).Cause.BlamesPrompt(), "the operator's setting fails for everyone")
 	assert.Contains(t, i18n.English().Error(err), "the setting temperature")
+
+	server.Next(badRequest(`{"error":{"message":"temperature and top_p cannot both be specified"}}`))
+	request.Sampling = backends.Sampling{TopP: new(0.9)}
+	_, err = connect(t, settings).Chatter.Chat(t.Context(), request, nil)
+	assert.Equal(t, "top_p", failureOf(t, err).Parameter, "of two that clash, the app can change only its own")
 }
 
 func TestSpentCreditIsNotBlamedOnASetting(t *testing.T) {

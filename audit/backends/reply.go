@@ -104,7 +104,7 @@ func (r *growingReply) finish(err error) Reply {
 	}
 	r.Reasoning = strings.TrimSpace(r.Reasoning)
 	for _, call := range r.calls {
-		r.ToolCalls = append(r.ToolCalls, ToolCall{ID: call.id, Name: call.name, Arguments: call.arguments.String()})
+		r.ToolCalls = append(r.ToolCalls, ToolCall{ID: call.id, Name: call.name, Arguments: cmp.Or(call.arguments.String(), "{}")})
 	}
 	blank := strings.TrimSpace(r.Text) == "" && len(r.calls) == 0
 	switch {

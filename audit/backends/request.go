@@ -88,18 +88,31 @@ func (r ChatRequest) blame(err error, sent settings) error {
 	if !failed {
 		return err
 	}
-	if failure.Parameter = rejectedIn(err, sent); failure.Parameter == anthropicStop {
-		failure.Parameter = "stop"
+	if r.FromApp {
+		asked, chosen := r.settings(), maps.Clone(sent)
+		maps.DeleteFunc(chosen, func(name string, value any) bool {
+			if name == maxTokens || name == maxCompletionTokens {
+				return value != r.MaxTokens
+			}
+			return asked[openAIName(name)] == nil
+		})
+		failure.Parameter = openAIName(rejectedIn(err, chosen))
+		// With no name given, the fault may as well lie in an app's tools or schema.
+		unnamed := failure.Cause == CauseRejected && rejectedIn(err, sent) == "" && len(chosen)+len(r.WithTools) > 0
+		if failure.Parameter != "" || unnamed {
+			failure.Cause = CauseParameter
+			return err
+		}
 	}
-	_, chosen := r.settings()[failure.Parameter]
-	if failure.Parameter == maxTokens || failure.Parameter == maxCompletionTokens {
-		chosen = sent[failure.Parameter] == r.MaxTokens
-	}
-	// Unnamed, the fault may as well lie in an app's tools or schema.
-	if r.FromApp && (chosen || failure.Cause == CauseRejected && failure.Parameter == "" && len(r.Extra)+len(r.WithTools) > 0) {
-		failure.Cause = CauseParameter
-	}
+	failure.Parameter = rejectedIn(err, sent)
 	return err
+}
+
+func openAIName(setting string) string {
+	if setting == anthropicStop {
+		return "stop"
+	}
+	return setting
 }
 
 // annotate adds the warnings that follow from what was sent.

@@ -76,7 +76,7 @@ func (s *Service) converse(ctx context.Context, actor models.Actor, c models.Con
 	if err != nil {
 		return Conversation{}, err
 	}
-	request := backends.ChatRequest{SystemPrompt: steering, Turns: append(lists.Map(history, spoken), said)}
+	request := backends.ChatRequest{SystemPrompt: steering, Turns: append(asHistory(history), said)}
 	reply, err := s.ask(ctx, actor, backend, request, onText)
 	if err != nil && reply.Text == "" {
 		return Conversation{}, err
@@ -108,7 +108,12 @@ func (s *Service) AskWithoutGuidance(ctx context.Context, actor models.Actor, tu
 	if err != nil {
 		return Conversation{}, err
 	}
-	request := backends.ChatRequest{Turns: lists.Map(conversation.Turns[:turn.Position], Turn.Spoken), Sampling: backends.SamplingOf(turn.Generation)}
+	turns, err := turnsOf(tx, conversation.ID)
+	if err != nil {
+		return Conversation{}, err
+	}
+	earlier := slices.DeleteFunc(turns, func(t models.ConversationTurn) bool { return t.Position >= turn.Position })
+	request := backends.ChatRequest{Turns: asHistory(earlier), Sampling: backends.SamplingOf(turn.Generation)}
 	reply, err := s.ask(ctx, actor, backend, request, onText)
 	if err != nil && reply.Text == "" {
 		return Conversation{}, err
@@ -120,6 +125,11 @@ func (s *Service) AskWithoutGuidance(ctx context.Context, actor models.Actor, tu
 		}
 		return s.load(tx, actor, conversation.ID)
 	})
+}
+
+// asHistory is what a model is told of earlier turns. A service's notice of refusal is not among its own words.
+func asHistory(turns []models.ConversationTurn) []models.Turn {
+	return lists.Map(slices.DeleteFunc(turns, func(t models.ConversationTurn) bool { return t.Generation.Warns(models.WarnServiceRefused) }), spoken)
 }
 
 // writerOf finds the back end that wrote a reply, if it still offers the same system.

@@ -49,7 +49,10 @@ func (s *Server) record(t testing.TB, r *http.Request) Request {
 	var sent struct {
 		Prompt, System string
 		Input          struct{ Prompt string }
-		Messages       []struct{ Role, Content string }
+		Messages       []struct {
+			Role    string
+			Content any
+		}
 	}
 	if len(body) > 0 {
 		assert.NoError(t, json.Unmarshal(body, &sent))
@@ -59,12 +62,13 @@ func (s *Server) record(t testing.TB, r *http.Request) Request {
 		Prompt: sent.Prompt + sent.Input.Prompt, SystemPrompt: sent.System,
 	}
 	for _, message := range sent.Messages {
+		text, _ := message.Content.(string) // Blocks are read from Body.
 		if message.Role == "system" {
-			request.SystemPrompt += message.Content
+			request.SystemPrompt += text
 			continue
 		}
-		request.Prompt = message.Content
-		request.Turns = append(request.Turns, models.Turn{Role: models.Speaker(message.Role), Text: message.Content})
+		request.Prompt = text
+		request.Turns = append(request.Turns, models.Turn{Role: models.Speaker(message.Role), Text: text})
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

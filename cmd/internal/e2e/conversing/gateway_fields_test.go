@@ -3,6 +3,7 @@ package conversing
 import (
 	"bytes"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/openai/openai-go/v3"
@@ -50,7 +51,7 @@ func TestTheGatewayPassesOnWhatItCanAndNamesTheRest(t *testing.T) {
 		}{
 			"openai":    {gpt, "n_predict, user, x%0D%0Ay"},
 			"ollama":    {ollama, "n_predict, tool_choice, user, x%0D%0Ay"},
-			"anthropic": {claude, "n_predict, reasoning_effort, response_format, seed, tool_choice, tools, user, x%0D%0Ay"},
+			"anthropic": {claude, "n_predict, reasoning_effort, response_format, seed, user, x%0D%0Ay"},
 		} {
 			answer := relayed(ada.In(t), name, "Hello", rig.JSON{
 				"tools": []rig.JSON{{"type": "function"}}, "tool_choice": "auto", "response_format": rig.JSON{"type": "json_object"},
@@ -59,7 +60,7 @@ func TestTheGatewayPassesOnWhatItCanAndNamesTheRest(t *testing.T) {
 			assert.Equal(t, c.ignored, answer.Header.Get(ignoredHeader))
 			assert.Contains(t, answer.Header.Get("Access-Control-Expose-Headers"), ignoredHeader)
 			for _, field := range append(passed, "user", "n_predict") {
-				sent, named := bytes.Contains([]byte(c.last().Body), []byte(`"`+field+`":`)), bytes.Contains([]byte(c.ignored), []byte(field+","))
+				sent, named := strings.Contains(c.last().Body, `"`+field+`":`), strings.Contains(c.ignored, field+",")
 				assert.NotEqual(t, sent, named, "%s: %s is either sent or named", name, field)
 			}
 		}
@@ -113,12 +114,6 @@ func TestTheGatewayPassesOnWhatItCanAndNamesTheRest(t *testing.T) {
 		kept := rig.As[chat.Conversation](ada.Get("/conversations/" + string(conversations(ada)[0].ID)))
 		assert.Equal(t, []string{"user: Rain?", "assistant: Yes."}, texts(kept))
 		assert.Equal(t, []models.Warning{models.WarnUsedTools}, kept.Turns[1].Warnings)
-
-		request.Model = "anthropic"
-		_, err = app.Chat.Completions.New(t.Context(), request)
-		var refusal *openai.Error
-		require.ErrorAs(t, err, &refusal)
-		assert.Contains(t, refusal.Message, "does not pass tools")
 	})
 }
 

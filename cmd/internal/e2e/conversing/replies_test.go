@@ -85,7 +85,10 @@ func TestAskingAgainKeepsTheAppsSettings(t *testing.T) {
 }
 
 func TestThePageShowsWhatReallyHappened(t *testing.T) {
-	in, model := startWithModel(t, database.SQLite)
+	model := model{backendtest.New(t, backends.Ollama)}
+	settings := model.Settings()
+	settings.ContextTokens = 250
+	in := rig.Start(t, database.SQLite, rig.WithBackends(t, settings))
 	guide(in.Founder)
 	ada := in.Founder.Window(browser.Start(t))
 
@@ -107,11 +110,13 @@ func TestThePageShowsWhatReallyHappened(t *testing.T) {
 
 	held := rig.As[chat.Conversation](in.Founder.Get("/conversations/" + string(conversations(in.Founder)[0].ID)))
 	model.Next(backendtest.Answer{Status: http.StatusBadRequest, Body: `{"error":{"code":"invalid_prompt","message":"Not allowed."}}`})
-	held = rig.As[chat.Conversation](in.Founder.Post(pathOf(held)+"/turns", rig.JSON{"text": strings.Repeat("My whole life. ", 1_000)}))
+	held = rig.As[chat.Conversation](in.Founder.Post(pathOf(held)+"/turns", rig.JSON{"text": strings.Repeat("My whole life. ", 50)}))
 	assert.NotContains(t, model.last().Body, "sounds foreign", "reasoning is not history")
 	ada.Reload().Sees("The model refused", "not the model’s", "without seeing the earliest part").Check("warnings")
 	draft := drafted(in.Founder, held, held.Turns...).Expect(http.StatusOK, "Not allowed.", "the service’s notice", "history may not have fitted")
 	assert.NotContains(t, draft.Text, "sounds foreign")
+	in.Founder.Post(pathOf(held)+"/turns", rig.JSON{"text": "Why?"})
+	assert.NotContains(t, model.last().Body, "Not allowed.", "the model is not told that it wrote the service's notice")
 }
 
 func TestThePagesStreamSpeaksBeforeASlowModelDoes(t *testing.T) {
