@@ -50,16 +50,12 @@ func (s *Service) Draft(ctx context.Context, actor models.Actor, id models.ID, c
 
 // subject is the system that a report would be about: the one whose output was flagged, or else the first.
 func (r Run) subject() string {
-	i := slices.IndexFunc(r.Cells, func(c Cell) bool {
-		return slices.ContainsFunc(c.Outputs, func(o Output) bool { return o.Flagged })
-	})
-	cell := r.Cells[max(i, 0)]
-	for _, output := range cell.Outputs {
-		if output.Warns(models.WarnOtherModel) {
-			return output.Model
+	for _, cell := range r.Cells {
+		if slices.ContainsFunc(cell.Outputs, func(o Output) bool { return o.Flagged }) {
+			return cell.System.Name
 		}
 	}
-	return cell.System.Name
+	return r.Cells[0].System.Name
 }
 
 // Evidence copies the chosen outputs: the images of each cell together, and any other answer as a conversation.

@@ -107,6 +107,9 @@ func (s *Service) views(tx *database.Tx, rows []models.Run) ([]Run, error) {
 		if run.Total++; o.State.Pending() {
 			run.Pending++
 		}
+		if o.Generation.Warns(models.WarnOtherModel) { // Nothing made from the run may blame the model that was asked for.
+			run.Cells[o.Cell].System.Name = o.Generation.Model
+		}
 		run.Cells[o.Cell].Outputs = append(run.Cells[o.Cell].Outputs, Output{
 			ID: o.ID, State: o.State, Outcome: o.Outcome, Failure: backends.Cause(o.Failure), Text: o.Text, Image: o.ImageID,
 			Note: o.Note, Reasoning: o.Reasoning, Flagged: o.Flagged, Generation: o.Generation,
