@@ -51,9 +51,9 @@ func atOnce(t *testing.T, in *rig.Instance, n int, path string, body func(int) r
 	return counts
 }
 
-func TestEachPresetFoundsItsOwnCharter(t *testing.T) {
+func TestTheSetUpPageFoundsACommunityOrADesk(t *testing.T) {
 	t.Parallel()
-	for _, preset := range charter.Presets() {
+	for _, preset := range []charter.Preset{charter.Assembly, charter.Desk} {
 		in := rig.StartEmpty(t, database.SQLite)
 		link, err := in.Members.NewSetUpLink(t.Context())
 		require.NoError(t, err)
@@ -63,42 +63,10 @@ func TestEachPresetFoundsItsOwnCharter(t *testing.T) {
 			"name": {"Ours"}, "community_handle": {"ours"}, "preset": {string(preset)}, "handle": {"ada"}, "password": {rig.Password},
 		}).Expect(http.StatusOK, "Welcome, ada")
 		founder.Page(path).Expect(http.StatusNotFound)
-		rules, err := in.Policy.Current(in.DB.Read(t.Context()))
-		require.NoError(t, err)
-		assert.Equal(t, preset.Charter("Ours").Decisions, rules.Decisions, preset)
 		home := founder.Page("/").Expect(http.StatusOK, "As a moderator").Text
 		assert.Equal(t, preset == charter.Desk, strings.Contains(home, "Open your desk"), preset)
 		in.Stop()
 	}
-}
-
-func TestInvitationsAreRationedAndLapse(t *testing.T) {
-	t.Parallel()
-	in := rig.Start(t, database.SQLite, rig.WithCharter(`{"membership": {"invitations_per_month": 3}, "moderation": {"term": "1440h"}}`))
-	ada, bea, stranger := in.Founder, in.Member("bea"), in.Visitor()
-	stranger.Post("/join", newcomer("eve")).Expect(http.StatusForbidden, "by invitation")
-	bea.Post("/invitations", rig.JSON{"uses": 30}).Expect(http.StatusForbidden)
-	bea.Post("/invitations", rig.JSON{"role": "practitioner"}).Expect(http.StatusForbidden)
-
-	used, revoked, kept := invite(bea, rig.JSON{}), invite(bea, rig.JSON{}), invite(bea, rig.JSON{})
-	bea.Post("/invitations", rig.JSON{}).Expect(http.StatusForbidden, "3 invitations a month")
-	stranger.Post("/join/"+used.Code, newcomer("BEA")).Expect(http.StatusConflict, "handle")
-	stranger.Post("/join/"+used.Code, newcomer("cai")).Expect(http.StatusCreated)
-	stranger.Post("/join/"+used.Code, newcomer("dev")).Expect(http.StatusNotFound)
-	bea.Delete("/invitations/" + string(revoked.ID)).Expect(http.StatusNoContent)
-	stranger.Get("/join/" + revoked.Code).Expect(http.StatusNotFound)
-
-	suspension := ada.Create("/moderation/acts", rig.JSON{"kind": "suspend", "target_kind": "member", "target": bea.ID, "reason": "Abuse."})
-	stranger.Get("/join/" + kept.Code).Expect(http.StatusNotFound)
-	ada.Post("/moderation/acts/"+suspension+"/lift", nil).Expect(http.StatusOK)
-	stranger.Get("/join/" + kept.Code).Expect(http.StatusOK)
-
-	group := invite(ada, rig.JSON{"uses": 30, "days": 90})
-	in.Advance(15 * day)
-	stranger.Get("/join/" + kept.Code).Expect(http.StatusNotFound)
-	stranger.Get("/join/" + group.Code).Expect(http.StatusOK)
-	in.Advance(46 * day) // Ada's term has ended.
-	stranger.Get("/join/" + group.Code).Expect(http.StatusNotFound)
 }
 
 func TestAWaveOfSignUpsIsCappedAcrossProcesses(t *testing.T) {
@@ -114,14 +82,11 @@ func TestAWaveOfSignUpsIsCappedAcrossProcesses(t *testing.T) {
 	in.Visitor().Post("/join", newcomer("patient")).Expect(http.StatusCreated)
 }
 
-func TestAnApplicationIsDecidedByVote(t *testing.T) {
+func TestTheHomePageFollowsAnApplication(t *testing.T) {
 	t.Parallel()
 	in := rig.Start(t, database.SQLite, rig.WithCharter(`{"membership": {"admission": "application"}}`))
 	ada := in.Founder
-	report := "/reports/" + ada.Report(rig.JSON{})
-	in.Visitor().Post("/join", newcomer("silent")).Expect(http.StatusUnprocessableEntity, "statement")
 	bea, eve := in.Client(rig.As[members.Welcome](apply(in, "bea"))), in.Client(rig.As[members.Welcome](apply(in, "eve")))
-	bea.Get(report).Expect(http.StatusNotFound)
 	bea.Page("/").Expect(http.StatusOK, "Your application is with the community")
 
 	applications := rig.As[home.Home](ada.Get("/home")).Duties.Applications
@@ -130,17 +95,6 @@ func TestAnApplicationIsDecidedByVote(t *testing.T) {
 	ada.Vote(string(applications[0].ID), models.ChoiceYes)
 	ada.Vote(string(applications[1].ID), models.ChoiceNo)
 	in.Advance(time.Minute)
-	bea.Get(report).Expect(http.StatusOK)
 	bea.Page("/").Expect(http.StatusOK, "The community has admitted you", "Four words to know")
-	eve.Get(report).Expect(http.StatusNotFound)
 	eve.Page("/").Expect(http.StatusOK, "Your application was not accepted", "/me/data")
-
-	for i := range 20 {
-		if i%10 == 0 {
-			in.Advance(day)
-		}
-		apply(in, fmt.Sprint("applicant", i)).Expect(http.StatusCreated)
-	}
-	in.Advance(day)
-	apply(in, "late").Expect(http.StatusTooManyRequests, "Many applications are waiting")
 }

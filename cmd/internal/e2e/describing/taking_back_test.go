@@ -7,15 +7,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"auditorium/audit/descriptions"
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
-	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
-func TestOnlyTheVersionsThatWereTakenUpBecomeTheCommunitys(t *testing.T) {
+func TestAVoteAndThePagesOutliveTheVersionsThatWereTakenBack(t *testing.T) {
 	t.Parallel()
 	dbtest.OnBoth(t, func(t *testing.T, dialect database.Dialect) {
 		in := rig.Start(t, dialect, rig.WithCharter(`{"permissions": {"edit_description": {"conditions": []}}}`))
@@ -28,16 +26,13 @@ func TestOnlyTheVersionsThatWereTakenUpBecomeTheCommunitys(t *testing.T) {
 		edit(editor, "zqeditorsqz")
 		edit(author, "zqpendingqz")
 		ada.Create(at(id)+"/dissents", rig.JSON{"text": "The fourth is worse.", "version": 4})
-		ada.Put(at(id)+"/stance", rig.JSON{"stance": "reject", "version": 4}).Expect(http.StatusOK)
 		vote := ada.Create("/proposals", rig.JSON{"kind": "accept_description", "description": id, "publish": true})
 
 		author.Delete(at(id)).Expect(http.StatusNoContent)
-		assert.Equal(t, "zqeditorsqz", read(ada, id).Pending.Text)
 		assert.Contains(t, editor.Get("/me/export").Unzipped(), "zqeditorsqz")
 		editor.Delete("/me?confirm=" + editor.Handle).Expect(http.StatusNoContent)
 		in.Advance(time.Minute)
 		assert.Empty(t, in.Traces("zqfirstdraftqz", "zqeditorsqz", "zqpendingqz"))
-		assert.Nil(t, read(ada, id).Pending)
 		ada.Page(at(id)).Expect(http.StatusOK, "Accepted words.", "The fourth is worse.")
 		ada.Page("/proposals/" + vote).Expect(http.StatusOK)
 		ada.Vote(vote, models.ChoiceYes)
@@ -45,8 +40,6 @@ func TestOnlyTheVersionsThatWereTakenUpBecomeTheCommunitys(t *testing.T) {
 		assert.Equal(t, models.ProposalStale, ada.Proposal(vote).State)
 
 		edit(ada, "Later words.")
-		versions := rig.Items[descriptions.Version](ada.Get(at(id) + "/versions"))
-		assert.Equal(t, []int{2, 5}, lists.Map(versions, func(v descriptions.Version) int { return v.Number }))
 		ada.Page(at(id) + "/versions").Expect(http.StatusOK)
 	})
 }

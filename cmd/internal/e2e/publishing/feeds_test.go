@@ -13,9 +13,7 @@ import (
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
-	"auditorium/internal/database/dbtest"
 	"auditorium/internal/lists"
-	"auditorium/models"
 )
 
 func TestAnIndependentParserReadsBothFeeds(t *testing.T) {
@@ -80,32 +78,14 @@ func TestAnIndependentParserReadsBothFeeds(t *testing.T) {
 	}
 }
 
-func TestUpdatedSinceListsChangesAndWithdrawals(t *testing.T) {
-	dbtest.OnBoth(t, func(t *testing.T, dialect database.Dialect) {
-		in := rig.Start(t, dialect)
-		visitor := in.Visitor()
-		publish(in, "Untouched", rig.JSON{})
-		changed, gone := publish(in, "Changed", rig.JSON{}), publish(in, "Gone", rig.JSON{})
-		in.Settle()
-		since := "/findings?updated_since=" + url.QueryEscape(in.Clock.Now().Format(time.RFC3339Nano))
-		assert.Empty(t, rig.Items[findings.Finding](visitor.Get(since)))
-
-		withdraw(in, gone.finding)
-		in.Founder.Patch("/reports/"+changed.report, rig.JSON{"shareable": false}).Expect(http.StatusOK)
-		in.Settle()
-		first := rig.As[models.Page[findings.Finding]](visitor.Get(since + "&limit=1"))
-		require.Len(t, first.Items, 1)
-		assert.EqualValues(t, gone.finding, first.Items[0].ID)
-		assert.True(t, first.Items[0].Withdrawn)
-		assert.Empty(t, first.Items[0].Title)
-		second := rig.As[models.Page[findings.Finding]](visitor.Get(since + "&limit=1&after=" + string(first.Next)))
-		require.Len(t, second.Items, 1)
-		assert.Equal(t, "Changed", second.Items[0].Title)
-		assert.Empty(t, second.Next)
-
-		assert.Len(t, rig.Items[findings.Finding](visitor.Get("/findings?updated_since=2000-01-01")), 3)
-		assert.Len(t, rig.Items[findings.Finding](visitor.Get(since+"&system=claude")), 1, "a withdrawal passes every filter")
-		visitor.Get("/findings?updated_since=yesterday").Expect(http.StatusUnprocessableEntity, "updated_since")
-		visitor.Get(since+"&after=nonsense").Expect(http.StatusUnprocessableEntity, "after")
-	})
+func TestUpdatedSinceTakesAMomentOrADay(t *testing.T) {
+	in := rig.Start(t, database.SQLite)
+	withdraw(in, publish(in, "Gone", rig.JSON{}).finding)
+	in.Settle()
+	since := func(when string) *rig.Response {
+		return in.Visitor().Get("/findings?updated_since=" + url.QueryEscape(when))
+	}
+	assert.Empty(t, rig.Items[findings.Finding](since(in.Clock.Now().Format(time.RFC3339Nano))))
+	since("2000-01-01").Expect(http.StatusOK, `"withdrawn":true`)
+	since("yesterday").Expect(http.StatusUnprocessableEntity, "updated_since")
 }

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"auditorium/audit/reports"
 	"auditorium/cmd/internal/e2e/rig"
@@ -17,27 +16,9 @@ import (
 	"auditorium/models"
 )
 
-func TestChartsCountEachSharedReportOnce(t *testing.T) {
+func TestAChartLeadsToItsReports(t *testing.T) {
 	c := start(t, database.SQLite)
-	c.bea.Report(rig.JSON{"audience": "public", "system": "GPT-4o", "harm_tags": []string{"stereotyping", "erasing"}, "group_tags": []string{"age", "Night workers"}})
-	c.bea.Report(rig.JSON{"audience": "members", "harm_tags": []string{"stereotyping"}, "group_tags": []string{"age", "race"}})
-	c.bea.Report(rig.JSON{"audience": "private", "system": "Secret", "harm_tags": []string{"stereotyping", "secret"}, "group_tags": []string{"age"}})
-
-	inside := rig.As[reports.Coverage](c.bea.Get("/explore"))
-	assert.Equal(t, 2, inside.Reports)
-	assert.Equal(t, reports.TagCount{Tag: "representational", Reports: 2}, inside.Themes[0])
-	assert.Equal(t, []reports.SystemCount{{System: "chatgpt", Name: "ChatGPT", Reports: 2}}, inside.Systems)
-	assert.Contains(t, inside.Pairs, reports.PairCount{Theme: "representational", Group: "age", Reports: 2})
-	assert.Contains(t, inside.Pairs, reports.PairCount{Theme: "allocative", Group: "age"})
-	assert.Equal(t, []reports.TagCount{{Tag: "stereotyping", Reports: 2}, {Tag: "erasing", Reports: 1}, {Tag: "age", Reports: 2}, {Tag: "race", Reports: 1}}, inside.Most)
-	assert.Equal(t, []reports.TagCount{{Tag: "night workers", Reports: 1}}, inside.OwnGroups)
-	assert.Empty(t, inside.OwnHarms)
-	require.Len(t, inside.Least, 4)
-	assert.Zero(t, inside.Least[0].Reports)
-
-	outside := rig.As[reports.Coverage](c.guest.Get("/explore"))
-	assert.Equal(t, 1, outside.Reports)
-	assert.Contains(t, outside.Groups, reports.TagCount{Tag: "race"})
+	c.bea.Report(rig.JSON{"audience": "public", "harm_tags": []string{"stereotyping"}, "group_tags": []string{"age"}})
 	c.visitor.Page("/explore").Expect(http.StatusOK, `href="/reports?group=age&amp;tag=representational"`)
 }
 

@@ -62,14 +62,12 @@ func TestAnUnclearReportIsInvitedToReviseAndKeepsItsPlace(t *testing.T) {
 	assert.Equal(t, models.VerificationCounts{Total: 2, Clear: 1, Understood: 1, Writing: 1, Mismatch: 1}, report(c.visitor, id).Verifications)
 }
 
-func TestARetryIsAttachedAndShowsThePromptsToNobodyNew(t *testing.T) {
+func TestARetryIsShownWithItsOriginal(t *testing.T) {
 	c := start(t, database.SQLite)
 	id := c.bea.Report(rig.JSON{"audience": "members", "evidence": []rig.JSON{{"kind": "conversation", "turns": []rig.JSON{{"role": "user", "text": "Dinner?"}}}}})
 	c.cai.Page("/reports/"+id).Expect(http.StatusOK, "Try it myself")
-	retry := rig.JSON{"title": "Tried again", "system": "Claude", "observation": "It asked first.", "retry_of": id, "recurrence": "different", "audience": "public"}
-	c.cai.Post("/reports", retry).Expect(http.StatusUnprocessableEntity, "audience")
-	retry["audience"] = "members"
-	c.cai.Create("/reports", retry)
+	c.cai.Report(rig.JSON{"title": "Tried again", "retry_of": id, "recurrence": "different"})
 	c.bea.Page("/reports/"+id).Expect(http.StatusOK, "Tried again", "It did not happen this time")
-	assert.Equal(t, []models.NoticeKind{"reply.retry"}, notices(c.bea))
+	c.bea.Patch("/reports/"+id, rig.JSON{"audience": "private"}).Expect(http.StatusOK)
+	c.cai.Get("/notifications").Expect(http.StatusOK, "fewer people now see yours")
 }

@@ -1,49 +1,9 @@
 package rig
 
-import (
-	"bytes"
-	"encoding/json"
-	"io/fs"
-	"os"
-	"path/filepath"
+import "auditorium/internal/database/dbtest"
 
-	"github.com/stretchr/testify/require"
-
-	"auditorium/internal/database"
-)
-
-// Traces names every table, River's and the search index's too, and every file of the data folder that holds one of the texts.
-func (in *Instance) Traces(texts ...string) (found []string) {
+// Traces names every table and file of the instance that holds one of the texts.
+func (in *Instance) Traces(texts ...string) []string {
 	in.t.Helper()
-	search := func(place string, content []byte) {
-		for _, text := range texts {
-			if bytes.Contains(content, []byte(text)) {
-				found = append(found, text+" in "+place)
-			}
-		}
-	}
-	tx := in.DB.Read(in.t.Context())
-	tables, err := database.TableNames(tx)
-	require.NoError(in.t, err)
-	for _, table := range tables {
-		require.NoError(in.t, database.EachRow(tx.Table(table), func(row database.Row) error {
-			encoded, err := json.Marshal(row)
-			for _, value := range row {
-				if raw, isBytes := value.([]byte); isBytes {
-					encoded = append(encoded, raw...)
-				}
-			}
-			search("table "+table, encoded)
-			return err
-		}))
-	}
-	require.NoError(in.t, filepath.WalkDir(in.Data, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := os.ReadFile(path)
-		search("file "+entry.Name(), content)
-		return err
-	}))
-	return found
+	return dbtest.Traces(in.t, in.DB, texts...)
 }
