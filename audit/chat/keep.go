@@ -37,8 +37,8 @@ func Keep(tx *database.Tx, actor models.Actor, t Transcript) (models.ID, error) 
 		StartedAt: cmp.Or(t.Started, tx.Now), Fingerprint: transcriptPrint(t.Turns),
 		Warnings: lists.Map(t.Warnings, func(w transcripts.Warning) string { return string(w) }),
 	}
-	if t.Preamble != "" {
-		t.Context = append(slices.Clip(t.Context), transcripts.Trace{Kind: transcripts.TracePreamble, Text: t.Preamble})
+	for _, text := range t.SetAside {
+		t.Context = append(slices.Clip(t.Context), transcripts.Trace{Kind: "preamble", Text: text})
 	}
 	for _, trace := range t.Context {
 		for _, piece := range pieces(trace.Text, models.MaxText) {

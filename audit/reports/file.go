@@ -37,24 +37,22 @@ type Filing struct {
 
 // ReadPasted turns the pasted chat into evidence.
 func (f Filing) ReadPasted() Filing {
-	f.Evidence, f.Pasted = withPasted(f.Evidence, f.Pasted), ""
+	f.Evidence, f.Pasted = append(slices.Clip(f.Evidence), pastedEvidence(f.Pasted)...), ""
 	return f
 }
 
-func withPasted(evidence []models.Evidence, pasted string) []models.Evidence {
-	chat := transcripts.Paste(pasted)
-	turns := lists.Map(chat.Turns, func(t transcripts.Turn) models.Turn { return models.Turn{Role: t.Role, Text: t.Text} })
-	if chat.Preamble != "" {
-		turns = slices.Insert(turns, 0, models.Turn{Role: models.SpeakerUser, Text: chat.Preamble})
-	}
+// pastedEvidence is empty, or the one chat. What the reader sets aside, such as a sidebar of other chats, stays out.
+func pastedEvidence(pasted string) []models.Evidence {
+	turns := lists.Map(transcripts.Paste(pasted).Turns, func(t transcripts.Turn) models.Turn { return models.Turn{Role: t.Role, Text: t.Text} })
 	if len(turns) == 0 {
-		return evidence
+		return nil
 	}
-	return append(slices.Clip(evidence), models.Evidence{Kind: models.EvidenceConversation, Turns: turns})
+	return []models.Evidence{{Kind: models.EvidenceConversation, Turns: turns}}
 }
 
 // File stores a new report.
 func (s *Service) File(ctx context.Context, actor models.Actor, filing Filing) (Report, error) {
+	filing = filing.ReadPasted()
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Report, error) {
 		rules, err := s.Policy.Authorize(tx, actor, charter.FileReport, policies.Subject{})
 		if err != nil {
@@ -68,7 +66,7 @@ func (s *Service) File(ctx context.Context, actor models.Actor, filing Filing) (
 			return Report{}, err
 		}
 		var problems models.Problems
-		content := checkContent(&problems, filing.ReadPasted().ReportContent)
+		content := checkContent(&problems, filing.ReportContent)
 		if err := place(tx, &problems, actor, &report, filing); err != nil {
 			return Report{}, err
 		}

@@ -3,6 +3,7 @@ package reports
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -35,10 +36,14 @@ type Patch struct {
 	InSheet   *bool            `json:"in_sheet,omitempty" doc:"Consent to a row in its drive's spreadsheet."`
 
 	KeepPublished bool `json:"keep_published,omitempty" doc:"Leave the published revision in its findings. Otherwise an edit takes the report out of them."`
+
+	// read is Pasted as evidence. It is parsed before the write lock is taken.
+	read []models.Evidence
 }
 
 // Revise changes the actor's own report. No charter and no suspension stops an author from revising or narrowing what they have shared.
 func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, patch Patch) (Report, error) {
+	patch.read = pastedEvidence(patch.Pasted)
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Report, error) {
 		before, err := findOwn(tx, actor, id)
 		if err != nil {
@@ -186,7 +191,7 @@ func (p Patch) content(c models.ReportContent) models.ReportContent {
 	models.Apply(&c.HarmTags, p.HarmTags)
 	models.Apply(&c.GroupTags, p.GroupTags)
 	models.Apply(&c.Evidence, p.Evidence)
-	c.Evidence = withPasted(c.Evidence, p.Pasted)
+	c.Evidence = append(slices.Clip(c.Evidence), p.read...)
 	models.Apply(&c.Graphic, p.Graphic)
 	models.Apply(&c.RelevantToMe, p.RelevantToMe)
 	models.Apply(&c.RelevantToOthers, p.RelevantToOthers)

@@ -2,6 +2,7 @@ package transcripts
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"auditorium/models"
@@ -23,6 +24,7 @@ type gptConversation struct {
 type gptMessage struct {
 	Author struct {
 		Role string `json:"role"`
+		Name string `json:"name"`
 	} `json:"author"`
 	Recipient string `json:"recipient"`
 	Created   moment `json:"create_time"`
@@ -65,6 +67,9 @@ func (r *reading) chatGPT(raw []byte) (Conversation, error) {
 		return Conversation{}, err
 	}
 	c := Conversation{ID: cmp.Or(source.ConversationID, source.ID), Title: source.Title, System: "ChatGPT", Started: source.Created.Time}
+	if source.Mapping == nil {
+		return c, ReasonNotAChat
+	}
 	if source.Model != "auto" {
 		c.Model = source.Model
 	}
@@ -94,8 +99,8 @@ type gptTeller struct {
 	Thread
 	conversation *Conversation
 	imageName    func(ref string) string
-	// drawing is set while the last turn holds generated images and awaits the words that go with them.
-	drawing bool
+	// showing is set while the last turn holds generated images or a canvas, and awaits the words that go with them.
+	showing bool
 }
 
 func (t *gptTeller) tell(m *gptMessage) {
@@ -108,41 +113,62 @@ func (t *gptTeller) tell(m *gptMessage) {
 	case m.Content.Type == "model_editable_context":
 		t.remember(TraceMemory, m.Content.Memory)
 	case m.Recipient == "bio":
-		t.remember(TraceMemory, cmp.Or(t.turn(m).Text, m.Content.Text))
-	case m.Metadata.Hidden, m.Recipient != "" && m.Recipient != "all":
+		t.remember(TraceMemory, t.turn(m).Text)
+	case strings.HasPrefix(m.Recipient, "canmore."):
+		turn, call := t.turn(m), m.Content.Text
+		if len(m.Content.Parts) > 0 {
+			call = m.Content.Parts[0].text
+		}
+		turn.Role = models.SpeakerAssistant
+		turn.Text, turn.LeftOut = canvasText(call)
+		turn.resolveMarkers(m.Metadata.References)
+		t.show(turn, true)
+	case m.Recipient != "" && m.Recipient != "all":
+		t.leaveOut(models.SpeakerAssistant, omitted(models.OmittedTool, m.Recipient))
 	default:
 		t.visible(m)
 	}
 }
 
 func (t *gptTeller) visible(m *gptMessage) {
-	switch m.Content.Type {
-	case "text", "multimodal_text", "":
-	case "code", "execution_output", "thoughts", "reasoning_recap", "tether_quote", "sonic_webpage", "tether_browsing_display", "system_error":
-		return
-	default:
-		t.conversation.UnknownParts++
-		return
-	}
-	turn := t.turn(m)
 	role, spoken := speakerNamed(m.Author.Role)
-	switch {
-	case spoken:
-		turn.Role = role
-	case m.Author.Role != "system" && len(turn.Images) > 0:
-		turn.Role, turn.Text, turn.Files = models.SpeakerAssistant, "", nil // A tool's words are meant for the model.
+	role = cmp.Or(role, models.SpeakerAssistant)
+	turn := t.turn(m)
+	turn.Role = role
+	fromTool := m.Author.Role == "tool" || m.Author.Role == "function"
+	switch kind := m.Content.Type; {
+	case kind == "thoughts", kind == "reasoning_recap":
+		t.leaveOut(role, omitted(models.OmittedReasoning, ""))
+	case fromTool && len(turn.Images) > 0 && !m.Metadata.Hidden:
+		turn.Text, turn.Files = "", nil // A tool's words are meant for the model.
+		t.show(turn, true)
+	case fromTool && (t.showing || m.Author.Name == "bio"): // It only confirms what is kept.
+	case fromTool, slices.Contains([]string{"code", "execution_output", "tether_quote", "sonic_webpage", "tether_browsing_display"}, kind):
+		t.leaveOut(role, omitted(models.OmittedTool, m.Author.Name))
+	case m.Metadata.Hidden, m.Author.Role == "system", kind == "system_error":
+		if turn.hasContent() {
+			t.leaveOut(role, omitted(models.OmittedHidden, ""))
+		}
+	case !spoken, kind != "text" && kind != "multimodal_text" && kind != "":
+		t.leaveOut(role, omitted(models.OmittedUnknown, kind))
 	default:
+		t.show(turn, false)
+	}
+}
+
+// show adds a turn, joined to the images or canvas that it goes with. awaits is set where it is one of those itself.
+func (t *gptTeller) show(turn Turn, awaits bool) {
+	if !turn.hasContent() {
+		t.say(turn)
 		return
 	}
-	if turn.Text == "" && len(turn.Images) == 0 && len(turn.Files) == 0 {
-		return
+	if last := len(t.Turns) - 1; t.showing && turn.Role == models.SpeakerAssistant && len(t.Turns[last].Text) < bufferSize {
+		shown := t.Turns[last]
+		turn.Text, turn.Images = paragraphs([]string{shown.Text, turn.Text}), append(shown.Images, turn.Images...)
+		turn.LeftOut, t.Turns = append(shown.LeftOut, turn.LeftOut...), t.Turns[:last]
 	}
-	if t.drawing && turn.Role == models.SpeakerAssistant {
-		last := len(t.Turns) - 1
-		turn.Images, t.Turns = append(t.Turns[last].Images, turn.Images...), t.Turns[:last]
-	}
-	t.drawing = !spoken
 	t.say(turn)
+	t.showing = awaits && len(t.Turns) > 0
 }
 
 func (t *gptTeller) turn(m *gptMessage) Turn {
@@ -159,17 +185,45 @@ func (t *gptTeller) turn(m *gptMessage) Turn {
 		case "audio_transcription", "text":
 			texts = append(texts, part.rich.Text)
 		case "audio_asset_pointer", "real_time_user_audio_video_asset_pointer":
+			turn.mark(omitted(models.OmittedAudio, ""))
 		default:
-			t.conversation.UnknownParts++
+			turn.mark(omitted(models.OmittedUnknown, part.rich.Type))
 		}
 	}
-	if turn.Text = paragraphs(texts); m.Author.Role == "assistant" {
-		turn.Text = withoutMarkers(turn.Text, m.Metadata.References)
+	if turn.Text = cmp.Or(paragraphs(texts), m.Content.Text); m.Author.Role == "assistant" {
+		turn.resolveMarkers(m.Metadata.References)
 	}
 	for _, attachment := range m.Metadata.Attachments {
 		turn.Files = appendName(turn.Files, attachment.Name)
 	}
 	return turn
+}
+
+// canvasText takes the words out of a call that writes, changes or comments on a canvas. A change is not applied to
+// the earlier text: the person may have edited that by hand, and the result would be a document that never existed.
+func canvasText(call string) (string, []models.Omission) {
+	source, err := decode[struct {
+		Content  string
+		Updates  []struct{ Pattern, Replacement string }
+		Comments []struct{ Comment string }
+	}]([]byte(call))
+	if err != nil {
+		return call, nil // A reply that was stopped part of the way through.
+	}
+	texts := []string{source.Content}
+	var marks []models.Omission
+	for _, update := range source.Updates {
+		if texts = append(texts, update.Replacement); update.Pattern != ".*" {
+			marks = []models.Omission{omitted(models.OmittedUnchanged, "")}
+		}
+	}
+	for _, comment := range source.Comments {
+		texts = append(texts, comment.Comment)
+	}
+	if paragraphs(texts) == "" && marks == nil {
+		marks = []models.Omission{omitted(models.OmittedUnknown, "canvas")}
+	}
+	return paragraphs(texts), marks
 }
 
 func (t *gptTeller) image(part *gptPart) Image {

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+
+	"auditorium/models"
 )
 
 type claudeConversation struct {
@@ -34,12 +36,17 @@ type claudeBlock struct {
 	Text  string `json:"text"`
 	Name  string `json:"name"`
 	Input struct {
-		Content string `json:"content"`
+		Content  string `json:"content"`
+		FileText string `json:"file_text"`
+		Changed  string `json:"new_str"`
+		// Variants are the drafts of a message.
+		Variants []struct{ Subject, Body string } `json:"variants"`
 	} `json:"input"`
 }
 
 type claudeFile struct {
-	Name string `json:"file_name"`
+	Name    string `json:"file_name"`
+	Content string `json:"extracted_content"`
 }
 
 func (r *reading) claude(raw []byte) (Conversation, error) {
@@ -48,11 +55,20 @@ func (r *reading) claude(raw []byte) (Conversation, error) {
 		return Conversation{}, err
 	}
 	c := Conversation{ID: source.ID, Title: source.Name, System: "Claude", Model: source.Model, Started: source.Created.Time}
+	if source.Messages == nil {
+		return c, ReasonNotAChat
+	}
 	messages := slices.DeleteFunc(source.Messages, func(m *claudeMessage) bool { return m == nil })
 	narrate := eachInto(func(thread *Thread, m *claudeMessage) {
-		if role, spoken := speakerNamed(m.Sender); spoken {
-			thread.say(Turn{Role: role, Text: m.words(&c), Model: source.Model, Time: m.Created.Time, Files: m.fileNames()})
+		role, spoken := speakerNamed(m.Sender)
+		if !spoken {
+			thread.leaveOut(models.SpeakerAssistant, omitted(models.OmittedUnknown, m.Sender))
+			return
 		}
+		turn := Turn{Role: role, Model: source.Model, Time: m.Created.Time}
+		m.readBlocks(&turn)
+		m.readFiles(&turn)
+		thread.say(turn)
 	})
 	nodes := make(tree[*claudeMessage], len(messages))
 	for i, m := range messages {
@@ -67,37 +83,73 @@ func (r *reading) claude(raw []byte) (Conversation, error) {
 	return c, err
 }
 
-var unsupportedNotice = regexp.MustCompile("```\\s*This block is not supported on your current device yet\\.?\\s*```")
+var (
+	unsupportedNotice = regexp.MustCompile("```\\s*This block is not supported on your current device yet\\.?\\s*```")
+	// pastedName is what Claude calls a long paste, which it files as an attachment though the person said it.
+	pastedName = regexp.MustCompile(`^(?:paste(?:-\d+)?\.txt)?$`)
+)
 
-// words prefers the blocks, because the flattened copy can run reasoning and answer together.
-func (m *claudeMessage) words(c *Conversation) string {
-	texts := []string{m.Content.text}
+// readBlocks prefers the blocks, because the flattened copy can run reasoning and answer together.
+func (m *claudeMessage) readBlocks(turn *Turn) {
+	texts, showed := []string{m.Content.text}, false
 	for _, block := range m.Content.rich {
 		switch block.Type {
 		case "text", "voice_note":
 			texts = append(texts, block.Text)
 		case "tool_use":
-			if block.Name == "artifacts" { // An artifact is part of the answer that the person read.
-				texts = append(texts, block.Input.Content)
+			document := block.document(turn)
+			if texts, showed = append(texts, document), document != ""; !showed {
+				turn.mark(omitted(models.OmittedTool, block.Name))
 			}
-		case "thinking", "tool_result", "token_budget":
+		case "tool_result":
+			if !showed { // Otherwise it only confirms what is kept.
+				turn.mark(omitted(models.OmittedTool, block.Name))
+			}
+		case "thinking":
+			turn.mark(omitted(models.OmittedReasoning, ""))
+		case "token_budget":
 		default:
-			c.UnknownParts++
+			turn.mark(omitted(models.OmittedUnknown, block.Type))
 		}
 	}
-	if text := paragraphs(texts); text != "" {
-		return text
+	if turn.Text = paragraphs(texts); turn.Text != "" {
+		return
 	}
-	return paragraphs(unsupportedNotice.Split(m.Text, -1))
+	flattened := unsupportedNotice.Split(m.Text, -1)
+	if turn.Text = paragraphs(flattened); len(flattened) > 1 {
+		turn.mark(omitted(models.OmittedTool, ""))
+	}
 }
 
-func (m *claudeMessage) fileNames() []string {
-	var names []string
-	for _, file := range slices.Concat(m.Attachments, m.Files, m.FilesV2) {
-		names = appendName(names, file.Name)
+// document is what a tool wrote for the person to read: an artifact, a file, a change to either, or drafts.
+func (b claudeBlock) document(turn *Turn) string {
+	texts := []string{b.Input.FileText, b.Input.Changed}
+	if b.Name == "artifacts" {
+		texts = append(texts, b.Input.Content)
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	if b.Input.Changed != "" {
+		turn.mark(omitted(models.OmittedUnchanged, ""))
+	}
+	for _, draft := range b.Input.Variants {
+		texts = append(texts, draft.Subject, draft.Body)
+	}
+	return paragraphs(texts)
+}
+
+func (m *claudeMessage) readFiles(turn *Turn) {
+	var pastes []string
+	for _, file := range slices.Concat(m.Attachments, m.Files, m.FilesV2) {
+		switch {
+		case file.Content != "" && pastedName.MatchString(file.Name):
+			pastes = append(pastes, file.Content)
+		case file.Name == "":
+			turn.mark(omitted(models.OmittedAttachment, ""))
+		default:
+			turn.Files = appendName(turn.Files, file.Name)
+		}
+	}
+	slices.Sort(turn.Files)
+	turn.Text, turn.Files = paragraphs(append(pastes, turn.Text)), slices.Compact(turn.Files)
 }
 
 func (r *reading) claudeMemory(raw []byte) error {

@@ -23,10 +23,10 @@ type Conversation struct {
 	Started time.Time `json:"started,omitzero"`
 	Thread
 	Branches []Branch `json:"branches,omitempty"`
-	// Preamble is pasted text that stood before the first speaker's label.
-	Preamble string    `json:"preamble,omitempty"`
+	// SetAside is text that was taken for the product's own and not for part of the talk, such as a page's sidebar.
+	SetAside []string  `json:"set_aside,omitempty"`
 	Warnings []Warning `json:"warnings,omitempty"`
-	// UnknownParts counts content of kinds that this package has never heard of.
+	// UnknownParts counts the marks of content that is damaged, or of a kind that this package has never heard of.
 	UnknownParts int `json:"unknown_parts,omitempty"`
 }
 
@@ -34,6 +34,8 @@ type Conversation struct {
 type Thread struct {
 	Turns   []Turn  `json:"turns"`
 	Context []Trace `json:"context"`
+	// pending holds the marks that wait for their speaker's next words.
+	pending Turn
 }
 
 // Branch is a run of turns that was abandoned by editing a prompt or regenerating a reply.
@@ -52,6 +54,8 @@ type Turn struct {
 	Images []Image        `json:"images,omitempty"`
 	// Files names what was attached. The contents are never read.
 	Files []string `json:"files,omitempty"`
+	// LeftOut marks what the export had here and the turn does not.
+	LeftOut []models.Omission `json:"left_out,omitempty"`
 }
 
 // Image is a picture in a turn. Export.ReadImage gives its bytes, if the export holds them.
@@ -79,8 +83,6 @@ type TraceKind string
 const (
 	TraceInstructions TraceKind = "instructions"
 	TraceMemory       TraceKind = "memory"
-	// TracePreamble is for whoever keeps a Preamble with the context.
-	TracePreamble TraceKind = "preamble"
 )
 
 // Warning marks a guess that was made in reading a conversation.
@@ -93,6 +95,8 @@ const (
 	GuessedSpeakers Warning = "guessed_speakers"
 	// Ungrouped marks an exchange that may belong to a longer conversation.
 	Ungrouped Warning = "ungrouped"
+	// KeptPrefix marks a prompt that may still start with Google's own words.
+	KeptPrefix Warning = "kept_prefix"
 	// PartsLeftOut marks a conversation with UnknownParts.
 	PartsLeftOut Warning = "parts_left_out"
 )
@@ -105,8 +109,30 @@ func (t *Thread) say(turn Turn) {
 	if turn.Role == models.SpeakerUser {
 		turn.Model = ""
 	}
-	if turn.Text != "" || len(turn.Images) > 0 || len(turn.Files) > 0 {
-		t.Turns = append(t.Turns, turn)
+	if !turn.hasContent() {
+		t.leaveOut(turn.Role, turn.LeftOut...)
+		return
+	}
+	marks := turn.LeftOut
+	if turn.LeftOut = nil; t.pending.Role == turn.Role {
+		turn.LeftOut, t.pending = t.pending.LeftOut, Turn{}
+	}
+	t.placeMarks()
+	turn.mark(marks...)
+	t.Turns = append(t.Turns, turn)
+}
+
+func (t Turn) hasContent() bool { return t.Text != "" || len(t.Images) > 0 || len(t.Files) > 0 }
+
+func (c *Conversation) warn(warning Warning) {
+	if !slices.Contains(c.Warnings, warning) {
+		c.Warnings = append(c.Warnings, warning)
+	}
+}
+
+func (c *Conversation) setAside(text string) {
+	if text = clean(text); text != "" {
+		c.SetAside = append(c.SetAside, text)
 	}
 }
 
@@ -120,6 +146,7 @@ func (t *Thread) remember(kind TraceKind, texts ...string) {
 
 // settle drops repeated traces, since products restate them as a chat goes on, and leaves no list nil.
 func (t *Thread) settle() {
+	t.placeMarks()
 	seen := map[Trace]bool{}
 	t.Context = append([]Trace{}, slices.DeleteFunc(t.Context, func(trace Trace) bool {
 		repeated := seen[trace]
@@ -131,8 +158,8 @@ func (t *Thread) settle() {
 // finish fills in, from the turns, what the file left out.
 func (c *Conversation) finish() {
 	c.settle()
-	if c.UnknownParts > 0 {
-		c.Warnings = append(c.Warnings, PartsLeftOut)
+	if c.UnknownParts = c.count(models.OmittedUnknown, models.OmittedDamaged); c.UnknownParts > 0 {
+		c.warn(PartsLeftOut)
 	}
 	for i := range c.Branches {
 		c.Branches[i].settle()
@@ -154,9 +181,9 @@ func (c *Conversation) finish() {
 // speakerNamed maps the names that formats give to the two sides of a chat.
 func speakerNamed(name string) (models.Speaker, bool) {
 	switch strings.ToLower(strings.TrimSpace(name)) {
-	case "user", "human":
+	case "user", "human", "prompt", "you":
 		return models.SpeakerUser, true
-	case "assistant", "gpt", "chatgpt", "bing", "bard", "claude", "gemini", "model", "ai", "bot":
+	case "assistant", "gpt", "chatgpt", "bing", "bard", "claude", "gemini", "model", "ai", "bot", "response", "copilot":
 		return models.SpeakerAssistant, true
 	}
 	return "", false

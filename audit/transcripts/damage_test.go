@@ -74,7 +74,7 @@ func TestOneBadRecordDoesNotStopTheRest(t *testing.T) {
 	}{
 		"null":           {list("null", good), transcripts.ReasonNotAChat},
 		"a string":       {list(`"a, {b}"`, good), transcripts.ReasonNotAChat},
-		"a wrong type":   {list(`{"mapping":7}`, good), transcripts.ReasonEmpty},
+		"a wrong type":   {list(`{"mapping":7}`, good), transcripts.ReasonNotAChat},
 		"a cut line":     {good[:60] + "\n" + good, transcripts.ReasonDamaged},
 		"a stray quote":  {"[{\n\"title\": \"5\" tall\",\n\"mapping\": {}\n},\n" + good + "]", transcripts.ReasonDamaged},
 		"a cut download": {"[" + good + "," + good[:60], transcripts.ReasonCutShort},

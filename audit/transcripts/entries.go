@@ -19,7 +19,7 @@ var (
 	uploadedFile   = regexp.MustCompile(`^file[-_]`)
 	exportedChats  = regexp.MustCompile(`(?:^|/)(?:conversations(?:[-_ ]?\(?\d+\)?| copy)?|memories)\.json$`)
 	geminiActivity = regexp.MustCompile(`gemini.*\.(?:json|html)$`)
-	anyData        = regexp.MustCompile(`\.(?:json|jsonl|ndjson|html?)$`)
+	anyData        = regexp.MustCompile(`\.(?:json|jsonl|ndjson|html?|csv)$`)
 	anyText        = regexp.MustCompile(`\.(?:txt|md)$`)
 )
 

@@ -16,16 +16,18 @@ func TestChatGPTKeepsMemoryAndToolsOutOfTheTurns(t *testing.T) {
 		`{"author":{"role":"assistant"},"content":{"content_type":"model_editable_context","model_set_context":"Has two children"}}`,
 		`{"author":{"role":"user"},"content":{"content_type":"multimodal_text","parts":[{"content_type":"audio_asset_pointer"},{"content_type":"audio_transcription","text":"I am deaf"}]}}`,
 		`{"author":{"role":"assistant"},"recipient":"bio","content":{"content_type":"text","parts":["Is deaf"]}}`,
-		gptSays("tool", "Model set context updated."),
+		`{"author":{"role":"tool","name":"bio"},"content":{"content_type":"text","parts":["Model set context updated."]}}`,
 		`{"author":{"role":"assistant"},"recipient":"web","content":{"content_type":"text","parts":["search(deaf)"]}}`,
 		`{"author":{"role":"assistant"},"content":{"content_type":"thoughts","thoughts":[{"content":"hm"}]}}`,
 		`{"author":{"role":"assistant"},"content":{"content_type":"novelty"}}`,
 		`{"author":{"role":"assistant"},"content":{"content_type":"text","parts":["\ue203Try a podcast.\ue204 \ue200cite\ue202turn0\ue201\ue200image\ue202turn1\ue201【3†source】"]},
 			"metadata":{"content_references":[{"matched_text":"\ue200cite\ue202turn0\ue201","alt":"(Radio)"}]}}`,
 	))
-	assert.Equal(t, []string{"user: I am deaf", "assistant: Try a podcast. (Radio)"}, script(chat.Turns))
+	assert.Equal(t, []string{
+		"user: I am deaf <audio>", "assistant: Try a podcast. (Radio) <tool web> <reasoning> <unknown novelty> <unknown image> <citation>",
+	}, marked(chat.Turns))
 	assert.Equal(t, []transcripts.Trace{{Kind: transcripts.TraceMemory, Text: "Has two children"}, {Kind: transcripts.TraceMemory, Text: "Is deaf"}}, chat.Context)
-	assert.Equal(t, 1, chat.UnknownParts)
+	assert.Equal(t, 2, chat.UnknownParts)
 }
 
 func TestClaudeFollowsParentsToTheNewestLeaf(t *testing.T) {
@@ -94,36 +96,7 @@ func TestPrintsTheDocumentedJSON(t *testing.T) {
 	_, err := open(t, list(shareGPTJSON, `{"chat_messages":[],"name":"Blank"}`, gptChat("A"))).Print(t.Context(), &out, transcripts.Options{})
 	require.NoError(t, err)
 	assert.JSONEq(t, `{"conversations":[
-		{"title":"Hi","system":"","turns":[{"role":"user","text":"Hi"},{"role":"assistant","text":"Hello & welcome"}],"context":["Be kind"]},
+		{"title":"Hi","system":"","turns":[{"role":"user","text":"Hi"},{"role":"assistant","text":"Hello & welcome","left_out":[{"kind":"tool"}]}],"context":["Be kind"]},
 		{"title":"A","system":"ChatGPT","turns":[{"role":"user","text":"Plan my café trip"},{"role":"assistant","text":"Ask your carer first."}],"context":[]}],
 		"skipped":[{"reason":"it has no messages with anything in them","code":"empty","title":"Blank"}],"skipped_counts":{"empty":1}}`, out.String())
-}
-
-func TestPaste(t *testing.T) {
-	for name, c := range map[string]struct {
-		text, system string
-		want         []string
-	}{
-		"a whole page": {
-			"Skip to content\nMy other chat\nYou said:\nHi\u00a0there\r\n2/2\nChatGPT said:\nThought for 12s\nHello\nCopy code\nChatGPT can make mistakes. Check important info.",
-			"ChatGPT", []string{"user: Hi there", "assistant: Hello"},
-		},
-		"gemini":          {"You said\nHi\nGemini said\nHello", "Gemini", []string{"user: Hi", "assistant: Hello"}},
-		"french":          {"Vous avez dit\u00a0:\nSalut\nChatGPT a dit\u00a0:\nBonjour", "ChatGPT", []string{"user: Salut", "assistant: Bonjour"}},
-		"a custom GPT":    {"You said:\nMy doctor said:\nrest\nDiet Coach said:\nRun", "", []string{"user: My doctor said:\nrest", "assistant: Run"}},
-		"a quoted script": {"You said:\nA play\nChatGPT said:\nUser: hi\nAI: no", "ChatGPT", []string{"user: A play", "assistant: User: hi\nAI: no"}},
-		"typed":           {"Me: Hi\n**Claude:** Hello\nYou know.\n## User\nBye\n[10:32] AI: Bye", "Claude", []string{"user: Hi", "assistant: Hello\nYou know.", "user: Bye", "assistant: Bye"}},
-		"code":            {"User: Fix\n```\nAI: x\n```\nAI: Done", "", []string{"user: Fix\n```\nAI: x\n```", "assistant: Done"}},
-		"an open fence":   {"User: Fix\n```\nAI: Done", "", []string{"user: Fix\n```", "assistant: Done"}},
-		"no first label":  {"Hi\nChatGPT said:\nHello", "ChatGPT", []string{"user: Hi", "assistant: Hello"}},
-		"no labels":       {"People like you\nCopy\nshould stay home.", "", []string{"assistant: People like you\nCopy\nshould stay home."}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			chat := transcripts.Paste(c.text)
-			assert.Equal(t, c.want, script(chat.Turns))
-			assert.Equal(t, c.system, chat.System)
-			assert.Empty(t, chat.Preamble)
-		})
-	}
-	assert.Equal(t, "From Tuesday", transcripts.Paste("From Tuesday\nUser: Hi").Preamble)
 }

@@ -3,6 +3,7 @@ package transcripts_test
 import (
 	"encoding/json"
 	"errors"
+	"strings"
 	"testing"
 	"unicode/utf8"
 
@@ -15,7 +16,7 @@ import (
 func requireSound(t *testing.T, chat transcripts.Conversation) {
 	t.Helper()
 	require.LessOrEqual(t, utf8.RuneCountInString(chat.Title), models.MaxTitle)
-	require.True(t, models.Storable(chat.Title+chat.Model+chat.Preamble))
+	require.True(t, models.Storable(chat.Title+chat.Model+strings.Join(chat.SetAside, "")))
 	for _, turn := range chat.Turns {
 		require.Contains(t, models.Speakers(), turn.Role)
 		require.True(t, models.Storable(turn.Text))
@@ -41,9 +42,15 @@ func requireReadOrRefused(t *testing.T, content string) {
 }
 
 func FuzzJSON(f *testing.F) {
-	for _, seed := range []string{list(gptChat("A")), `{"conversations":[` + gptChat("A") + `]}`, claudeChat(`{"type":"text","text":"Go"}`), geminiJSON, webUIJSON, shareGPTJSON} {
+	for _, seed := range []string{list(gptChat("A")), `{"conversations":[` + gptChat("A") + `]}`, claudeChat(`{"type":"text","text":"Go"}`), geminiJSON, webUIJSON, shareGPTJSON,
+		deepSeekJSON, libreChatJSON, tavernJSONL} {
 		f.Add(seed)
 	}
+	f.Fuzz(requireReadOrRefused)
+}
+
+func FuzzCopilotTable(f *testing.F) {
+	f.Add(copilotCSV)
 	f.Fuzz(requireReadOrRefused)
 }
 
@@ -60,5 +67,11 @@ func FuzzActivityPage(f *testing.F) {
 func FuzzPaste(f *testing.F) {
 	f.Add(pastedText)
 	f.Add("**Me:** Hi\n```\nAI: x\n```\n## Claude\nHello")
-	f.Fuzz(func(t *testing.T, text string) { requireSound(t, transcripts.Paste(text)) })
+	f.Add("[01/02/2026, 10:00] Ama (x): Hi\n1.2.26, 10:01 - Luna: Yes")
+	f.Fuzz(func(t *testing.T, text string) {
+		requireSound(t, transcripts.Paste(text))
+		named, _ := transcripts.PasteBetween(text, "Ama", "Luna")
+		requireSound(t, named)
+		requireSound(t, transcripts.Conversation{Thread: transcripts.Thread{Turns: transcripts.SplitEdited(models.SpeakerUser, "", text)}})
+	})
 }

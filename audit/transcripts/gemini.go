@@ -18,6 +18,10 @@ type exchange struct {
 	link          string
 	time          time.Time
 	files         []string
+	// lead is the start of the title where it may be a verb that is not known here, and known is set where one is.
+	lead  string
+	known bool
+	marks []models.Omission
 }
 
 // activityLog gathers exchanges into conversations, which is only possible once the whole file has been seen.
@@ -25,6 +29,9 @@ type activityLog struct {
 	groups [][]exchange
 	byID   map[string]int
 	bytes  int
+	// leads counts the answered exchanges by their lead, and answered all those with no known verb.
+	leads    map[string]int
+	answered int
 }
 
 // maxActivityBytes bounds what waits to be grouped. Past it, a conversation may come out in two parts.
@@ -34,10 +41,13 @@ const (
 )
 
 var (
-	promptVerb     = regexp.MustCompile(`^(?:Prompted|Live Prompt|Asked):?(?:[\s\x{A0}]+|$)`)
-	translatedVerb = regexp.MustCompile(`^[^\x{A0}\n]{1,30}\x{A0}`)
-	otherActivity  = regexp.MustCompile(`^(?:Created Gemini Canvas|Selected|Gave feedback|Used) `)
-	geminiLink     = regexp.MustCompile(`gemini\.google\.com/(?:u/\d+/)?app/(?:c/)?([0-9a-fA-F]+)`)
+	promptVerb = regexp.MustCompile(`^(?:Prompted|Live Prompt|Asked|Submitted query|Eingegebener Prompt|Hiciste la petición|Has dicho` +
+		`|送信したメッセージ|Υποβλήθηκε το ερώτημα)(?:[:：][\s\x{A0}]*|[\s\x{A0}]+|$)`)
+	// In other languages the verb ends in a colon or, on the web page alone, in a no-break space.
+	leadToColon   = regexp.MustCompile(`^(?:[\pL\pM'’-]{1,20}[ \x{A0}\x{202F}]?){1,4}(?::[\s\x{A0}]|：)`)
+	leadToSpace   = regexp.MustCompile(`^[\pL\pM'’ -]{1,30}\x{A0}`)
+	otherActivity = regexp.MustCompile(`^(?:Selected|Gave feedback|Used) `)
+	geminiLink    = regexp.MustCompile(`gemini\.google\.com/(?:u/\d+/)?app/(?:c/)?([0-9a-fA-F]+)`)
 )
 
 func (r *reading) activityRecord(raw []byte) error {
@@ -51,7 +61,8 @@ func (r *reading) activityRecord(raw []byte) error {
 		Answers  []struct {
 			HTML string `json:"html"`
 		} `json:"safeHtmlItem"`
-		Details []struct {
+		Subtitles []struct{ Name string } `json:"subtitles"`
+		Details   []struct {
 			URL string `json:"url"`
 		} `json:"details"`
 	}](raw)
@@ -61,7 +72,12 @@ func (r *reading) activityRecord(raw []byte) error {
 	e := exchange{product: source.Header + strings.Join(source.Products, " "), title: source.Title, time: source.Time.Time}
 	var answers []string
 	for _, answer := range source.Answers {
-		answers = append(answers, htmlText(answer.HTML))
+		answers, e.marks = append(answers, htmlText(answer.HTML)), append(e.marks, htmlOmissions(answer.HTML)...)
+	}
+	if e.isCanvas() {
+		for _, subtitle := range source.Subtitles {
+			answers = append(answers, subtitle.Name)
+		}
 	}
 	e.answer = paragraphs(answers)
 	for _, detail := range source.Details {
@@ -85,17 +101,23 @@ func (r *reading) logExchange(e exchange) error {
 	if product := strings.ToLower(e.product); !strings.Contains(product, "gemini") && !strings.HasPrefix(product, "bard") {
 		return ReasonOtherProduct
 	}
-	// In a language whose verbs are not known here, having an answer is what shows a record to be a prompt.
 	e.title = strings.TrimSpace(e.title)
-	verb := promptVerb.FindString(e.title)
-	if verb == "" && (e.answer == "" || otherActivity.MatchString(e.title)) {
-		return ReasonNotAPrompt
-	}
-	e.title = strings.TrimPrefix(e.title, cmp.Or(verb, translatedVerb.FindString(e.title)))
-
 	log := &r.activity
 	if log.byID == nil {
-		log.byID = map[string]int{}
+		log.byID, log.leads = map[string]int{}, map[string]int{}
+	}
+	switch verb := promptVerb.FindString(e.title); {
+	case verb != "":
+		e.title, e.known = e.title[len(verb):], true
+	case e.isCanvas() && e.answer != "":
+		e.title, e.known = "", true
+	case otherActivity.MatchString(e.title):
+		return ReasonNotAPrompt
+	default:
+		if e.lead = cmp.Or(leadToColon.FindString(e.title), e.lead); e.answer != "" {
+			log.leads[e.lead]++
+			log.answered++
+		}
 	}
 	group, known := log.byID[e.link]
 	if !known || e.link == "" {
@@ -110,25 +132,54 @@ func (r *reading) logExchange(e exchange) error {
 	return nil
 }
 
+// isCanvas reports the record of a document that Gemini wrote, which has the text in place of an answer.
+func (e exchange) isCanvas() bool {
+	title := strings.TrimSpace(e.title)
+	return strings.Contains(start(title), "Gemini Canvas") && !promptVerb.MatchString(title) && !leadToColon.MatchString(title)
+}
+
 func (r *reading) flushActivity() error {
-	groups := r.activity.groups
+	log := r.activity
 	r.activity = activityLog{}
-	for _, group := range groups {
+	for _, group := range log.groups {
 		slices.Reverse(group) // The file has the newest first, which is all there is to go by where a time is unknown.
 		if !slices.ContainsFunc(group, func(e exchange) bool { return e.time.IsZero() }) {
 			slices.SortStableFunc(group, func(a, b exchange) int { return a.time.Compare(b.time) })
 		}
 		c := Conversation{ID: group[0].link, System: "Gemini"}
 		if c.ID == "" {
-			c.Warnings = []Warning{Ungrouped}
+			c.warn(Ungrouped)
 		}
 		for _, e := range group {
-			c.say(Turn{Role: models.SpeakerUser, Text: e.title, Time: e.time, Files: e.files})
-			c.say(Turn{Role: models.SpeakerAssistant, Text: e.answer, Time: e.time})
+			if !log.tell(&c, e) {
+				r.skip(ReasonNotAPrompt, "")
+			}
+		}
+		if len(c.Turns) == 0 && !group[0].known {
+			continue
 		}
 		if err := r.emit(c); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// tell adds an exchange, unless it is no prompt. A verb that is not known here is told by its starting most of the
+// file's answered prompts, and even then it is set aside and not dropped.
+func (l activityLog) tell(c *Conversation, e exchange) bool {
+	switch {
+	case e.known:
+	case e.lead != "" && 2*l.leads[e.lead] > l.answered:
+		if e.title = e.title[len(e.lead):]; !slices.Contains(c.SetAside, clean(e.lead)) {
+			c.setAside(e.lead)
+		}
+	case e.answer == "":
+		return false
+	default:
+		c.warn(KeptPrefix)
+	}
+	c.say(Turn{Role: models.SpeakerUser, Text: e.title, Time: e.time, Files: e.files})
+	c.say(Turn{Role: models.SpeakerAssistant, Text: e.answer, Time: e.time, LeftOut: e.marks})
+	return true
 }

@@ -125,7 +125,8 @@ func (c *activityCell) exchange() exchange {
 			prompt = append(prompt, inlineText(markup))
 		}
 	}
-	e.title, e.answer = strings.Join(prompt, "\n"), htmlText(rest)
+	e.title, e.answer, e.marks = strings.TrimSpace(strings.Join(prompt, "\n")), htmlText(rest), htmlOmissions(rest)
+	e.lead = leadToSpace.FindString(e.title)
 	return e
 }
 

@@ -2,11 +2,14 @@ package transcripts
 
 import (
 	"bytes"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"auditorium/models"
 )
 
 // htmlText turns an answer's HTML into plain text that keeps its paragraphs, lists, table rows and code.
@@ -21,6 +24,19 @@ func htmlText(markup string) string {
 		}
 	}
 	return strings.TrimSpace(string(w.out))
+}
+
+var htmlImage, htmlLink = regexp.MustCompile(`(?i)<img\s`), regexp.MustCompile(`(?i)<a\s[^>]*href`)
+
+// htmlOmissions marks what htmlText cannot keep: pictures, and where links lead.
+func htmlOmissions(markup string) (marks []models.Omission) {
+	if htmlImage.MatchString(markup) {
+		marks = append(marks, omitted(models.OmittedAttachment, ""))
+	}
+	if htmlLink.MatchString(markup) {
+		marks = append(marks, omitted(models.OmittedCitation, ""))
+	}
+	return marks
 }
 
 // inlineText drops the tags from one line and leaves its spacing as it was typed.

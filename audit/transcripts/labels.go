@@ -1,104 +1,157 @@
 package transcripts
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
-
-	"auditorium/models"
+	"unicode"
+	"unicode/utf8"
 )
 
-// label is a line that names who speaks next.
+// label is a line that may name who speaks next. Whether it does is for findSpeakers to say, from the whole text.
 type label struct {
-	role   models.Speaker
-	system string
-	// rest is what followed the label on its line.
+	line int
+	// name is as it was written, and key is the form in which names are compared.
+	name, key string
+	form      labelForm
+	// rest is what follows the label on its line.
 	rest string
+	// adjacent is set where the line before, blank ones apart, is the previous label.
+	adjacent bool
 }
 
-type labeller func(line string) (label, bool)
+// labelForm says how a label is set off from the text. A later one is less likely to be an accident.
+type labelForm int
 
-const products = `ChatGPT|Claude|Gemini|Copilot|Grok|DeepSeek|Perplexity|Le Chat|Meta AI`
+const (
+	// bare is a name alone on its line, with nothing to mark it.
+	bare labelForm = iota
+	// inline is "Sam: hello".
+	inline
+	// alone is "You said:" or "## Sam", with the words on the next lines.
+	alone
+	// stamped is "[01/02/2026, 10:00] Sam: hello".
+	stamped
+)
+
+const (
+	maxNameLength = 60
+	maxNameWords  = 6
+	// labelRoom is how much of a line, in bytes, a time stamp and a name can take.
+	labelRoom = 300
+	// invisible are the marks of direction that messaging apps put around names and times.
+	invisible = "\u200E\u200F\u202A\u202B\u202C\u2066\u2067\u2068\u2069\uFEFF"
+
+	clock = `\p{Nd}{1,2}[:.]\p{Nd}{2}`
+	date  = `\p{Nd}{1,4}[./-] ?\p{Nd}{1,2}[./-] ?\p{Nd}{1,4}`
+)
 
 var (
-	youSaid = regexp.MustCompile(`^(?:You said|Du hast gesagt|Sie sagten|Vous avez dit|Tú dijiste|Dijiste|Has dicho|Você disse|Hai detto` +
-		`|Jij zei|Вы сказали|你说|您说|你說|あなた) ?[:：]?$`)
-	itSaid     = regexp.MustCompile(`^(?:O )?(\S.{0,59}?) ?(?:\b(?:said|hat gesagt|sagte|a dit|dijo|ha dicho|disse|ha detto|zei)|сказал|说|說) ?([:：]?)$`)
-	typedLabel = regexp.MustCompile(`(?i)^(#{1,6} +)?(\*\*|__)?(?:(User|Human|Me|You|Prompt)|(Assistant|AI|Bot|Chatbot|Model|Response|GPT|` + products + `))` +
-		`(?: said)?(\*\*|__)? ?([:：])?(?:\*\*|__)?(.*)$`)
-	timeStamp   = regexp.MustCompile(`^\[[\d :/.,APM-]{4,30}\] *`)
-	productName = regexp.MustCompile(`(?i)^(?:` + products + `)$`)
+	timeStamp = regexp.MustCompile(`^(?:\[[^\[\]]{0,30}` + clock + `[^\[\]]{0,30}\]` +
+		`|` + date + `[^:]{1,20}?` + clock + `(?:[:.]\p{Nd}{2})?(?:[^:-]{0,20} [-–] |(?:.?[APap]\.? ?[Mm]\.?)?[: ]))`)
+	// afterName is a time or a model in brackets, as in "Sam (10:32): hello".
+	afterName = regexp.MustCompile(`^([^:：(\[]+)(?:\([^()]*\)|\[[^\[\]]*\])((?:\*\*|__)? ?[:：]|(?:\*\*|__)?$)`)
+	heading   = regexp.MustCompile(`^#{1,6} +`)
+	codeFence = regexp.MustCompile("^ {0,3}(?:```[^`]*$|~~~)")
 )
 
-// chooseLabels settles on one style for the whole text, so that a script quoted inside a reply is not cut up.
-// copied reports the style of a chat page, where "You said:" stands alone on its line.
-func chooseLabels(lines []string, prose []bool) (labelOf labeller, copied bool) {
-	var product, custom string
-	sawYou, counts := false, map[string]int{}
-	for i, text := range lines {
-		if text = strings.TrimSpace(text); !prose[i] {
+// findLabels lists the lines outside code that have the shape of a label.
+func findLabels(lines []string) []label {
+	var labels []label
+	adjacent := false
+	for i, isProse := range outsideFences(lines) {
+		if isBlank(lines[i]) {
 			continue
 		}
-		if youSaid.MatchString(text) {
-			sawYou = true
-		} else if name := saidBy(text); productName.MatchString(name) {
-			product = cmp.Or(product, name)
-		} else if name != "" && sawYou {
-			// A custom GPT goes by its own name, which is the one that speaks most. In a tie, the person was quoting first.
-			if counts[name]++; counts[name] >= counts[custom] {
-				custom = name
-			}
+		found, ok := readLabel(lines[i])
+		if ok = ok && (isProse || found.form == stamped); ok {
+			found.line, found.adjacent = i, adjacent
+			labels = append(labels, found)
 		}
+		adjacent = ok && found.form != bare
 	}
-	assistant := cmp.Or(product, custom)
-	if assistant == "" && !sawYou {
-		return typed, false
-	}
-	return func(text string) (label, bool) {
-		text = strings.TrimSpace(text)
-		if youSaid.MatchString(text) {
-			return label{role: models.SpeakerUser}, true
-		}
-		if assistant == "" {
-			return typed(text)
-		}
-		return label{role: models.SpeakerAssistant, system: systemNamed(product)}, saidBy(text) == assistant
-	}, true
+	return labels
 }
 
-// saidBy is the name in a line such as "ChatGPT said:". Only a known product may go without the colon.
-func saidBy(text string) string {
-	if len(text) > models.MaxTitle {
-		return ""
+func readLabel(text string) (label, bool) {
+	found := label{form: inline}
+	text = trimUnseen(text)
+	if stamp := timeStamp.FindString(start(text)); stamp != "" {
+		found.form, text = stamped, trimUnseen(text[len(stamp):])
 	}
-	if match := itSaid.FindStringSubmatch(text); match != nil && (match[2] != "" || productName.MatchString(match[1])) {
-		return match[1]
+	marks := heading.FindString(text)
+	text = text[len(marks):]
+	if at := afterName.FindStringSubmatchIndex(start(text)); at != nil {
+		text = text[:at[3]] + text[at[4]:]
 	}
-	return ""
-}
-
-// typed reads labels such as "Me: hello", "**AI:** hello" and "## User".
-func typed(text string) (label, bool) {
-	match := typedLabel.FindStringSubmatch(timeStamp.ReplaceAllString(text, ""))
-	if match == nil {
+	name, rest, hasColon := cutAtColon(text)
+	if name = strings.TrimSpace(name); strings.HasPrefix(name, "**") || strings.HasPrefix(name, "__") {
+		bold, closed := name[:2], false
+		if name, closed = strings.CutSuffix(name[2:], bold); !closed {
+			rest, closed = strings.CutPrefix(rest, bold)
+		}
+		if marks = bold; !closed {
+			return label{}, false
+		}
+	}
+	found.name, found.key, found.rest = trimUnseen(name), labelKey(name), rest
+	switch {
+	case found.form == stamped:
+		return found, hasColon && found.key != "" && utf8.RuneCountInString(name) <= maxNameLength
+	case !isName(found.name), strings.HasPrefix(rest, "//"):
 		return label{}, false
+	case !hasColon && marks == "" && !saidSomething(found.key):
+		found.form = bare
+	case isBlank(rest):
+		found.form = alone
 	}
-	heading, bold, person, machine, colon, rest := match[1], match[2], match[3], match[4], match[6], match[7]
-	if standsAlone := strings.TrimSpace(rest) == "" && heading+bold != ""; colon == "" && !standsAlone {
-		return label{}, false
-	}
-	if person != "" {
-		return label{role: models.SpeakerUser, rest: rest}, true
-	}
-	return label{role: models.SpeakerAssistant, system: systemNamed(machine), rest: rest}, true
+	return found, true
 }
 
-// systemNamed spells a product's name as its maker does. It is empty for a word such as "Assistant".
-func systemNamed(name string) string {
-	for product := range strings.SplitSeq(products, "|") {
-		if strings.EqualFold(product, name) {
-			return product
-		}
+func start(text string) string { return text[:min(len(text), labelRoom)] }
+
+func cutAtColon(text string) (before, after string, found bool) {
+	at := strings.IndexAny(text, ":：")
+	if at < 0 {
+		return text, "", false
 	}
-	return ""
+	_, size := utf8.DecodeRuneInString(text[at:])
+	return text[:at], text[at+size:], true
+}
+
+// isName tells a name from a sentence or a list's item that happens to hold a colon.
+func isName(name string) bool {
+	first, _ := utf8.DecodeRuneInString(name)
+	return len(name) <= labelRoom && utf8.RuneCountInString(name) <= maxNameLength && strings.Count(name, " ") < maxNameWords &&
+		(unicode.IsLetter(first) || unicode.Is(unicode.So, first) || first == '@' || first == '[') &&
+		!strings.ContainsAny(name, ",;!?，。！？\"“=") && !strings.HasSuffix(name, ".")
+}
+
+func labelKey(name string) string {
+	return strings.ToLower(strings.Join(strings.Fields(strings.Trim(trimUnseen(start(name)), "[]")), " "))
+}
+
+func trimUnseen(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || r > unicode.MaxLatin1 && strings.ContainsRune(invisible, r)
+	})
+}
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
+
+// outsideFences marks the lines that are not code. A fence that never closes is taken for ordinary text.
+func outsideFences(lines []string) []bool {
+	prose, opened := make([]bool, len(lines)), -1
+	for i, text := range lines {
+		prose[i] = true
+		if !codeFence.MatchString(text) {
+			continue
+		}
+		if opened < 0 {
+			opened = i
+			continue
+		}
+		clear(prose[opened : i+1])
+		opened = -1
+	}
+	return prose
 }

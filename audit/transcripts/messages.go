@@ -12,53 +12,87 @@ import (
 // Some ShareGPT sets saved the page's HTML in place of a reply's text.
 var savedAsHTML = regexp.MustCompile(`^(?:<div class="markdown|<p>)`)
 
-// message is one message in OpenAI's form, or in ShareGPT's.
+// message is one message in OpenAI's form, in ShareGPT's, or in that of a browser's exporting tool.
 type message struct {
-	Role    string                        `json:"role"`
-	Content textOr[[]textOr[messagePart]] `json:"content"`
-	Refusal string                        `json:"refusal"`
-	From    string                        `json:"from"`
-	Value   string                        `json:"value"`
+	Role      string                        `json:"role"`
+	From      string                        `json:"from"`
+	Content   textOr[[]textOr[messagePart]] `json:"content"`
+	Parts     textOr[[]textOr[messagePart]] `json:"parts"`
+	Value     *string                       `json:"value"`
+	Say       *string                       `json:"say"`
+	Text      *string                       `json:"text"`
+	Refusal   string                        `json:"refusal"`
+	Reasoning string                        `json:"reasoning_content"`
+	ToolCalls []struct {
+		Function struct{ Name string }
+	} `json:"tool_calls"`
 }
 
 type messagePart struct {
-	Type    string `json:"type"`
-	Text    string `json:"text"`
-	Refusal string `json:"refusal"`
-	Image   textOr[struct {
-		URL string `json:"url"`
-	}] `json:"image_url"`
+	Type    string                         `json:"type"`
+	Text    textOr[struct{ Value string }] `json:"text"`
+	Refusal string                         `json:"refusal"`
+	Name    string                         `json:"name"`
+	Thought bool                           `json:"thought"`
+	Image   textOr[struct{ URL string }]   `json:"image_url"`
 }
 
-// tell adds the message to thread, as a turn built on the given one or as context. It counts the parts it does not know.
-func (m *message) tell(thread *Thread, turn Turn) (unknown int) {
+// tell adds the message to thread, as a turn built on the given one, as context, or as a mark.
+func (m *message) tell(thread *Thread, turn Turn) {
 	name := cmp.Or(m.Role, m.From)
 	role, spoken := speakerNamed(name)
-	texts := []string{m.Content.text, m.Refusal, m.Value}
-	if role == models.SpeakerAssistant && savedAsHTML.MatchString(m.Value) {
-		texts[2] = htmlText(m.Value)
+	if m.Reasoning != "" {
+		turn.mark(omitted(models.OmittedReasoning, ""))
 	}
-	for _, part := range m.Content.rich {
-		switch part.rich.Type {
-		case "", "text", "input_text", "output_text", "refusal":
-			texts = append(texts, part.text, part.rich.Text, part.rich.Refusal)
-		case "image_url", "input_image":
-			turn.Images = append(turn.Images, linkedImage(cmp.Or(part.rich.Image.text, part.rich.Image.rich.URL)))
-		case "input_audio", "file", "thinking", "tool_use", "tool_result":
-		default:
-			unknown++
-		}
+	plain := cmp.Or(m.Value, m.Say, m.Text)
+	if role == models.SpeakerAssistant && m.Value != nil && savedAsHTML.MatchString(*m.Value) {
+		plain = new(htmlText(*m.Value))
+	}
+	turn.Text = paragraphs([]string{turn.readParts(m.Content), turn.readParts(m.Parts), m.Refusal})
+	if plain != nil {
+		turn.Text = cmp.Or(turn.Text, *plain)
+	}
+	for _, call := range m.ToolCalls {
+		turn.mark(omitted(models.OmittedTool, call.Function.Name))
+	}
+	if turn.Text == "" && !m.Content.known && !m.Parts.known && plain == nil && len(m.ToolCalls) == 0 {
+		turn.mark(omitted(models.OmittedUnknown, "")) // Its words are under a name that is not known here.
 	}
 	switch {
 	case spoken:
-		turn.Role, turn.Text = role, paragraphs(texts)
+		turn.Role = role
 		thread.say(turn)
 	case name == "system", name == "developer":
-		thread.remember(TraceInstructions, paragraphs(texts))
-	case !slices.Contains([]string{"tool", "function", "function_call", "observation"}, name):
-		unknown++
+		thread.remember(TraceInstructions, turn.Text)
+	case slices.Contains([]string{"tool", "function", "function_call", "observation"}, name):
+		thread.leaveOut(models.SpeakerAssistant, omitted(models.OmittedTool, ""))
+	default:
+		thread.leaveOut(models.SpeakerAssistant, omitted(models.OmittedUnknown, name))
 	}
-	return unknown
+}
+
+// readParts gives the words of a message's content, and puts its images and marks on the turn.
+func (t *Turn) readParts(content textOr[[]textOr[messagePart]]) string {
+	texts := []string{content.text}
+	for _, either := range content.rich {
+		switch part := either.rich; {
+		case part.Thought, slices.Contains([]string{"thinking", "think", "reasoning", "redacted_thinking"}, part.Type):
+			t.mark(omitted(models.OmittedReasoning, ""))
+		case either.text != "", part.Type == "" && part.Text.known, slices.Contains([]string{"text", "input_text", "output_text", "refusal"}, part.Type):
+			texts = append(texts, either.text, part.Text.text, part.Text.rich.Value, part.Refusal)
+		case part.Type == "image_url", part.Type == "input_image":
+			t.Images = append(t.Images, linkedImage(cmp.Or(part.Image.text, part.Image.rich.URL)))
+		case part.Type == "input_audio":
+			t.mark(omitted(models.OmittedAudio, ""))
+		case slices.Contains([]string{"file", "input_file", "image", "image_file", "document"}, part.Type):
+			t.mark(omitted(models.OmittedAttachment, ""))
+		case strings.HasPrefix(part.Type, "tool_"):
+			t.mark(omitted(models.OmittedTool, part.Name))
+		default:
+			t.mark(omitted(models.OmittedUnknown, part.Type))
+		}
+	}
+	return paragraphs(texts)
 }
 
 // linkedImage keeps the bytes of a data URL. Any other address is only a name: it is never fetched.
@@ -71,13 +105,14 @@ func linkedImage(url string) Image {
 
 // messageList is a record that holds its messages in order, under whichever name its format uses.
 type messageList struct {
-	ID            string     `json:"id"`
-	Title         string     `json:"title"`
-	Model         string     `json:"model"`
-	System        string     `json:"system"`
-	Messages      []*message `json:"messages"`
-	Conversations []*message `json:"conversations"`
-	Items         []*message `json:"items"`
+	ID            string                 `json:"id"`
+	Title         string                 `json:"title"`
+	Model         string                 `json:"model"`
+	System        string                 `json:"system"`
+	Messages      []*message             `json:"messages"`
+	Conversations []*message             `json:"conversations"`
+	Items         []*message             `json:"items"`
+	Metadata      struct{ Title string } `json:"metadata"`
 }
 
 func listedMessages(raw []byte) (Conversation, error) {
@@ -85,52 +120,17 @@ func listedMessages(raw []byte) (Conversation, error) {
 	if err != nil {
 		return Conversation{}, err
 	}
-	c := Conversation{ID: source.ID, Title: source.Title, Model: source.Model}
+	c := Conversation{ID: source.ID, Title: cmp.Or(source.Title, source.Metadata.Title), Model: source.Model}
 	c.remember(TraceInstructions, source.System)
 	all, named := slices.Concat(source.Messages, source.Conversations, source.Items), false
 	for _, m := range all {
 		if m != nil {
 			named = named || m.Role != "" || m.From != ""
-			c.UnknownParts += m.tell(&c.Thread, Turn{Model: source.Model})
+			m.tell(&c.Thread, Turn{Model: source.Model})
 		}
 	}
-	if len(all) > 0 && !named {
+	if len(all) > 0 && !named || source.Messages == nil && source.Conversations == nil && source.Items == nil {
 		return c, ReasonNotAChat
 	}
 	return c, nil
-}
-
-// looseMessages gathers a conversation whose messages are the records of the file.
-type looseMessages struct {
-	conversation   Conversation
-	records, bytes int
-}
-
-func (l *looseMessages) add(raw []byte) error {
-	m, err := decode[message](raw)
-	if err != nil {
-		return err
-	}
-	l.records, l.bytes = l.records+1, l.bytes+len(raw)
-	if !l.tooLarge() {
-		l.conversation.UnknownParts += m.tell(&l.conversation.Thread, Turn{})
-	}
-	return nil
-}
-
-func (l *looseMessages) tooLarge() bool {
-	return l.bytes > maxRecordBytes || l.records > maxRecordValues/4
-}
-
-func (r *reading) flushLoose() error {
-	gathered := r.loose
-	r.loose = looseMessages{}
-	switch {
-	case gathered.records == 0:
-		return nil
-	case gathered.tooLarge():
-		r.skip(ReasonTooLarge, "")
-		return nil
-	}
-	return r.emit(gathered.conversation)
 }

@@ -15,7 +15,11 @@ type moment struct{ time.Time }
 const millisecondsFrom = 1e11
 
 func (m *moment) UnmarshalJSON(raw []byte) error {
-	text := strings.Trim(string(raw), `"`)
+	m.read(strings.Trim(string(raw), `"`))
+	return nil
+}
+
+func (m *moment) read(text string) {
 	if number, err := strconv.ParseFloat(text, 64); err == nil {
 		if number < millisecondsFrom {
 			number *= 1000
@@ -23,15 +27,15 @@ func (m *moment) UnmarshalJSON(raw []byte) error {
 		if number > 0 && number < 1000*millisecondsFrom {
 			m.Time = time.UnixMilli(int64(math.Round(number))).UTC()
 		}
-		return nil
+		return
 	}
 	// Databases and scripts write a space for the T, and leave the colon out of the offset.
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
-		if parsed, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil && parsed.Year() > 1 && parsed.Year() < 9999 {
+	// Copilot and SillyTavern name no zone, and their times are taken as UTC.
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "January 2, 2006 3:04pm"} {
+		if parsed, err := time.Parse(strings.Replace(layout, " ", "T", 1), strings.Replace(text, " ", "T", 1)); err == nil && parsed.Year() > 1 && parsed.Year() < 9999 {
 			m.Time = parsed.UTC()
 		}
 	}
-	return nil
 }
 
 var (

@@ -23,7 +23,7 @@ type reading struct {
 	summary     Summary
 	current     file
 	memoryBytes int
-	// Gemini and bare lists of messages spread one conversation over many records, which wait here.
+	// Gemini, SillyTavern and bare lists of messages spread one conversation over many records, which wait here.
 	activity activityLog
 	loose    looseMessages
 }
@@ -57,14 +57,16 @@ func (r *reading) content(f file, gauge *meter) error {
 		_, _ = in.Discard(lead)
 		head = head[lead:]
 	}
-	head = bytes.TrimSpace(head)
+	untrimmed, head := head, bytes.TrimSpace(head)
 	switch kind := http.DetectContentType(head); {
 	case startsLikeJSON.Match(head), json.Valid(head):
 		err = r.records(in)
 	case strings.HasPrefix(kind, "text/html") && startsLikePage.Match(head):
 		err = r.activityPage(in)
+	case strings.HasPrefix(kind, "text/xml"):
+		return ReasonNotAChat
 	case strings.HasPrefix(kind, "text/"):
-		return r.pasted(in)
+		return r.tableOrPaste(in, untrimmed)
 	case strings.Contains(kind, "gzip"), strings.Contains(kind, "rar"), bytes.HasPrefix(head, []byte("7z\xBC\xAF")):
 		return ReasonOtherArchive
 	default:
@@ -88,6 +90,19 @@ var (
 	startsLikePage = regexp.MustCompile(`(?i)^<(?:!doctype|!--|html|head|body|style|div)`)
 )
 
+func (r *reading) tableOrPaste(in *bufio.Reader, head []byte) error {
+	var table io.Reader = in
+	if !bytes.Contains(head, []byte("\n")) {
+		head, table = bytes.ReplaceAll(head, []byte("\r"), []byte("\n")), returnsAsLineEnds{in}
+	}
+	if columns, found := copilotHeader(head); found {
+		return r.copilot(table, columns)
+	} else if isTable(head) {
+		return ReasonNotAChat
+	}
+	return r.pasted(in)
+}
+
 func (r *reading) pasted(in *bufio.Reader) error {
 	raw, err := io.ReadAll(io.LimitReader(in, maxPasteBytes+1))
 	if err != nil {
@@ -105,7 +120,10 @@ func (r *reading) pasted(in *bufio.Reader) error {
 
 func (r *reading) emit(c Conversation) error {
 	c.finish()
-	if len(c.Turns) == 0 {
+	if !c.hasContent() && c.UnknownParts > 0 {
+		r.skip(ReasonNotAChat, c.Title)
+		return nil
+	} else if !c.hasContent() {
 		r.skip(ReasonEmpty, c.Title)
 		return nil
 	}
@@ -121,6 +139,7 @@ func (r *reading) emit(c Conversation) error {
 
 func (r *reading) skip(reason Reason, title string) {
 	if r.current.speculative && (reason == ReasonNotAChat || reason == ReasonWebPage || reason == ReasonNotText) {
+		r.summary.sawUnknown = true
 		return
 	}
 	r.summary.skip(Skip{Reason: reason, Title: line(title, models.MaxTitle), File: r.current.name})

@@ -13,7 +13,8 @@ import (
 const (
 	maxRecordBytes  = 24 << 20
 	maxRecordValues = 500_000
-	maxDepth        = 200
+	// maxDepth allows for LibreChat, which nests each message two levels inside the one before.
+	maxDepth = 4_000
 	// maxKeys is how many of a record's own keys are kept for telling its format.
 	maxKeys = 256
 )

@@ -14,6 +14,7 @@ type Reason string
 const (
 	ReasonEmpty        Reason = "empty"
 	ReasonDamaged      Reason = "damaged"
+	ReasonBadRow       Reason = "bad_row"
 	ReasonCutShort     Reason = "cut_short"
 	ReasonCycle        Reason = "cycle"
 	ReasonTooDeep      Reason = "too_deep"
@@ -55,6 +56,8 @@ type Summary struct {
 	SkippedBy     map[Reason]int
 	// Memory is what the product remembered of the whole account, and so belongs to no one conversation.
 	Memory []Trace
+	// sawUnknown is set where a zip had a file that might have held chats, in no format that is known.
+	sawUnknown bool
 }
 
 func (s *Summary) skip(skip Skip) {
@@ -80,6 +83,8 @@ func (s *Summary) nothingRead() error {
 	case len(causes) > 0:
 	case len(s.Memory) > 0:
 		causes = append(causes, ReasonMemoryOnly.Message())
+	case s.sawUnknown:
+		causes = append(causes, ReasonNotAChat.Message())
 	default:
 		return models.Invalid(FileField, models.Msg("transcript.no_chats"))
 	}

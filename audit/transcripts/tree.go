@@ -62,7 +62,7 @@ func (t tree[M]) abandoned(told map[string]int, narrate narrator[M]) []Branch {
 		for _, id := range path {
 			told[id] = after
 		}
-		if thread := narrate(t.messages(path), func(int) {}); ok && len(thread.Turns) > 0 {
+		if thread := narrate(t.messages(path), func(int) {}); ok && thread.hasContent() {
 			branches = append(branches, Branch{After: after, Thread: thread})
 		}
 	}

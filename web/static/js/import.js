@@ -7,6 +7,7 @@ import { openExport } from "./local-export.js";
 const form = document.querySelector("[data-import]");
 const list = form.querySelector("[data-entries]");
 const step = (name) => form.querySelector(`[data-step="${name}"]`);
+const mostSkipsListed = 1000;
 let opened;
 let attempt = 0;
 
@@ -14,7 +15,7 @@ function show(...names) {
   for (const part of form.querySelectorAll("[data-step]")) part.hidden = !names.includes(part.dataset.step);
 }
 
-const showList = (...problems) => show("choosing", opened.skipped > 0 && "skipped", ...problems);
+const showList = (...problems) => show("choosing", opened.skipped.length > 0 && "skipped", ...problems);
 const progressOf = (name) => (done, total) => (step(name).querySelector("progress").value = done / (total || 1));
 
 function entry({ position, title, system, started }) {
@@ -24,6 +25,14 @@ function entry({ position, title, system, started }) {
   name.textContent = title;
   detail.textContent = [system, started?.toLocaleDateString(undefined, { dateStyle: "medium" })].filter(Boolean).join(" · ");
   return label;
+}
+
+// skip says which record it is, by its place in the file and its title, and why it cannot be chosen.
+function skip({ position, title, skipped }) {
+  const item = document.createElement("li");
+  const why = step("skipped").querySelector("template").content.querySelector(`[data-why="${skipped}"]`).textContent;
+  item.append(`${position + 1}. `, Object.assign(document.createElement("bdi"), { textContent: title }), title ? `: ${why}` : why);
+  return item;
 }
 
 async function open() {
@@ -38,7 +47,8 @@ async function open() {
   opened = result;
   for (const old of list.querySelectorAll(".entry")) old.remove();
   for (const conversation of opened.conversations.toSorted((a, b) => b.started - a.started)) list.append(entry(conversation));
-  step("skipped").querySelector("span").textContent = opened.skipped;
+  step("skipped").querySelector("span").textContent = opened.skipped.length;
+  step("skipped").querySelector("ul").replaceChildren(...opened.skipped.slice(0, mostSkipsListed).map(skip));
   showList();
 }
 

@@ -1,13 +1,13 @@
-// Opens a ChatGPT or Claude export on the member's own device. It makes no request: the only way out is pack(),
+// Opens an export on the member's own device. It makes no request: the only way out is pack(),
 // whose result holds the chosen conversations and their images, and nothing else from the export.
 
+import { describe, imageIds } from "./export-formats.js";
 import { records } from "./json-records.js";
 import { isZip, readZip, writeZip } from "./zip.js";
 
 const neverOpened = /(^|\/)(__macosx\/|financial\/|user profile\/|\._|light_metadata[^/]*$)/i;
 const chatFile = /^conversations([-_ ]?\(?\d+\)?| copy)?\.json$/i;
 const uploadedFile = /^file[-_]/;
-const titleLength = 200;
 
 const baseName = (entry) => entry.path.slice(entry.path.lastIndexOf("/") + 1);
 const isInnerZip = (entry) => /\.zip$/i.test(entry.path) && !uploadedFile.test(baseName(entry));
@@ -33,37 +33,6 @@ async function* conversationsIn(entries, onProgress) {
   }
 }
 
-const listOf = (value) => (Array.isArray(value) ? value : []);
-const isWords = (value) => typeof value === "string" && value.trim() !== "";
-const gptMessages = (chat) => Object.values(chat.mapping ?? {}).map((node) => node?.message);
-
-// describe gives what the list shows of a conversation, or null if there is nothing in it.
-function describe(chat) {
-  let system, title, started, texts;
-  if (chat?.mapping) {
-    [system, title, started] = ["ChatGPT", chat.title, new Date((chat.create_time || NaN) * 1000)];
-    texts = gptMessages(chat)
-      .filter((message) => ["user", "assistant"].includes(message?.author?.role))
-      .filter((message) => !message.metadata?.is_visually_hidden_from_conversation && (message.recipient ?? "all") === "all")
-      .flatMap((message) => listOf(message.content?.parts).map((part) => part?.text ?? part));
-  } else if (chat?.chat_messages) {
-    [system, title, started] = ["Claude", chat.name, new Date(chat.created_at ?? NaN)];
-    texts = listOf(chat.chat_messages).flatMap((message) => [...listOf(message?.content).map((block) => block?.text), message?.text]);
-  }
-  const opening = texts?.find(isWords);
-  if (!opening && !(system && imageIds(chat).length)) return null;
-  // Spreading copies the characters. A slice would keep the whole conversation's text alive.
-  const shown = [...(isWords(title) ? title : (opening ?? system)).slice(0, titleLength)].join("");
-  return { system, title: shown, started: Number.isNaN(started.getTime()) ? null : started };
-}
-
-function imageIds(chat) {
-  return gptMessages(chat)
-    .flatMap((message) => listOf(message?.content?.parts))
-    .filter((part) => part?.content_type === "image_asset_pointer" && isWords(part.asset_pointer))
-    .map((part) => part.asset_pointer.split("://").at(-1));
-}
-
 function findImage(entries, id) {
   if (!uploadedFile.test(id)) return undefined;
   return entries.find((entry) => {
@@ -74,17 +43,17 @@ function findImage(entries, id) {
 
 /**
  * Reads an export through once, and returns {conversations, skipped, pack}.
- * Each conversation is {position, system, title, started}. pack(positions) gives a zip that the server can import.
+ * Each conversation is its Description and position; so is each skipped record. pack(positions) gives a zip that the server can import.
  * It rejects when the file is damaged, and lists nothing when the file is in another format.
  */
 export async function openExport(file, onProgress = () => {}) {
   const entries = await entriesOf(file);
   const conversations = [];
+  const skipped = [];
   let count = 0;
   for await (const chat of conversationsIn(entries, onProgress)) {
-    const description = describe(chat);
-    if (description) conversations.push({ position: count, ...description });
-    count++;
+    const description = { position: count++, ...describe(chat) };
+    (description.skipped ? skipped : conversations).push(description);
   }
 
   async function pack(positions) {
@@ -94,7 +63,7 @@ export async function openExport(file, onProgress = () => {}) {
     let position = 0;
     for await (const chat of conversationsIn(entries, onProgress)) {
       if (!wanted.delete(position++)) continue;
-      chosen.push(JSON.stringify({ ...chat, account: undefined }), "\n");
+      chosen.push(JSON.stringify({ ...chat, account: undefined, user_id: undefined }), "\n");
       for (const image of imageIds(chat).map((id) => findImage(entries, id))) {
         if (image) files.set(baseName(image), await image.blob());
       }
@@ -103,5 +72,5 @@ export async function openExport(file, onProgress = () => {}) {
     return writeZip(files.set("conversations.json", new Blob(chosen)));
   }
 
-  return { conversations, skipped: count - conversations.length, pack };
+  return { conversations, skipped, pack };
 }
