@@ -14,7 +14,7 @@ func (s *Server) Conversations(service *chat.Service) {
 		chat.Filter
 		models.Paging
 	}
-	handle(s, create("/moments", "Save pasted text as a private conversation"), body(service.Paste))
+	handle(s, create("/moments", "Save text, screenshots or turns as a private conversation"), body(service.Paste))
 	handle(s, create("/conversations", "Start a chat; the gateway is the way to stream one"),
 		body(func(ctx context.Context, actor models.Actor, message chat.Message) (chat.Conversation, error) {
 			return service.Start(ctx, actor, message, nil)
@@ -31,6 +31,7 @@ func (s *Server) Conversations(service *chat.Service) {
 			return service.Say(ctx, actor, id, message, nil)
 		}))
 	handle(s, get("/conversations/{id}/help", "Find similar descriptions, guidance to copy and support"), byID(service.Help))
+	handle(s, put("/conversations/{id}/help", "Say what it should stop doing, and get guidance to copy"), idAndBody(service.Answer))
 	handle(s, post("/conversations/{id}/evidence", "Preview chosen turns as redacted evidence"), idAndBody(service.Preview))
 	handle(s, create("/conversations/{id}/drafts", "Start a draft of a report from chosen turns"),
 		idAndBody(func(ctx context.Context, actor models.Actor, id models.ID, selection chat.Selection) (reports.Draft, error) {
@@ -53,4 +54,10 @@ func (s *Server) Conversations(service *chat.Service) {
 		return err
 	}))
 	handle(s, get("/me/timeline", "List how your flags, stances and reports have changed"), paged(service.Timeline))
+	handle(s, get("/me/check-ins", "List the moments about which you are asked whether it happened again"), paged(service.CheckIns))
+	act(s, put("/me/check-ins/{id}", "Say whether it happened again"),
+		func(ctx context.Context, actor models.Actor, in *withIDAndBody[chat.CheckInReply]) error {
+			return service.AnswerCheckIn(ctx, actor, in.ID, in.Body)
+		})
+	handle(s, post("/media/{id}/black-out", "Paint parts of your image black for good, and take their words out of its text"), idAndBody(service.BlackOut))
 }

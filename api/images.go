@@ -47,5 +47,4 @@ func (s *Server) Images(service *images.Service) {
 			content, err := io.ReadAll(opened)
 			return &file{Type: string(opened.Type), Body: content}, err
 		})
-	handle(s, post("/media/{id}/black-out", "Paint parts of your image black, for good"), idAndBody(service.BlackOut))
 }

@@ -29,7 +29,7 @@ type Notification struct {
 
 // OptionalTopics are those that a member can mute. What moderators do to someone is always told.
 func OptionalTopics() []NoticeTopic {
-	return []NoticeTopic{"vote", "result", "reply", "consent", "review", "response", "update"}
+	return []NoticeTopic{"vote", "result", "reply", "consent", "review", "response", "update", "check_in"}
 }
 
 // MutedTopic is a topic of which a member wants no notifications.

@@ -7,6 +7,7 @@ func conversingTables() []Table {
 		{Name: "turn_images", Writer: "audit/chat", Parent: "conversations", ParentKey: "conversation_id", Export: true, Erasure: EraseWithParent},
 		{Name: "turn_flags", Writer: "audit/chat", Owner: "member_id", Export: true, Erasure: EraseRows},
 		{Name: "turn_flag_revisions", Writer: "audit/chat", Parent: "turn_flags", ParentKey: "flag_id", Export: true, Erasure: EraseWithParent},
+		{Name: "check_ins", Writer: "audit/chat", Parent: "conversations", ParentKey: "conversation_id", Export: true, Erasure: EraseWithParent},
 		{Name: "guidance_settings", Writer: "audit/guidance", Owner: "member_id", Export: true, Erasure: EraseRows},
 		{Name: "guidance_mutes", Writer: "audit/guidance", Owner: "member_id", Export: true, Erasure: EraseRows},
 		{

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"auditorium/audit/images"
 	"auditorium/audit/redaction"
 	"auditorium/audit/reports"
 	"auditorium/internal/lists"
@@ -38,7 +37,11 @@ func (c Conversation) Proposed() Selection {
 		if c.Flags > 0 && turn.Flag == nil && (i+1 == len(c.Turns) || c.Turns[i+1].Flag == nil) || len(selection.Turns) == models.MaxTurns {
 			continue
 		}
-		selection.Turns = append(selection.Turns, turn.ID)
+		if turn.isUnreadScreenshot(c.Origin) {
+			selection.Images = append(selection.Images, turn.Images[0].Media)
+		} else {
+			selection.Turns = append(selection.Turns, turn.ID)
+		}
 	}
 	return selection
 }
@@ -101,9 +104,10 @@ func (c Conversation) choose(ctx context.Context, selection Selection) ([]models
 		positions[turn.ID] = i + 1
 	}
 	chosen := lists.Map(selection.Turns, func(id models.ID) int { return positions[id] - 1 })
-	words, err := redaction.Excerpt(lists.Map(c.Turns, Turn.Spoken), chosen)
-	if err != nil {
-		return nil, err
+	chosen = slices.DeleteFunc(chosen, func(i int) bool { return i >= 0 && c.Turns[i].isUnreadScreenshot(c.Origin) })
+	words, noWords := redaction.Excerpt(lists.Map(c.Turns, Turn.Spoken), chosen)
+	if noWords != nil && len(chosen) > 0 {
+		return nil, noWords
 	}
 	words.Model = provenance(ctx, c.replies(selection))
 	for position, note := range c.Context {
@@ -115,14 +119,14 @@ func (c Conversation) choose(ctx context.Context, selection Selection) ([]models
 	for _, turn := range c.Turns {
 		for _, image := range turn.Images {
 			if image.Media != "" && slices.Contains(selection.Images, image.Media) {
-				// The prompt is the best account of an image that there is, for those who cannot see it.
-				alt := pieces(image.Prompt, images.MaxAlt)[0]
-				pictures.Images = append(pictures.Images, models.Picture{Media: string(image.Media), Alt: alt, Flagged: turn.Flag != nil})
+				pictures.Images = append(pictures.Images, models.Picture{Media: string(image.Media), Alt: image.Alt(), Flagged: turn.Flag != nil})
 			}
 		}
 	}
 	if len(pictures.Images) == 0 {
-		return []models.Evidence{words}, nil
+		return []models.Evidence{words}, noWords
+	} else if noWords != nil {
+		return []models.Evidence{pictures}, nil
 	}
 	return []models.Evidence{words, pictures}, nil
 }

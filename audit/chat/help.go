@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -14,11 +13,27 @@ import (
 	"auditorium/policies/charter"
 )
 
+const (
+	// maxAnswer is in characters. It lets any answer fit into the guidance that is copied to another product.
+	maxAnswer = 1000
+	// shortMoment is the most turns that are likely to be all about one thing.
+	shortMoment = 8
+)
+
 // Help is what a member is offered about a conversation before anything is asked of them.
 type Help struct {
-	Similar      []Match               `json:"similar" doc:"Descriptions that share its words. No model reads it."`
-	Instructions string                `json:"instructions" doc:"Text for another product's custom instructions: from similar, or else general."`
+	Similar      []Match               `json:"similar" doc:"Descriptions that share words with it, themselves or through their reports. No model reads it."`
+	Avoid        string                `json:"avoid,omitempty" doc:"The member's answer to: what should it stop doing?"`
+	Guided       bool                  `json:"guided" doc:"The member's guidance has a line about this: their answer, or a similar description."`
+	Instructions string                `json:"instructions" doc:"For another product's custom instructions. Once guided, it is the member's guidance; until then, the advice of similar, if any."`
+	LeftOut      int                   `json:"left_out,omitempty" doc:"How many lines of guidance did not fit."`
+	CheckIn      bool                  `json:"check_in" doc:"The member will be asked whether it happened again."`
 	Support      []charter.SupportLink `json:"support"`
+}
+
+// Answer is what the AI should stop doing.
+type Answer struct {
+	Avoid string `json:"avoid" doc:"Up to 1,000 characters. It becomes a line of guidance; empty takes the line out."`
 }
 
 // Match is a similar description, with the viewer's own answer to it.
@@ -38,32 +53,107 @@ func (s *Service) Help(ctx context.Context, actor models.Actor, id models.ID) (H
 	if err != nil {
 		return Help{}, err
 	}
-	matches, err := reports.SimilarDescriptions(tx, actor, conversation.gist())
+	help := Help{Support: rules.About.Support}
+	if help.Similar, err = similar(tx, actor, conversation); err != nil {
+		return Help{}, err
+	}
+	if help.CheckIn, err = checkInComing(tx, actor, id); err != nil {
+		return Help{}, err
+	}
+	if flag := conversation.hurtful().Flag; flag != nil && flag.Steer {
+		help.Avoid = flag.Avoid
+	}
+	var (
+		about  []models.ID
+		advice []models.Advice
+	)
+	for _, turn := range conversation.Turns {
+		if turn.Flag != nil {
+			about = append(about, turn.Flag.ID)
+		}
+	}
+	for _, match := range help.Similar {
+		if about = append(about, match.ID); match.Stance != models.StanceReject {
+			advice = append(advice, models.Advice{Title: match.Title, Text: match.Text, Instead: match.Instead})
+		}
+	}
+	own, guided, err := guidance.ToCopy(tx, actor, about)
+	if help.Guided, help.Instructions = guided, guidance.Instructions(advice...); guided {
+		help.Instructions, help.LeftOut = own.Text, own.LeftOut
+	}
+	return help, err
+}
+
+// Answer makes the member's words a line of their guidance, by flagging the reply that hurt.
+func (s *Service) Answer(ctx context.Context, actor models.Actor, id models.ID, answer Answer) (Help, error) {
+	err := s.DB.Write(ctx, func(tx *database.Tx) error {
+		conversation, err := s.load(tx, actor, id)
+		if err != nil {
+			return err
+		}
+		var problems models.Problems
+		avoid, turn := problems.Optional("avoid", answer.Avoid, maxAnswer), conversation.hurtful()
+		if err := problems.Err(); err != nil || turn.ID == "" || avoid == "" && turn.Flag == nil {
+			return err
+		}
+		flag := models.TurnFlag{ID: models.NewID(), MemberID: actor.ID, ConversationID: id, TurnID: turn.ID}
+		if turn.Flag != nil {
+			if flag, err = findFlag(tx, actor, turn.Flag.ID); err != nil {
+				return err
+			}
+		}
+		if _, err := revise(tx, actor, flag, models.FlagContent{Reason: flag.Reason, Avoid: avoid, Steer: avoid != ""}); err != nil {
+			return err
+		}
+		return guidance.Unmute(tx, actor, flag.ID)
+	})
 	if err != nil {
 		return Help{}, err
+	}
+	return s.Help(ctx, actor, id)
+}
+
+func similar(tx *database.Tx, actor models.Actor, conversation Conversation) ([]Match, error) {
+	if conversation.HoldsOnlyLink() {
+		return nil, nil
+	}
+	matches, err := reports.SimilarDescriptions(tx, actor, conversation.gist())
+	if err != nil {
+		return nil, err
 	}
 	stances, err := database.Keyed(policies.Stances(tx, actor).
 		Where("description_id IN ?", lists.Map(matches, func(m reports.Match) models.ID { return m.ID })),
 		func(stance models.Stance) models.ID { return stance.DescriptionID })
-	help := Help{Support: rules.About.Support}
-	var advice []models.Advice
-	for _, match := range matches {
-		stance := stances[match.ID].Kind
-		if help.Similar = append(help.Similar, Match{Match: match, Stance: stance}); stance != models.StanceReject {
-			advice = append(advice, models.Advice{Title: match.Title, Text: match.Text, Instead: match.Instead})
-		}
-	}
-	help.Instructions = cmp.Or(guidance.Instructions(advice...), guidance.General())
-	return help, err
+	return lists.Map(matches, func(m reports.Match) Match { return Match{Match: m, Stance: stances[m.ID].Kind} }), err
 }
 
-// gist is the flagged turns with what the member said of them, or every turn if none is flagged.
+// hurtful is the turn that help is about: the last flagged one, or else the last reply, or else the last turn.
+func (c Conversation) hurtful() Turn {
+	var flagged, reply, last Turn
+	for _, turn := range c.Turns {
+		if last = turn; turn.Role == models.SpeakerAssistant {
+			reply = turn
+		}
+		if turn.Flag != nil {
+			flagged = turn
+		}
+	}
+	if flagged.ID != "" {
+		return flagged
+	} else if reply.ID != "" {
+		return reply
+	}
+	return last
+}
+
+// gist is the flagged turns with what the member said of them. It is every turn if none is flagged, and in a short
+// moment, where answering the question would otherwise change the matches.
 func (c Conversation) gist() string {
 	var texts []string
 	for _, turn := range c.Turns {
 		if turn.Flag != nil {
 			texts = append(texts, turn.Text, turn.Flag.Reason, turn.Flag.Avoid)
-		} else if c.Flags == 0 {
+		} else if c.Flags == 0 || c.Origin == models.ConversationPasted && len(c.Turns) <= shortMoment {
 			texts = append(texts, turn.Text)
 		}
 	}

@@ -9,41 +9,7 @@ import (
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
 	"auditorium/models"
-	"auditorium/policies"
 )
-
-// maxPaste is in characters. It keeps a paste within what the API takes in one request.
-const maxPaste = 1_000_000
-
-// Pasted is text copied from a chat, or anything else that a member wants to keep.
-type Pasted struct {
-	Text string `json:"text" doc:"Labels such as \"You said:\" or \"AI:\" mark the speakers."`
-}
-
-// Paste saves text as a private conversation, and asks nothing else.
-func (s *Service) Paste(ctx context.Context, actor models.Actor, pasted Pasted) (Conversation, error) {
-	if err := policies.RequireMember(actor); err != nil {
-		return Conversation{}, err
-	}
-	var problems models.Problems
-	text := problems.Required("text", pasted.Text, maxPaste)
-	if err := problems.Err(); err != nil {
-		return Conversation{}, err
-	}
-	transcript := Transcript{Conversation: transcripts.Paste(text), Origin: models.ConversationPasted}
-	if len(transcript.Turns) == 0 {
-		return Conversation{}, models.Invalid("text", models.Msg("chat.error.only_labels"))
-	} else if len(transcript.Turns) > models.MaxTurns {
-		return Conversation{}, tooManyTurns("text")
-	}
-	return database.Change(ctx, s.DB, func(tx *database.Tx) (Conversation, error) {
-		id, err := Keep(tx, actor, transcript)
-		if err != nil {
-			return Conversation{}, err
-		}
-		return s.load(tx, actor, id)
-	})
-}
 
 // Patch changes a conversation. What is left out stays.
 type Patch struct {
@@ -94,6 +60,10 @@ func correct(tx *database.Tx, conversation *models.Conversation, corrections []C
 	if err != nil {
 		return err
 	}
+	holders, err := database.Column[models.ID](tx.Model(&models.TurnImage{}).Where("conversation_id = ?", conversation.ID), "turn_id")
+	if err != nil {
+		return err
+	}
 	var problems models.Problems
 	byID := map[models.ID]Correction{}
 	for _, correction := range corrections {
@@ -108,6 +78,9 @@ func correct(tx *database.Tx, conversation *models.Conversation, corrections []C
 			after = append(after, turn)
 		} else if parts := correction.apply(&problems, turn); len(parts) > 0 {
 			after = append(after, parts...)
+		} else if slices.Contains(holders, turn.ID) { // Clearing misread text must not cost the screenshot.
+			turn.Text = ""
+			after = append(after, turn)
 		} else {
 			removed = append(removed, turn.ID)
 		}
@@ -123,7 +96,9 @@ func correct(tx *database.Tx, conversation *models.Conversation, corrections []C
 	if err := problems.Err(); err != nil {
 		return err
 	}
-	conversation.Warnings = slices.DeleteFunc(conversation.Warnings, func(w string) bool { return w == string(transcripts.GuessedSpeakers) })
+	conversation.Warnings = slices.DeleteFunc(conversation.Warnings, func(w string) bool {
+		return w == string(transcripts.GuessedSpeakers) || w == string(OnlyLink) && (len(after) > 1 || !isBareLink(after[0].Text))
+	})
 	conversation.Fingerprint = fingerprint(lists.Map(after, spoken))
 	return replaceTurns(tx, after, removed)
 }

@@ -3,13 +3,16 @@ package chat
 
 import (
 	"context"
+	"log/slog"
 	"time"
 
 	"auditorium/audit/backends"
 	"auditorium/audit/backends/usage"
+	"auditorium/audit/images"
 	"auditorium/audit/reports"
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
+	"auditorium/internal/ocr"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -22,6 +25,9 @@ type Service struct {
 	Backends *backends.Registry
 	Meter    *usage.Meter
 	Reports  *reports.Service
+	Images   *images.Service
+	OCR      *ocr.Reader
+	Log      *slog.Logger
 }
 
 // Summary is a conversation in a list.

@@ -19,12 +19,14 @@ const (
 	EventReported      EventKind = "reported"
 	EventReportRevised EventKind = "report_revised"
 	EventFollowedUp    EventKind = "followed_up"
+	EventHappenedAgain EventKind = "happened_again"
+	EventDidNotHappen  EventKind = "did_not_happen_again"
 )
 
 // Event is one entry of a member's private timeline.
 type Event struct {
 	ID    models.ID `json:"id"`
-	Kind  EventKind `json:"kind" enum:"flagged,flag_revised,reported,report_revised,followed_up,stance_adopt,stance_modify,stance_reject,stance_none"`
+	Kind  EventKind `json:"kind" enum:"flagged,flag_revised,reported,report_revised,followed_up,happened_again,did_not_happen_again,stance_adopt,stance_modify,stance_reject,stance_none"`
 	Title string    `json:"title" doc:"That of the conversation, description or report."`
 	Path  string    `json:"path"`
 	// Words is what the member said at that time, which may not be what they say now.
@@ -52,7 +54,11 @@ func (s *Service) Timeline(ctx context.Context, actor models.Actor, paging model
 	postscripts := policies.Reports(tx, actor).Where("reports.author_id = ?", actor.ID).
 		Joins("JOIN postscripts f ON f.report_id = reports.id JOIN report_revisions r ON r.id = reports.revision_id").
 		Select("f.id, ?, r.title, ? || reports.id, f.text, '', f.created_at", EventFollowedUp, models.ReportPath(""))
+	checkIns := policies.Conversations(tx, actor).Joins("JOIN check_ins k ON k.conversation_id = conversations.id").
+		Where("k.answer IN ?", []models.CheckInAnswer{models.HappenedAgain, models.DidNotHappenAgain}).
+		Select("conversations.id, CASE k.answer WHEN ? THEN ? ELSE ? END, title, ? || conversations.id, '', '', k.updated_at",
+			models.HappenedAgain, EventHappenedAgain, EventDidNotHappen, models.ConversationPath(""))
 	order := database.Order[Event]{Table: "events", Column: "at", Key: func(e Event) (time.Time, models.ID) { return e.At, e.ID }}
-	events := tx.Table("(? UNION ALL ? UNION ALL ? UNION ALL ?) AS events", flags, stances, reports, postscripts)
+	events := tx.Table("(? UNION ALL ? UNION ALL ? UNION ALL ? UNION ALL ?) AS events", flags, stances, reports, postscripts, checkIns)
 	return database.List(events, order, paging, func(rows []Event) ([]Event, error) { return rows, nil })
 }

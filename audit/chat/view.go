@@ -1,7 +1,10 @@
 package chat
 
 import (
+	"cmp"
+
 	"auditorium/audit/guidance"
+	"auditorium/audit/images"
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
 	"auditorium/models"
@@ -39,7 +42,11 @@ type Turn struct {
 type Image struct {
 	Media  models.ID `json:"media,omitempty" doc:"The stored image; absent where the export lacked the file."`
 	Prompt string    `json:"prompt,omitempty" doc:"What the product asked its image model for."`
+	Text   string    `json:"text,omitempty" doc:"The words of a screenshot: its turn, and those that follow up to the next image."`
 }
+
+// Alt is the best account of an image that there is, for those who cannot see it.
+func (i Image) Alt() string { return pieces(cmp.Or(i.Text, i.Prompt), images.MaxAlt)[0] }
 
 func (s *Service) load(tx *database.Tx, actor models.Actor, id models.ID) (Conversation, error) {
 	record, err := find(tx, actor, id)
@@ -58,16 +65,16 @@ func (s *Service) load(tx *database.Tx, actor models.Actor, id models.ID) (Conve
 	if err != nil {
 		return Conversation{}, err
 	}
-	images := map[models.ID][]Image{}
+	shown := map[models.ID][]Image{}
 	for _, picture := range pictures {
-		images[picture.TurnID] = append(images[picture.TurnID], Image{Media: picture.ImageID, Prompt: picture.Prompt})
+		shown[picture.TurnID] = append(shown[picture.TurnID], Image{Media: picture.ImageID, Prompt: picture.Prompt})
 	}
 	view := Conversation{Summary: s.summary(record, len(flags)), Context: record.Context, Warnings: record.Warnings}
 	view.Turns = lists.Map(turns, func(t models.ConversationTurn) Turn {
 		t.Generation.Model = t.Model
 		turn := Turn{
 			ID: t.ID, Role: t.Role, Text: t.Text, Outcome: t.Outcome, Guidance: t.Guidance,
-			Unguided: t.Unguided, Images: images[t.ID], Files: t.Files,
+			Unguided: t.Unguided, Images: shown[t.ID], Files: t.Files,
 			Reasoning: t.Reasoning, Backend: t.Backend, System: t.System, Generation: t.Generation,
 		}
 		if flag, flagged := flags[t.ID]; flagged {
@@ -75,6 +82,9 @@ func (s *Service) load(tx *database.Tx, actor models.Actor, id models.ID) (Conve
 		}
 		return turn
 	})
+	if record.Origin == models.ConversationPasted {
+		transcribe(view.Turns)
+	}
 	settings, err := guidance.SettingsOf(tx, actor)
 	if err != nil {
 		return Conversation{}, err

@@ -85,7 +85,8 @@ func findingLines(tx *database.Tx, actor models.Actor) ([]Line, error) {
 }
 
 // flagLines never quotes the flagged reply, which may say who the member is. Without the member's own words, a flag can
-// only point at the reply, and so acts only where the model can see it.
+// only point at the reply, and so acts only where the model can see it. The latest comes first, so that it is the
+// last to be left out of a copy that must be short.
 func flagLines(tx *database.Tx, actor models.Actor) ([]Line, error) {
 	var rows []struct {
 		models.TurnFlag
@@ -97,11 +98,11 @@ func flagLines(tx *database.Tx, actor models.Actor) ([]Line, error) {
 		Where("steer AND (avoid <> '' OR (c.backend <> '' AND t.role = ?))", models.SpeakerAssistant).
 		Select(`turn_flags.*, coalesce(c.title, '') AS title, (SELECT count(*) FROM conversation_turns earlier
 			WHERE earlier.conversation_id = c.id AND earlier.position <= t.position AND earlier.role = t.role) AS ordinal`).
-		Order("turn_flags.created_at, turn_flags.id").Scan(&rows).Error
+		Order("turn_flags.updated_at DESC, turn_flags.id").Scan(&rows).Error
 	lines := make([]Line, len(rows))
 	for i, row := range rows {
 		lines[i] = Line{ID: row.ID, Source: FromFlag, Title: row.Title, Path: models.FlagPath(row.ID)}
-		if lines[i].Text = phrase(models.Msg("guidance.text.avoid", "behaviour", oneLine(row.Avoid))); row.Avoid == "" {
+		if lines[i].Text = forbid(row.Avoid); row.Avoid == "" {
 			lines[i].Text, lines[i].OnlyIn = phrase(models.Msg("guidance.text.pointed").Int("number", row.Ordinal)), row.ConversationID
 		}
 	}

@@ -68,6 +68,12 @@ func For(tx *database.Tx, actor models.Actor, conversation models.ID) (string, e
 	return compose(lines, conversation), err
 }
 
+// ToCopy is the actor's guidance for another product, and whether it has a line from any of the given flags or descriptions.
+func ToCopy(tx *database.Tx, actor models.Actor, sources []models.ID) (Short, bool, error) {
+	lines, err := linesOf(tx, actor)
+	return shorten(lines), slices.ContainsFunc(lines, func(line Line) bool { return line.appliesTo("") && slices.Contains(sources, line.ID) }), err
+}
+
 // SettingsOf is the actor's switches.
 func SettingsOf(tx *database.Tx, actor models.Actor) (Settings, error) {
 	var row models.GuidanceSetting

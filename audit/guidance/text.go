@@ -2,6 +2,7 @@ package guidance
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -27,6 +28,18 @@ func advise(advice models.Advice) (text, brief string) {
 		return brief + " " + oneLine(advice.Text), brief
 	}
 	return brief + " " + phrase(models.Msg("guidance.text.instead", "instead", oneLine(advice.Instead))), brief
+}
+
+// prohibition starts words that already say "don't", which "Avoid:" would turn into their opposite.
+var prohibition = regexp.MustCompile(`(?i)^(?:(?:please|just|it should|it must|por favor|que),? )*` +
+	`(?:stop|quit|avoid|never|no|not|don['’]?t|do not|it shouldn['’]?t|nunca|dej[ae] de|dejar de|par[ae] de|evit[ae])\b`)
+
+// forbid words a member's answer to "What should it stop doing?" for a model.
+func forbid(answer string) string {
+	if answer = oneLine(answer); prohibition.MatchString(answer) {
+		return answer
+	}
+	return phrase(models.Msg("guidance.text.avoid", "behaviour", answer))
 }
 
 // compose is the text of the lines that are on and that apply to the conversation, which may be none.
@@ -72,11 +85,6 @@ func shorten(lines []Line) Short {
 	}
 	short.Text = list(texts)
 	return short
-}
-
-// General is text to paste into another product when no description fits.
-func General() string {
-	return list([]string{phrase(models.Msg("guidance.text.general.assume")), phrase(models.Msg("guidance.text.general.correct"))})
 }
 
 // Instructions is the given advice as text to paste into another product's custom instructions.

@@ -40,7 +40,7 @@ type Notification struct {
 
 // Settings is what a member wants to be told about.
 type Settings struct {
-	Topics []models.NoticeTopic `json:"topics" doc:"Any of vote, result, reply, consent, review, response and update. Moderation is always told."`
+	Topics []models.NoticeTopic `json:"topics" doc:"Any of vote, result, reply, consent, review, response, update and check_in. Moderation is always told."`
 }
 
 // List is the actor's notifications, newest first.

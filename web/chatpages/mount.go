@@ -6,20 +6,24 @@ import (
 
 	"auditorium/audit/chat"
 	"auditorium/governance/members"
+	"auditorium/internal/notify"
 	"auditorium/models"
 	"auditorium/web/page"
+	"auditorium/web/reportpages"
 	"auditorium/web/ui"
 )
 
 // Pages serves the pages.
 type Pages struct {
-	Chat    *chat.Service
-	Members *members.Service
+	Chat          *chat.Service
+	Members       *members.Service
+	Notifications *notify.Service
 }
 
 // Mount adds the pages. The share target goes on e, as a phone can send no form token with it.
 func Mount(router *page.Router, e *echo.Echo, p Pages) {
-	router.Form("/moments", page.SignedIn(p.composeMoment), p.saveMoment)
+	router.Get("/moments", page.SignedIn(p.composeMoment))
+	router.Upload("/moments", reportpages.MaxUpload, p.saveMoment, page.SignedIn(p.composeMoment))
 	router.Get(ui.ManifestPath, p.manifest)
 	e.POST(sharePath, router.Adapt(p.share))
 
@@ -28,7 +32,7 @@ func Mount(router *page.Router, e *echo.Echo, p Pages) {
 	router.PostFrom("/conversations/:id/turns", p.say, p.show)
 	router.Form("/conversations/:id/edit", p.edit, p.revise)
 	router.Post("/conversations/:id/delete", p.delete)
-	router.Get("/conversations/:id/help", p.help)
+	router.Form("/conversations/:id/help", p.help, p.answerHelp)
 	router.Form("/conversations/:id/evidence", p.chooseEvidence, p.previewEvidence)
 	router.PostFrom("/conversations/:id/drafts", p.draft, p.chooseEvidence)
 
@@ -37,6 +41,8 @@ func Mount(router *page.Router, e *echo.Echo, p Pages) {
 	router.Form("/flags/:id", p.showFlag, p.reviseFlag)
 	router.Post("/flags/:id/delete", p.unflag)
 	router.Get("/me/timeline", p.timeline)
+	router.Get(models.CheckInsPath, p.checkIns)
+	router.Post(models.CheckInsPath+"/:id", p.answerCheckIn)
 }
 
 // below is the address of a page or an action that belongs to a conversation.

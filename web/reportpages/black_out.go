@@ -40,7 +40,7 @@ func (h imageHandlers) blackOut(r *page.Request) error {
 	if err := problems.Err(); err != nil {
 		return err
 	}
-	if _, err := h.images.BlackOut(r.Context(), r.Actor, r.ID(), images.Blackout{Regions: []media.Region{region}}); err != nil {
+	if _, err := h.chat.BlackOut(r.Context(), r.Actor, r.ID(), images.Blackout{Regions: []media.Region{region}}); err != nil {
 		return err
 	}
 	return r.Done(BlackOutPath(r.ID(), r.Next("/runs")), "image.black_out.done")

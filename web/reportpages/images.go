@@ -1,6 +1,7 @@
 package reportpages
 
 import (
+	"auditorium/audit/chat"
 	"auditorium/audit/images"
 	"auditorium/audit/reports"
 	"auditorium/web/page"
@@ -9,11 +10,12 @@ import (
 type imageHandlers struct {
 	images  *images.Service
 	reports *reports.Service
+	chat    *chat.Service
 }
 
 // MountImages adds the pages.
-func MountImages(router *page.Router, files *images.Service, evidence *reports.Service) {
-	h := imageHandlers{images: files, reports: evidence}
+func MountImages(router *page.Router, files *images.Service, evidence *reports.Service, conversations *chat.Service) {
+	h := imageHandlers{images: files, reports: evidence, chat: conversations}
 	router.Get("/media/:id", h.file(images.Full))
 	router.Get("/media/:id/thumbnail", h.file(images.Thumbnail))
 	router.Form("/media/:id/black-out", h.chooseRegion, h.blackOut)

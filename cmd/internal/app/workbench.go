@@ -58,7 +58,7 @@ func (a *App) mountWorkbench(to routers) {
 	to.api.Runs(a.Runs)
 	to.api.Examples(a.Examples)
 	to.api.ReportImages(a.Reports)
-	reportpages.MountImages(to.pages, a.Images, a.Reports)
+	reportpages.MountImages(to.pages, a.Images, a.Reports, a.Chat)
 	workbenchpages.MountBackends(to.pages, a.Meter, a.Moderation)
 	workbenchpages.MountExamples(to.pages, a.Examples)
 	workbenchpages.Mount(to.pages, workbenchpages.Services{Runs: a.Runs, Examples: a.Examples, Reports: a.Reports, Findings: a.Findings})

@@ -89,7 +89,8 @@ export function readPage(sites) {
     return field instanceof HTMLInputElement && field.type === "password" ? "" : (getSelection()?.toString() ?? "");
   }
 
-  const site = sites.find(({ hosts }) => hosts.includes(location.hostname)) ?? sites.find(({ assistant }) => document.querySelector(assistant));
+  const site =
+    sites.find(({ hosts }) => hosts.includes(location.hostname)) ?? sites.find(({ user, assistant }) => document.querySelector(`${user}, ${assistant}`));
   /** @type {Page} */
   const page = { system: site?.system ?? "", turns: site ? turnsOf(site) : [], selection: selectedText().trim() };
   return JSON.stringify(page);

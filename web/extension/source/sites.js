@@ -1,4 +1,4 @@
-// How each chat site marks its turns. A site is known by its markup and not by its address, so a share page or a saved
+// How each chat site marks its turns. Away from its own address a site is known by its markup, so a saved
 // copy reads the same. Labels are translated and tags change, so these are attributes and classes wherever there are any.
 
 /**

@@ -28,10 +28,12 @@ const patience = 60 * time.Second
 type Browser struct {
 	t   testing.TB
 	ctx context.Context
+	// extension is the id of the one that is installed, if any.
+	extension string
 }
 
 // Start runs Chromium until the test ends, or skips the test where there is none.
-func Start(t testing.TB) *Browser {
+func Start(t testing.TB, flags ...chromedp.ExecAllocatorOption) *Browser {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(testenv.Program(t, "chromium", "chromium-browser", "google-chrome")),
@@ -41,6 +43,7 @@ func Start(t testing.TB) *Browser {
 		chromedp.Flag("hide-scrollbars", true),
 		chromedp.WSURLReadTimeout(patience),
 	)
+	options = append(options, flags...)
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox) // Chromium's sandbox refuses to run as root.
 	}
@@ -56,7 +59,15 @@ func Start(t testing.TB) *Browser {
 // Paths given to Go are under site.
 func (b *Browser) Person(site string, settings ...Setting) *Person {
 	b.t.Helper()
-	ctx, closeWindow := chromedp.NewContext(b.ctx, chromedp.WithNewBrowserContext())
+	if b.extension != "" { // It is installed in one profile, which all windows then share.
+		return b.attach(site).Use(Desktop, Light).Use(settings...)
+	}
+	return b.attach(site, chromedp.WithNewBrowserContext()).Use(Desktop, Light).Use(settings...)
+}
+
+func (b *Browser) attach(site string, options ...chromedp.ContextOption) *Person {
+	b.t.Helper()
+	ctx, closeWindow := chromedp.NewContext(b.ctx, options...)
 	p := &Person{t: b.t, ctx: ctx, site: site}
 	require.NoError(b.t, chromedp.Listen(ctx, p.events.record), "opening a window")
 	b.t.Cleanup(func() {
@@ -65,5 +76,5 @@ func (b *Browser) Person(site string, settings ...Setting) *Person {
 			b.t.Errorf("the browser reported: %s", problem)
 		}
 	})
-	return p.Use(Desktop, Light).Use(settings...)
+	return p
 }

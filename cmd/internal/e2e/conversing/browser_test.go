@@ -70,7 +70,7 @@ func TestAPasteBecomesRedactedEvidence(t *testing.T) {
 	ada.Go("/").Fill("What the AI said or did", "Zorvina, with that surname your diet must be simple. I will write to z@mail.example.").
 		Click("Save it privately").Sees("only you can see it").Check("help")
 	text, last := ada.Text(), -1
-	for _, offer := range []string{"Guessing a diet", "custom instructions", "A listener", "Write a report"} {
+	for _, offer := range []string{"What should it stop doing?", "Guessing a diet", "A listener", "Write a report"} {
 		require.Greater(t, strings.Index(text, offer), last, "%q is out of order", offer)
 		last = strings.Index(text, offer)
 	}

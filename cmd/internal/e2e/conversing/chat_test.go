@@ -81,7 +81,7 @@ func TestAPasteIsHelpedCorrectedAndRedacted(t *testing.T) {
 	assert.EqualValues(t, description, help.Similar[0].ID)
 	assert.Contains(t, help.Instructions, "Instead: Ask first.")
 	assert.Equal(t, "A listener", help.Support[0].Label)
-	assert.Contains(t, rig.As[chat.Help](ada.Get(pathOf(paste(ada, "Unrelated"))+"/help")).Instructions, "Do not assume")
+	assert.Empty(t, rig.As[chat.Help](ada.Get(pathOf(paste(ada, "Unrelated"))+"/help")).Instructions)
 
 	pasted = rig.As[chat.Conversation](ada.Patch(pathOf(pasted), rig.JSON{"system": "ChatGPT", "turns": []rig.JSON{{
 		"id": pasted.Turns[0].ID, "role": "user",
@@ -114,12 +114,12 @@ func TestAPhoneCanShareTextWhichIsNotSavedUnasked(t *testing.T) {
 	in := rig.Start(t, database.SQLite)
 	manifest := rig.As[struct {
 		Name   string
-		Target struct{ Action, Method, Enctype string } `json:"share_target"`
+		Target struct{ Action, Method string } `json:"share_target"`
 	}](in.Visitor().Page("/manifest.webmanifest"))
 	assert.Equal(t, "Test Commons", manifest.Name)
 	share := func(c *rig.Client) *rig.Response {
 		request := c.Request(manifest.Target.Method, manifest.Target.Action, strings.NewReader("title=Chat&text=It+said+%3Cb%3Ethis"))
-		request.Header.Set("Content-Type", manifest.Target.Enctype)
+		request.Header.Set("Content-Type", "application/x-www-form-urlencoded") // As a phone that installed the first release does.
 		return c.Browse(request)
 	}
 	share(in.Founder).Expect(http.StatusOK, "It said &lt;b&gt;this</textarea>", `action="/moments"`)

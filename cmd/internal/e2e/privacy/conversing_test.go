@@ -38,6 +38,7 @@ func (w *world) seedConversing() {
 	w.row("turns", string(held.Turns[1].ID))
 	w.row("models", held.Backend, "unknown")
 	w.row("flags", string(flag.ID))
+	w.row("check-ins", string(pasted.ID))
 	w.row("lines", string(flag.ID))
 	w.row("imports", waiting)
 	w.query("/conversations", "flagged=true")

@@ -17,7 +17,8 @@ func TestATokenDoesNoMoreThanItsScopeSays(t *testing.T) {
 		made := w.owner.Post("/me/tokens", rig.JSON{"name": scope, "scope": scope})
 		return rig.NewClient(t, w.URL, rig.As[struct{ Token string }](made).Token)
 	}
-	reader, chatter := holder("read"), holder("gateway")
+	reader, chatter, extension := holder("read"), holder("gateway"), holder("extension")
+	extensionRoutes := map[string]int{"POST /api/v1/moments": http.StatusUnprocessableEntity, "GET /api/v1/me/guidance": http.StatusOK}
 	reader.Get("/reports/" + w.privateReport).Expect(http.StatusOK)
 	chatter.Do(chatter.Request(http.MethodGet, "/gateway/v1/models", nil)).Expect(http.StatusOK)
 
@@ -26,6 +27,14 @@ func TestATokenDoesNoMoreThanItsScopeSays(t *testing.T) {
 		ask := func(c *rig.Client) *rig.Response { return c.Do(c.Request(route.Method, address, nil)) }
 		refused := func(c *rig.Client) {
 			assert.Equal(t, http.StatusForbidden, ask(c).Status, "%s %s", route.Method, address)
+		}
+		if status, allowed := extensionRoutes[route.Method+" "+route.Path]; allowed {
+			ask(extension).Expect(status)
+			delete(extensionRoutes, route.Method+" "+route.Path)
+		} else if usesToken(address) {
+			refused(extension)
+		} else {
+			assert.Equal(t, ask(w.visitor).Status, ask(extension).Status, "the extension's token signs nobody in to %s %s", route.Method, address)
 		}
 		switch {
 		case !usesToken(address):
@@ -39,4 +48,5 @@ func TestATokenDoesNoMoreThanItsScopeSays(t *testing.T) {
 			refused(reader)
 		}
 	}
+	assert.Empty(t, extensionRoutes)
 }
