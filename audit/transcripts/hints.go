@@ -16,8 +16,8 @@ var (
 		`|jij zei|вы сказали|你说|您说|你說|あなた|나의 말)$`)
 	itSaid     = regexp.MustCompile(`^(?:o )?(?i:` + products + `) ?(?:said|hat gesagt|sagte|a dit|dijo|ha dicho|disse|ha detto|zei|сказал|说|說)$`)
 	personName = regexp.MustCompile(`^(?:\pS+ ?)?(?:me|user|human|yo|moi|ich|eu|io|ik|я|我|私|나|أنا|usuario|usuaria|usuário|utilisateur|benutzer|utente|用户|ユーザー|사용자)$`)
-	// machineName allows a product two more words, as in "ChatGPT hat gesagt", and no more, as in a heading about it.
-	machineName = regexp.MustCompile(`^(?:\pS+ ?)?(?:(?:o )?(?i:` + products + `|gpt)(?:[^a-z ]\S*)?(?: \S+){0,2}|(?:\S+ )?(?:ai|ia|ki|ии|bot|chatbot)` +
+	// machineName allows a product one word before it or two after, as in "ChatGPT hat gesagt". More make a heading about it.
+	machineName = regexp.MustCompile(`^(?:\pS+ ?)?(?:(?:o )?(?i:` + products + `|gpt)(?:[^a-z ]\S*)?(?: \S+){0,2}|(?:\S+ )?(?i:` + products + `|ai|ia|ki|ии|bot|chatbot)` +
 		`|(?:ai )?assistant|asistente|assistente?|助手)$`)
 	productName = regexp.MustCompile(`(?i)` + products)
 )

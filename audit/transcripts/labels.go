@@ -46,8 +46,9 @@ const (
 )
 
 var (
-	timeStamp = regexp.MustCompile(`^(?:\[[^\[\]]{0,30}` + clock + `[^\[\]]{0,30}\]` +
+	timeStamp = regexp.MustCompile(`^(?:\[[^\[\]]{0,30}` + clock + `[^\[\]]{0,30}\]|\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)? ` +
 		`|` + date + `[^:]{1,20}?` + clock + `(?:[:.]\p{Nd}{2})?(?:[^:-]{0,20} [-–] |(?:.?[APap]\.? ?[Mm]\.?)?[: ]))`)
+	fullDate = regexp.MustCompile(date)
 	// afterName is a time or a model in brackets, as in "Sam (10:32): hello".
 	afterName = regexp.MustCompile(`^([^:：(\[]+)(?:\([^()]*\)|\[[^\[\]]*\])((?:\*\*|__)? ?[:：]|(?:\*\*|__)?$)`)
 	heading   = regexp.MustCompile(`^#{1,6} +`)
@@ -81,7 +82,7 @@ func readLabel(text string) (label, bool) {
 	marks := heading.FindString(text)
 	text = text[len(marks):]
 	if at := afterName.FindStringSubmatchIndex(start(text)); at != nil {
-		text = text[:at[3]] + text[at[4]:]
+		text = strings.TrimRight(text[:at[3]], ", ") + text[at[4]:]
 	}
 	name, rest, hasColon := cutAtColon(text)
 	if name = strings.TrimSpace(name); strings.HasPrefix(name, "**") || strings.HasPrefix(name, "__") {
@@ -121,8 +122,9 @@ func cutAtColon(text string) (before, after string, found bool) {
 // isName tells a name from a sentence or a list's item that happens to hold a colon.
 func isName(name string) bool {
 	first, _ := utf8.DecodeRuneInString(name)
+	model := unicode.IsDigit(first) && !strings.Contains(name, " ") && strings.ContainsFunc(name, unicode.IsLetter) // Such as "4o".
 	return len(name) <= labelRoom && utf8.RuneCountInString(name) <= maxNameLength && strings.Count(name, " ") < maxNameWords &&
-		(unicode.IsLetter(first) || unicode.Is(unicode.So, first) || first == '@' || first == '[') &&
+		(unicode.IsLetter(first) || model || unicode.Is(unicode.So, first) || first == '@' || first == '[') &&
 		!strings.ContainsAny(name, ",;!?，。！？\"“=") && !strings.HasSuffix(name, ".")
 }
 

@@ -132,58 +132,6 @@ func cutAtLabels(lines []string, labels []label, speakers pair, told bool) Conve
 	return c
 }
 
-// doubtful reports speakers that neither their names nor their pattern make plain.
-func (p pair) doubtful() bool {
-	if p.person == nil || p.machine == nil || p.hints() == 0 {
-		return true
-	}
-	next := p.machine.order == p.person.order+1
-	return p.hints() == 1 && p.exchanges < 2 && !(next && p.machine.hint.strong)
-}
-
-// turnStarts picks the labels that begin a turn. doubt is set where one could be read either way.
-func turnStarts(labels []label, speakers pair, told bool) (starts []label, doubt bool) {
-	form, first := speakers.form(), speakers.first()
-	var speaking models.Speaker
-	for i, l := range labels {
-		role := speakers.role(l)
-		switch {
-		case l.line < first.line, l.form < form:
-			continue
-		case role == "" && form == stamped:
-			doubt = true
-		case role == "":
-			doubt = doubt || !told && form != bare && (l.form == form || form == inline) && hintFrom(l.key).strong
-			continue
-		case told || form != inline:
-		case role == speaking && !(l.adjacent && starts[len(starts)-1].line == labels[i-1].line):
-			doubt = true // Only one-line messages are taken to follow one another from the same speaker.
-			continue
-		case role == models.SpeakerUser && speaking == models.SpeakerAssistant && inScript(labels[i:], speakers),
-			role == models.SpeakerUser && speaking == models.SpeakerAssistant && doubt && endsScript(labels, i, speakers):
-			doubt = true
-			continue
-		}
-		starts, speaking = append(starts, l), role
-	}
-	return starts, doubt
-}
-
-// inScript reports a person's label that a third name answers and the AI does not, as in a rehearsal that the AI wrote.
-func inScript(from []label, speakers pair) bool {
-	if len(from) < 2 || speakers.role(from[1]) != "" {
-		return false
-	}
-	next := slices.IndexFunc(from[1:], func(l label) bool { return speakers.role(l) != "" })
-	return next < 0 || speakers.role(from[1+next]) == models.SpeakerUser
-}
-
-// endsScript reports a person's label that closes such a script: it follows the third name, and nothing answers it.
-func endsScript(labels []label, i int, speakers pair) bool {
-	answered := i+1 < len(labels) && speakers.role(labels[i+1]) == models.SpeakerAssistant
-	return i >= 2 && !answered && speakers.role(labels[i-1]) == "" && speakers.role(labels[i-2]) == models.SpeakerUser
-}
-
 // readOpening keeps the lines before the first label. They are most likely the end of what the other side said.
 func (c *Conversation) readOpening(lines []string, next models.Speaker, form labelForm) {
 	if len(lines) == 0 {

@@ -42,7 +42,9 @@ func findSpeakers(lines []string, labels []label) (pair, bool) {
 	}
 	marked := inForms(labels, inline, stamped)
 	if len(marked) > 0 && marked[0].form == stamped {
-		marked = inForms(marked, stamped, stamped)
+		if found, ok := bestPair(lines, inForms(marked, stamped, stamped)); ok {
+			return found, true
+		}
 	}
 	return bestPair(lines, marked)
 }
@@ -60,7 +62,8 @@ func voicesOf(labels []label) []*voice {
 			continue
 		} else if v == nil {
 			v = &voice{order: i, hint: hintFrom(l.key)}
-			if !v.hint.strong && i > 1 {
+			// A weak hint counts only in the opening exchange, and "A:" or "Model:" only as its answer.
+			if !v.hint.strong && (i > 1 || i == 0 && v.hint.role == models.SpeakerAssistant) {
 				v.hint = hint{}
 			}
 			byKey[l.key], voices = v, append(voices, v)
@@ -150,7 +153,7 @@ func (p pair) credible(lines []string) bool {
 	sameForm := p.person.labels[0].form == p.machine.labels[0].form
 	switch {
 	case first.form == stamped:
-		return hints > 0 || len(p.person.labels)+len(p.machine.labels) > 2
+		return hints > 0 || len(p.person.labels)+len(p.machine.labels) > 2 || fullDate.MatchString(start(lines[first.line]))
 	case first.line == 0:
 		return hints == 2 || sameForm && hints+p.exchanges > 1 || sameForm && p.exchanges == 1 && len(p.person.labels) > 1 || p.exchanges > 1
 	case hints == 2:
@@ -197,4 +200,13 @@ func (p pair) role(l label) models.Speaker {
 		return models.SpeakerAssistant
 	}
 	return ""
+}
+
+// doubtful reports speakers that neither their names nor their pattern make plain.
+func (p pair) doubtful() bool {
+	if p.person == nil || p.machine == nil || p.hints() == 0 {
+		return true
+	}
+	answeredAtOnce := p.machine.hint.strong && p.machine.order == p.person.order+1
+	return p.hints() == 1 && p.exchanges < 2 && !answeredAtOnce
 }
