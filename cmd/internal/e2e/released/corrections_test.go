@@ -15,6 +15,7 @@ type correction struct {
 var corrections = []correction{
 	{regexp.MustCompile(`/nodeinfo/\S+ \.body\.software\.version$`), "It is the program's version."},
 	{regexp.MustCompile(`/manifest\.webmanifest \.body\.icons\[\]\.src$`), "A static file's address has a hash of the static files."},
+	{regexp.MustCompile(`^(peer|browser) /\S* \.body\S*\.updated$`), "Any addition to a post is an edit of it. The term itself is held by sent.txt."},
 }
 
 // renamedTables maps a released table to its name today. Its file in a member's export keeps the released name.

@@ -41,6 +41,11 @@ func Record(t *testing.T, name string, in *rig.Instance, people []*rig.Client, a
 	r := release{Site: in.Site, People: map[string]credentials{}, folder: filepath.Join(testenv.Root(t), "cmd/internal/e2e/released/testdata", name)}
 	require.NoDirExists(t, r.folder, "a release is recorded once")
 	require.NoError(t, os.MkdirAll(r.folder, 0o755))
+	t.Cleanup(func() {
+		if t.Failed() {
+			require.NoError(t, os.RemoveAll(r.folder))
+		}
+	})
 	handles := []string{""}
 	for _, person := range people {
 		cookie := person.LoginCookie()
