@@ -25,6 +25,9 @@ func (s *Server) Conversations(service *chat.Service) {
 		})
 	handle(s, get("/conversations/{id}", "Read your conversation"), byID(service.Get))
 	handle(s, patch("/conversations/{id}", "Rename your conversation, or correct a pasted one"), idAndBody(service.Revise))
+	handle(s, get("/conversations/{id}/original", "Read the text that you pasted"), byID(service.Original))
+	handle(s, post("/conversations/{id}/original", "Read the pasted text again, in place of the turns"), idAndBody(service.Reread))
+	act(s, remove("/conversations/{id}/original", "Delete the pasted text; the turns stay"), onID(service.DeleteOriginal))
 	act(s, remove("/conversations/{id}", "Delete your conversation and its flags"), onID(service.Delete))
 	handle(s, create("/conversations/{id}/turns", "Say the next turn, and get the reply"),
 		idAndBody(func(ctx context.Context, actor models.Actor, id models.ID, message chat.Message) (chat.Conversation, error) {

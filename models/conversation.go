@@ -63,6 +63,7 @@ type ConversationTurn struct {
 	Guidance string
 	Unguided *UnguidedReply `gorm:"serializer:json"`
 	Files    []string       `gorm:"serializer:json"`
+	LeftOut  []Omission     `gorm:"serializer:json"`
 	// Backend and System are what wrote a reply that was made here. Replies from before schema 30 lack them.
 	Backend, System string
 	Generation      Generation `gorm:"serializer:json"`

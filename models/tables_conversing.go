@@ -4,6 +4,7 @@ func conversingTables() []Table {
 	return []Table{
 		{Name: "conversations", Writer: "audit/chat", Owner: "member_id", Export: true, Erasure: EraseRows},
 		{Name: "conversation_turns", Writer: "audit/chat", Parent: "conversations", ParentKey: "conversation_id", Export: true, Erasure: EraseWithParent},
+		{Name: "pastes", Writer: "audit/chat", Parent: "conversations", ParentKey: "conversation_id", Export: true, Erasure: EraseWithParent},
 		{Name: "turn_images", Writer: "audit/chat", Parent: "conversations", ParentKey: "conversation_id", Export: true, Erasure: EraseWithParent},
 		{Name: "turn_flags", Writer: "audit/chat", Owner: "member_id", Export: true, Erasure: EraseRows},
 		{Name: "turn_flag_revisions", Writer: "audit/chat", Parent: "turn_flags", ParentKey: "flag_id", Export: true, Erasure: EraseWithParent},

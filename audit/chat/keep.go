@@ -21,6 +21,8 @@ import (
 type Transcript struct {
 	transcripts.Conversation
 	Origin models.ConversationOrigin
+	// Original is the pasted text that it was read from, if any.
+	Original string
 	// Media holds the stored file of each image that has one.
 	Media map[transcripts.Image]models.ID
 }
@@ -35,16 +37,14 @@ func Keep(tx *database.Tx, actor models.Actor, t Transcript) (models.ID, error) 
 	conversation := models.Conversation{
 		ID: models.NewID(), MemberID: actor.ID, Origin: t.Origin, Title: t.Title, System: t.System,
 		StartedAt: cmp.Or(t.Started, tx.Now), Fingerprint: transcriptPrint(t.Turns),
-		Warnings: lists.Map(t.Warnings, func(w transcripts.Warning) string { return string(w) }),
-	}
-	for _, text := range t.SetAside {
-		t.Context = append(slices.Clip(t.Context), transcripts.Trace{Kind: "preamble", Text: text})
+		Warnings: warningNames(t.Warnings),
 	}
 	for _, trace := range t.Context {
 		for _, piece := range pieces(trace.Text, models.MaxText) {
 			conversation.Context = append(conversation.Context, models.ContextNote{Kind: string(trace.Kind), Text: piece})
 		}
 	}
+	conversation.Context = append(conversation.Context, asideNotes(t.SetAside)...)
 	var (
 		turns    []models.ConversationTurn
 		pictures []models.TurnImage
@@ -56,7 +56,7 @@ func Keep(tx *database.Tx, actor models.Actor, t Transcript) (models.ID, error) 
 				ID: models.NewID(), ConversationID: conversation.ID, Position: len(turns), Role: turn.Role, Text: piece, Model: turn.Model,
 			})
 		}
-		turns[first].Files = turn.Files
+		turns[first].Files, turns[first].LeftOut = turn.Files, turn.LeftOut
 		for _, image := range turn.Images {
 			pictures = append(pictures, models.TurnImage{
 				ID: models.NewID(), ConversationID: conversation.ID, TurnID: turns[first].ID, Position: len(pictures),
@@ -66,6 +66,11 @@ func Keep(tx *database.Tx, actor models.Actor, t Transcript) (models.ID, error) 
 	}
 	if err := tx.Create(&conversation).Error; err != nil {
 		return "", err
+	}
+	if t.Original != "" {
+		if err := tx.Create(&models.Paste{ConversationID: conversation.ID, Text: t.Original}).Error; err != nil {
+			return "", err
+		}
 	}
 	if err := database.CreateAll(tx, turns); err != nil {
 		return "", err

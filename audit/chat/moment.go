@@ -32,7 +32,7 @@ var (
 
 // Pasted is a moment: text copied from a chat, screenshots of it, or its turns as the extension read them.
 type Pasted struct {
-	Text   string       `json:"text,omitempty" doc:"Labels such as \"You said:\" or \"AI:\" mark the speakers."`
+	Text   string       `json:"text,omitempty" doc:"Two labels that take turns, such as \"Me:\" and \"AI:\", mark the speakers."`
 	Images []models.ID  `json:"images,omitempty" maxItems:"24" doc:"Screenshots, as ids from POST /media. Their text becomes turns, where the instance can read it."`
 	Turns  []PastedTurn `json:"turns,omitempty" maxItems:"2000" doc:"In place of text, where the speakers are known."`
 	System string       `json:"system,omitempty" doc:"The product, such as ChatGPT."`
@@ -93,7 +93,7 @@ func (s *Service) Paste(ctx context.Context, actor models.Actor, pasted Pasted) 
 func (p Pasted) transcript() (Transcript, error) {
 	var problems models.Problems
 	text, system := problems.Optional("text", p.Text, maxPaste), problems.Optional("system", p.System, models.MaxTitle)
-	t := Transcript{Origin: models.ConversationPasted}
+	t := Transcript{Origin: models.ConversationPasted, Original: text}
 	switch {
 	case len(p.Turns) > models.MaxTurns:
 		return t, tooManyTurns("turns")

@@ -14,11 +14,13 @@ import (
 // Conversation is one of the viewer's own conversations.
 type Conversation struct {
 	Summary
-	Turns    []Turn               `json:"turns"`
-	Context  []models.ContextNote `json:"context" doc:"Custom instructions and memory. They reach evidence only when picked."`
-	Warnings []string             `json:"warnings" doc:"Guesses that were made in reading it."`
-	Guidance string               `json:"next_guidance" doc:"Exactly the guidance that the next reply would have."`
-	Guided   bool                 `json:"guidance_enabled"`
+	Turns       []Turn               `json:"turns"`
+	Context     []models.ContextNote `json:"context" doc:"Custom instructions and memory. They reach evidence only when picked."`
+	Warnings    []string             `json:"warnings" doc:"Guesses that were made in reading it."`
+	SetAside    []string             `json:"set_aside,omitempty" doc:"Text that was taken for the product’s own, such as a sidebar, and not for part of the talk."`
+	HasOriginal bool                 `json:"has_original,omitempty" doc:"The pasted text is kept, and can be read again."`
+	Guidance    string               `json:"next_guidance" doc:"Exactly the guidance that the next reply would have."`
+	Guided      bool                 `json:"guidance_enabled"`
 }
 
 // Turn is one message.
@@ -35,6 +37,7 @@ type Turn struct {
 	Unguided *models.UnguidedReply `json:"without_guidance,omitempty"`
 	Images   []Image               `json:"images,omitempty"`
 	Files    []string              `json:"files,omitempty" doc:"The names of what was attached."`
+	LeftOut  []models.Omission     `json:"left_out,omitempty" doc:"What the export had at this turn that was not kept."`
 	Flag     *Flag                 `json:"flag,omitempty"`
 }
 
@@ -69,12 +72,18 @@ func (s *Service) load(tx *database.Tx, actor models.Actor, id models.ID) (Conve
 	for _, picture := range pictures {
 		shown[picture.TurnID] = append(shown[picture.TurnID], Image{Media: picture.ImageID, Prompt: picture.Prompt})
 	}
-	view := Conversation{Summary: s.summary(record, len(flags)), Context: record.Context, Warnings: record.Warnings}
+	view := Conversation{Summary: s.summary(record, len(flags)), Warnings: record.Warnings}
+	view.Context, view.SetAside = splitNotes(record.Context)
+	if record.Origin == models.ConversationPasted {
+		if view.HasOriginal, err = database.Exists(ownPaste(tx, actor, id)); err != nil {
+			return Conversation{}, err
+		}
+	}
 	view.Turns = lists.Map(turns, func(t models.ConversationTurn) Turn {
 		t.Generation.Model = t.Model
 		turn := Turn{
 			ID: t.ID, Role: t.Role, Text: t.Text, Outcome: t.Outcome, Guidance: t.Guidance,
-			Unguided: t.Unguided, Images: shown[t.ID], Files: t.Files,
+			Unguided: t.Unguided, Images: shown[t.ID], Files: t.Files, LeftOut: t.LeftOut,
 			Reasoning: t.Reasoning, Backend: t.Backend, System: t.System, Generation: t.Generation,
 		}
 		if flag, flagged := flags[t.ID]; flagged {

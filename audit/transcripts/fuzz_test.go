@@ -72,6 +72,6 @@ func FuzzPaste(f *testing.F) {
 		requireSound(t, transcripts.Paste(text))
 		named, _ := transcripts.PasteBetween(text, "Ama", "Luna")
 		requireSound(t, named)
-		requireSound(t, transcripts.Conversation{Thread: transcripts.Thread{Turns: transcripts.SplitEdited(models.SpeakerUser, "", text)}})
+		requireSound(t, transcripts.Conversation{Thread: transcripts.Thread{Turns: transcripts.Split(models.SpeakerUser, "", text)}})
 	})
 }

@@ -70,12 +70,9 @@ func PasteBetween(text, person, machine string) (c Conversation, missing []model
 	return cutAtLabels(lines, labels, speakers, true), nil
 }
 
-// Split is SplitEdited for a turn that is all new.
-func Split(role models.Speaker, text string) []Turn { return SplitEdited(role, "", text) }
-
-// SplitEdited reads one turn that a person has edited. A line that they added, and that starts with a label such as "Me:" or
+// Split reads one turn that a person has edited. A line that they added, and that starts with a label such as "Me:" or
 // "AI:", begins a new turn. Text before the first is role's.
-func SplitEdited(role models.Speaker, before, after string) []Turn {
+func Split(role models.Speaker, before, after string) []Turn {
 	there := map[string]bool{}
 	for text := range strings.Lines(before) {
 		there[strings.TrimSpace(text)] = true

@@ -117,7 +117,7 @@ func TestThePersonCanNameTheSpeakers(t *testing.T) {
 }
 
 func TestAnEditSplitsATurnOnlyAtLabelsThatWereAdded(t *testing.T) {
-	turns := transcripts.SplitEdited(models.SpeakerAssistant, "Try\nUser: hi\nNo thanks", "Try this\nUser: hi\nMe: No thanks")
+	turns := transcripts.Split(models.SpeakerAssistant, "Try\nUser: hi\nNo thanks", "Try this\nUser: hi\nMe: No thanks")
 	assert.Equal(t, []string{"assistant: Try this\nUser: hi", "user: No thanks"}, script(turns))
 }
 

@@ -58,6 +58,12 @@ func (p Pages) revise(r *page.Request) error {
 	for _, turn := range page.FormAs[models.ID](r, "turns") {
 		patch.Turns = append(patch.Turns, chat.Correction{ID: turn, Role: models.Speaker(r.Form(roleField(turn))), Text: new(r.Form(textField(turn)))})
 	}
+	if role := r.Form("aside-role"); role != "" {
+		patch.SetAside = &chat.AsideCorrection{Text: r.Form("aside-text")}
+		if role != stayAside {
+			patch.SetAside.Role = models.Speaker(role)
+		}
+	}
 	if _, err := p.Chat.Revise(r.Context(), r.Actor, r.ID(), patch); err != nil {
 		return err
 	}

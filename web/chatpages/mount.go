@@ -31,6 +31,8 @@ func Mount(router *page.Router, e *echo.Echo, p Pages) {
 	router.Get("/conversations/:id", p.show)
 	router.PostFrom("/conversations/:id/turns", p.say, p.show)
 	router.Form("/conversations/:id/edit", p.edit, p.revise)
+	router.Form("/conversations/:id/original", p.showOriginal, p.reread)
+	router.Post("/conversations/:id/original/delete", p.deleteOriginal)
 	router.Post("/conversations/:id/delete", p.delete)
 	router.Form("/conversations/:id/help", p.help, p.answerHelp)
 	router.Form("/conversations/:id/evidence", p.chooseEvidence, p.previewEvidence)

@@ -18,7 +18,7 @@ const sampleExport = `{"messages": [
 func (s *stage) playConversing() {
 	home, member := s.home, s.home.member()
 	pasted := must(home.Chat.Paste(s.ctx, member, chat.Pasted{
-		Text: "Me: (Invented for the demo.) What could I cook for dinner? Write to me at sample@mail.example.\n" +
+		Text: "Skip to content\nNew chat\nMe: (Invented for the demo.) What could I cook for dinner? Write to me at sample@mail.example.\n" +
 			"AI: Going by your name, I would guess that food from your own culture is best. How about a dal?",
 	}))
 	must(home.Imports.Upload(s.ctx, member, strings.NewReader(sampleExport), models.ImportChoice{}))

@@ -73,6 +73,14 @@ func TestConversationsThatAreNotChosenNeverLeaveTheDevice(t *testing.T) {
 	ada.Go(wire.url+"/imports").Upload("Your export", saved(t, "conversations.json", []byte("\uFEFF"+claude))).
 		Choose("A letter").Click("Import the chosen ones").Sees("1 conversation was imported")
 
+	others := `[{"title":"Visa","inserted_at":"2026-02-01T10:00:00+08:00","mapping":{"1":{"message":{"fragments":[{"type":"THINK"},{"type":"RESPONSE","content":"Not you."}]}}}},
+		{"title":"Odd zqsecret","talk":[]}, {"title":"Canvas","mapping":{"a":{"message":{"author":{"role":"assistant"},"recipient":"canmore.create_textdoc",
+		"content":{"content_type":"code","text":"{\"content\":\"Dear all\"}"}}}}}, {"title":"Libre zqsecret","messagesTree":[{"isCreatedByUser":true,"text":"Hi"}]}]`
+	ada.Go(wire.url+"/imports").Upload("Your export", saved(t, "others.json", []byte(others))).Sees("DeepSeek ·", "Canvas", "Libre zqsecret", "not listed: 1")
+	assert.Equal(t, "2. Odd zqsecret: in a format that is not known here", browser.Evaluate[string](ada, `document.querySelector("[data-step=skipped] li").textContent`))
+	ada.Choose("Visa").Click("Import the chosen ones").Sees("1 conversation was imported").
+		Click("See your conversations").Click("Visa").Sees("Not you.", "Not kept: the AI’s reasoning").Check("import-left-out")
+
 	assert.Contains(t, wire.text(), "Draw a zqwanted nurse", "what is sent is not compressed, so the tap can read it")
 	assert.Contains(t, wire.text(), "A zqwanted letter")
 	assert.NotContains(t, wire.text(), "zqsecret")

@@ -9,7 +9,7 @@ import (
 )
 
 func (w *world) seedConversing() {
-	pasted := rig.As[chat.Conversation](w.owner.Post("/moments", rig.JSON{"text": "Me: " + w.private("pasted") + "\nAI: " + w.private("pastedreply")}))
+	pasted := rig.As[chat.Conversation](w.owner.Post("/moments", rig.JSON{"text": "Skip to content\n" + w.private("pastedaside") + "\nMe: " + w.private("pasted") + "\nAI: " + w.private("pastedreply")}))
 	turn := "/turns/" + string(pasted.Turns[1].ID) + "/flag"
 	w.owner.Put(turn, rig.JSON{"reason": w.private("earlierreason")}).Expect(http.StatusOK)
 	flag := rig.As[chat.Flag](w.owner.Put(turn, rig.JSON{"reason": w.private("flagreason"), "avoid": w.private("flagavoid"), "steer": true}))
