@@ -13,8 +13,8 @@ import (
 
 var (
 	// appLabel is a line that a chat app draws around the chat: its name, its empty prompt box or its disclaimer.
-	appLabel = regexp.MustCompile(`^(?:\S{1,2} )*(?:(?:Message|Reply to|Ask|Chat with) )?(ChatGPT|Claude|Gemini)` +
-		`(?:(?: (?:Opus|Sonnet|Haiku|Pro|Flash|Auto|Instant|Thinking|\S{1,3}))*\W*|(?: is AI and)? can make mistakes.*)$|^(?:\S{1,2} )*Ask anything(?: \S{1,2})*$`)
+	appLabel = regexp.MustCompile(`^(?:\W{1,2} )*(?:(?:Message|Reply to|Ask|Chat with) )?(ChatGPT|Claude|Gemini)` +
+		`(?:(?: (?:Opus|Sonnet|Haiku|Pro|Flash|Auto|Instant|Thinking|v|\d\S{0,3}|\W))*\W*|(?: is AI and)? can make mistakes.*)$|^(?:\S{1,2} )*Ask anything(?: \S{1,2})*$`)
 	clockTime = regexp.MustCompile(`^\d\d?:\d\d\b`)
 	listItem  = regexp.MustCompile(`^(?:[-•*«+»e]|\d+\.) `)
 	// lonePipe is how Tesseract often reads "I" in a face without serifs.

@@ -22,7 +22,7 @@ const (
 	leastConfidence = 50
 )
 
-// Reader runs Tesseract, on one image at a time.
+// Reader runs Tesseract, on one image at a time. The zero Reader has none, and reads every image as empty.
 type Reader struct {
 	program string
 	turn    chan struct{}
@@ -49,7 +49,7 @@ func (p Page) Text() string {
 	return text.String()
 }
 
-// Find gives a Reader that uses the tesseract on PATH. If there is none, it reads every image as empty.
+// Find gives a Reader that uses the tesseract on PATH, if there is one.
 func Find() *Reader {
 	program, _ := exec.LookPath("tesseract")
 	return &Reader{program: program, turn: make(chan struct{}, 1)}
