@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -23,6 +24,7 @@ func (s *Server) Exports(service *findings.Service) {
 	}
 	type set struct {
 		findings.Filter
+		ChangedAfter time.Time `query:"changed_after" doc:"Only those that arrived or changed after this, such as the desk's seen."`
 		InFormat
 	}
 	type incidentLink struct {
@@ -36,7 +38,7 @@ func (s *Server) Exports(service *findings.Service) {
 		return s.sendExport(exports.One(in.Format, finding))
 	})
 	register(s, get("/findings/export", "Export every finding that passes a filter"), func(ctx context.Context, _ models.Actor, in *set) (*huma.StreamResponse, error) {
-		all, err := service.All(ctx, in.Filter)
+		all, err := service.AllChangedAfter(ctx, in.Filter, in.ChangedAfter)
 		if err != nil {
 			return nil, err
 		}

@@ -12,6 +12,7 @@ func (s *Server) Responses(service *responses.Service) {
 	handle(s, create("/findings/{id}/responses", "Respond to a finding, or ask about it"), idAndBody(service.Respond))
 	handle(s, get("/findings/{id}/responses", "Read what you may see and do about a finding's responses"), byID(service.Workroom))
 	act(s, remove("/responses/{id}", "Withdraw your response"), onID(service.Withdraw))
+	handle(s, get("/responses/held", "List the responses from other servers that wait, as a moderator"), paged(service.Held))
 	act(s, post("/responses/{id}/ruling", "Admit or discard a response from another server"),
 		func(ctx context.Context, actor models.Actor, in *withIDAndBody[responses.Ruling]) error {
 			return service.Rule(ctx, actor, in.ID, in.Body)

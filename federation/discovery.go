@@ -71,7 +71,7 @@ func (f *Federation) nodeInfo(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	published, err := f.outbox.Count(ctx)
+	published, err := f.Outbox.Count(ctx)
 	if err != nil {
 		return err
 	}

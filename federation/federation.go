@@ -59,10 +59,12 @@ type Federation struct {
 	ImageCopier   *subscriptions.ImageCopier
 	Replies       *replies.Service
 	Positions     *positions.Service
+	Outbox        *outbox.Service
 
 	config    Config
 	responses *replies.ResponseCarrier
-	outbox    *outbox.Service
+	directory *actors.Directory
+	receiver  *subscriptions.Receiver
 	inbox     *inbox.Inbox
 }
 
@@ -83,40 +85,22 @@ func New(c Config) (*Federation, error) {
 	c.Outbound.MaxBody, c.Outbound.Timeout = media.MaxBytes, time.Minute
 	roomy := &actors.Client{HTTP: outbound.Peers(c.Outbound), Local: f.Local}
 	f.ImageCopier = &subscriptions.ImageCopier{DB: c.DB, Jobs: c.Jobs, Findings: c.Findings, Client: roomy, Store: c.Media, Cleaner: c.Cleaner}
-	received := &subscriptions.Receiver{Jobs: c.Jobs, DB: c.DB, Client: client, Directory: directory, Findings: c.Findings, Images: f.ImageCopier}
+	received := &subscriptions.Receiver{Jobs: c.Jobs, DB: c.DB, Client: client, Directory: directory, Findings: c.Findings, Responses: c.Responses, Images: f.ImageCopier}
+	f.directory, f.receiver = directory, received
 	f.Deliveries = delivery.New(c.DB, c.Jobs, client)
 	f.Subscriptions = &subscriptions.Service{DB: c.DB, Jobs: c.Jobs, Policy: c.Policy, Local: f.Local, Directory: directory, Queue: f.Deliveries}
-	f.Replies = &replies.Service{DB: c.DB, Policy: c.Policy, Local: f.Local, Client: client, Directory: directory, Responses: c.Responses}
-	f.Positions = &positions.Service{DB: c.DB, Local: f.Local, Findings: c.Findings, Descriptions: c.Descriptions}
+	f.Replies = &replies.Service{DB: c.DB, Jobs: c.Jobs, Policy: c.Policy, Local: f.Local, Client: client, Directory: directory, Responses: c.Responses}
+	f.Positions = &positions.Service{DB: c.DB, Local: f.Local, Client: client, Findings: c.Findings, Descriptions: c.Descriptions}
 	f.Complaints = &complaints.Service{Moderation: c.Moderation, DB: c.DB, Local: f.Local, Queue: f.Deliveries}
 	f.responses = &replies.ResponseCarrier{DB: c.DB, Local: f.Local, Responses: c.Responses, Queue: f.Deliveries}
-	f.outbox = outbox.New(f.Local, c.Findings, f.Deliveries)
+	f.Outbox = outbox.New(f.Local, c.Findings, f.Deliveries)
 	f.inbox = &inbox.Inbox{
 		DB: c.DB, Log: c.Log, Origin: origin, Policy: c.Policy, Client: client, Directory: directory, Queue: f.Deliveries,
-		Responses: f.responses, Complaints: f.Complaints, Subscriptions: f.Subscriptions, Receiver: received, Outbox: f.outbox, Replies: f.Replies, Positions: f.Positions,
+		Responses: f.responses, Complaints: f.Complaints, Subscriptions: f.Subscriptions, Receiver: received, Outbox: f.Outbox, Replies: f.Replies, Positions: f.Positions,
 	}
 
-	f.Deliveries.Compose(f.outbox.Compose, outbox.Kinds()...)
-	f.Deliveries.Compose(f.outbox.ComposeQuoteAnswer, outbox.QuoteAnswer)
-	f.Deliveries.Compose(f.Subscriptions.ComposeAnswer, subscriptions.FollowAnswer)
-	f.Deliveries.Compose(f.Subscriptions.ComposeRequest, subscriptions.FollowRequest, subscriptions.FollowCancellation)
-	f.Deliveries.Compose(f.Complaints.Compose, complaints.Flag)
-	f.Deliveries.Compose(f.responses.Compose, replies.ResponseDelivery)
-
-	jobs.Handle(c.Jobs, jobs.Records, f.outbox.Federate)
-	jobs.Handle(c.Jobs, jobs.Records, f.responses.Federate)
-	jobs.Handle(c.Jobs, jobs.Network, received.CatchUp)
-	jobs.Handle(c.Jobs, jobs.Network, received.Reread)
-	jobs.Handle(c.Jobs, jobs.Network, received.Complete)
-	c.Jobs.Every(subscriptions.CheckEvery, "complete abridged findings", received.CompleteAbridged)
-	c.Jobs.Every(subscriptions.CheckEvery, "check findings without a subscription", received.CheckOrphans)
-	jobs.Handle(c.Jobs, jobs.Long, f.ImageCopier.Copy)
-	c.Jobs.Every(time.Minute, "delete unwanted copies of images", f.ImageCopier.Collect)
-	c.Jobs.Every(time.Minute, "check subscriptions", f.Subscriptions.Check)
-	c.Jobs.Every(24*time.Hour, "remind origins", f.outbox.RemindOrigins)
-	c.Jobs.Every(time.Hour, "prune activity records", directory.Prune)
-	c.Jobs.Every(time.Hour, "prune allowances for replies", f.Replies.Prune)
-	c.Jobs.Every(time.Hour, "prune forwarded complaints", f.Complaints.Prune)
+	f.composeDeliveries()
+	f.scheduleWork()
 	return f, nil
 }
 

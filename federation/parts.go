@@ -13,12 +13,12 @@ import (
 
 func (f *Federation) partsOf(c echo.Context) error {
 	after, _ := strconv.Atoi(c.QueryParam("after")) // Anything else asks for the first page.
-	return servePart(f, c, func() (vocab.Parts, error) { return f.outbox.Parts(c.Request().Context(), id(c), after) })
+	return servePart(f, c, func() (vocab.Parts, error) { return f.Outbox.Parts(c.Request().Context(), id(c), after) })
 }
 
 func (f *Federation) evidenceOf(c echo.Context) error {
 	keys := lists.Map(c.QueryParams()["key"], func(key string) models.ID { return models.ID(key) })
-	return servePart(f, c, func() (vocab.EvidenceBatch, error) { return f.outbox.Evidence(c.Request().Context(), id(c), keys) })
+	return servePart(f, c, func() (vocab.EvidenceBatch, error) { return f.Outbox.Evidence(c.Request().Context(), id(c), keys) })
 }
 
 func servePart[T vocab.Parts | vocab.EvidenceBatch](f *Federation, c echo.Context, find func() (T, error)) error {

@@ -1,15 +1,15 @@
 package federation
 
 import (
+	"context"
+	_ "embed"
 	"errors"
 	"net/http"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"auditorium/federation/actors"
 	"auditorium/federation/outbox"
-	"auditorium/federation/signature"
 	"auditorium/federation/vocab"
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -33,26 +33,34 @@ func (f *Federation) Routes(e *echo.Echo) {
 	get(actor+"/outbox", f.serve(f.outboxOf))
 	get(actor+"/followers", f.serve(f.followersOf))
 	get(actor+"/moderators", f.serve(f.moderatorsOf))
-	get(post, orPage(f.serve(func(c echo.Context) (vocab.Object, error) { return f.outbox.Post(c.Request().Context(), id(c)) }), f.pageOfPost))
-	get(post+"/boost", f.serve(func(c echo.Context) (vocab.Object, error) { return f.outbox.Boost(c.Request().Context(), id(c)) }))
-	get(post+"/replies", f.serve(func(c echo.Context) (vocab.Object, error) {
-		return f.outbox.Replies(c.Request().Context(), id(c), page(c))
+	get(actor+"/featured", f.serve(f.featuredOf))
+	get(actors.AvatarPath, avatar)
+	get(actors.ActivitiesPath+"*", func(echo.Context) error { return models.NotFound() })
+	get(post, orPage(f.ofPost(func(ctx context.Context, id models.ID, _ echo.Context) (vocab.Object, error) {
+		return f.Outbox.Post(ctx, id)
+	}), f.pageOfPost))
+	get(post+"/activities/:kind/:serial", f.ofPost(func(ctx context.Context, id models.ID, c echo.Context) (vocab.Object, error) {
+		return f.Outbox.Activity(ctx, id, models.DeliveryKind(c.Param("kind")), models.ID(c.Param("serial")))
 	}))
-	get(post+"/context", f.serve(func(c echo.Context) (vocab.Object, error) {
-		return f.outbox.Context(c.Request().Context(), id(c), page(c))
+	get(post+"/boost", f.ofPost(func(ctx context.Context, id models.ID, _ echo.Context) (vocab.Object, error) {
+		return f.Outbox.Boost(ctx, id)
+	}))
+	get(post+"/replies", f.ofPost(func(ctx context.Context, id models.ID, c echo.Context) (vocab.Object, error) {
+		return f.Outbox.Replies(ctx, id, page(c))
+	}))
+	get(post+"/context", f.ofPost(func(ctx context.Context, id models.ID, c echo.Context) (vocab.Object, error) {
+		return f.Outbox.Context(ctx, id, page(c))
 	}))
 	get(post+vocab.PartsPath, f.partsOf)
 	get(post+vocab.EvidencePath, f.evidenceOf)
 	get(post+"/quotes/:token", f.serve(func(c echo.Context) (vocab.Object, error) {
-		return f.outbox.QuoteAuthorization(c.Request().Context(), id(c), c.Param("token"))
+		return f.Outbox.QuoteAuthorization(c.Request().Context(), id(c), c.Param("token"))
 	}))
 	e.POST(actor+"/inbox", f.guard(echo.WrapHandler(f.inbox)))
 	e.POST(actors.SharedInboxPath, f.guard(echo.WrapHandler(f.inbox)))
 
 	e.Use(orDocument(map[string]echo.HandlerFunc{
-		"/": f.guard(f.serve(func(c echo.Context) (vocab.Object, error) {
-			return f.Local.Document(c.Request().Context(), models.CommunityActor)
-		})),
+		"/":                        f.guard(f.serve(f.root)),
 		models.FindingPath(":id"):  f.guard(f.serve(f.postOfFinding)),
 		models.ResponsePath(":id"): f.guard(f.serve(func(c echo.Context) (vocab.Object, error) { return f.responses.Note(c.Request().Context(), id(c)) })),
 	}))
@@ -85,36 +93,49 @@ func (f *Federation) guard(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// AdmitFetch turns away a fetch that says that it is from a server which the community keeps out.
-func (f *Federation) AdmitFetch(request *http.Request) error {
-	if claim, err := signature.Read(request, nil, f.inbox.Origin, time.Now()); err == nil {
-		return f.config.Policy.AdmitPeer(f.config.DB.Read(request.Context()), claim.KeyID)
-	}
-	return nil
-}
-
-// serve needs no signature, as all that it serves is public.
+// serve needs no signature, as all that it serves is public. A server that is kept out may still learn what is gone,
+// and read our keys, without which it could not take a removal.
 func (f *Federation) serve(find document) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		if err := f.AdmitFetch(c.Request()); err != nil {
-			return err
-		}
 		object, err := find(c)
 		if err != nil {
 			return err
+		}
+		status := http.StatusOK
+		switch object.(type) {
+		case *vocab.Actor:
+		case vocab.Tombstone:
+			if status = http.StatusGone; mastodon.asks(c.Request()) {
+				status = http.StatusNotFound
+			}
+		default:
+			if err := f.AdmitFetch(c.Request()); err != nil {
+				return err
+			}
 		}
 		body, err := vocab.Encode(object)
 		if err != nil {
 			return err
 		}
-		status := http.StatusOK
-		if _, gone := object.(vocab.Tombstone); gone {
-			status = http.StatusGone
-		}
 		// No cache may keep words whose author has taken them back.
 		c.Response().Header().Set("Cache-Control", "no-cache")
+		c.Response().Header().Add("Vary", "User-Agent")
 		return c.Blob(status, vocab.ContentType, body)
 	}
+}
+
+// ofPost serves a post, or a document below it.
+func (f *Federation) ofPost(find func(ctx context.Context, id models.ID, c echo.Context) (vocab.Object, error)) echo.HandlerFunc {
+	return f.serve(func(c echo.Context) (vocab.Object, error) {
+		request := c.Request()
+		if alias, err := f.Outbox.IsAlias(request.Context(), id(c)); err != nil || alias && !auditorium.asks(request) {
+			return vocab.Tombstone(f.config.Site.URL(request.URL.Path)), err
+		}
+		if err := f.recordFetch(request, id(c)); err != nil {
+			return nil, err
+		}
+		return find(request.Context(), id(c), c)
+	})
 }
 
 func id(c echo.Context) models.ID { return models.ID(c.Param("id")) }
@@ -143,15 +164,49 @@ func (f *Federation) actor(c echo.Context) (vocab.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	return f.Local.Document(c.Request().Context(), actor)
+	document, err := f.Local.Document(c.Request().Context(), actor)
+	if err == nil && lemmy.asks(c.Request()) {
+		document.ApprovesFollowers = false // Its follow waits for our Accept all the same.
+	}
+	return document, err
+}
+
+func (f *Federation) root(c echo.Context) (vocab.Object, error) {
+	if lemmy.asks(c.Request()) {
+		return f.Local.Document(c.Request().Context(), models.InstanceActor)
+	}
+	return f.Local.Document(c.Request().Context(), models.CommunityActor)
+}
+
+//go:embed avatar.png
+var avatarPNG []byte
+
+func avatar(c echo.Context) error {
+	c.Response().Header().Set("Cache-Control", "max-age=86400")
+	return c.Blob(http.StatusOK, "image/png", avatarPNG)
+}
+
+func (f *Federation) featuredOf(c echo.Context) (vocab.Object, error) {
+	if actor, _ := f.named(c); actor != models.PublisherActor {
+		return nil, models.NotFound()
+	}
+	return f.Outbox.Featured(c.Request().Context())
 }
 
 func (f *Federation) outboxOf(c echo.Context) (vocab.Object, error) {
 	actor, err := f.named(c)
-	if actor == models.CommunityActor {
-		return f.outbox.Outbox(c.Request().Context(), page(c))
+	if err != nil || actor == models.InstanceActor {
+		return &vocab.Collection{ID: f.Local.Outbox(actor), Type: vocab.Ordered}, err
 	}
-	return &vocab.Collection{ID: f.Local.Outbox(actor), Type: vocab.Ordered}, err
+	request := c.Request()
+	if page(c) == nil {
+		if reader, signed := f.signer(request); signed {
+			if err := f.Outbox.RecordOutboxFetch(request.Context(), reader); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return f.Outbox.Outbox(request.Context(), actor, page(c), auditorium.asks(request))
 }
 
 // followersOf gives a number and no names.
@@ -176,11 +231,14 @@ func (f *Federation) moderatorsOf(c echo.Context) (vocab.Object, error) {
 }
 
 func (f *Federation) postOfFinding(c echo.Context) (vocab.Object, error) {
-	post, err := f.outbox.PostOf(c.Request().Context(), id(c))
+	post, err := f.Outbox.PostOf(c.Request().Context(), id(c))
 	if err != nil {
 		return nil, err
 	}
-	return f.outbox.Post(c.Request().Context(), post)
+	if err := f.recordFetch(c.Request(), post); err != nil {
+		return nil, err
+	}
+	return f.Outbox.Post(c.Request().Context(), post)
 }
 
 func (f *Federation) pageOfPost(c echo.Context) (string, error) {

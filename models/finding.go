@@ -26,6 +26,11 @@ type Finding struct {
 	Digest string
 	// Touches counts the changes to anything that it is composed from.
 	Touches int64
+	// Contributions is a hash of each thing in it that someone can take back, as last announced. TakenBackAt is when one last was.
+	Contributions []string `gorm:"serializer:json"`
+	TakenBackAt   *time.Time
+	// KeptSystems is the built-in systems that it has been announced as being about. They stay when the reports that named them go.
+	KeptSystems []SystemID `gorm:"serializer:json"`
 
 	// RemoteIRI is a received finding's ActivityPub id, and RemoteActor the community that published it.
 	RemoteIRI   string `gorm:"column:remote_iri"`
@@ -98,6 +103,8 @@ func (FederateFinding) Kind() string { return "federate_finding" }
 // FindingChanged asks for webhooks to be told of a finding, local or received.
 type FindingChanged struct {
 	Finding ID `json:"finding"`
+	// TakenBack means that the change removed someone's words.
+	TakenBack bool `json:"taken_back,omitempty"`
 }
 
 // Kind names the job.

@@ -16,7 +16,34 @@ type Post struct {
 	RevisedAt   time.Time
 	CreatedAt   time.Time
 	WithdrawnAt *time.Time
+	// DeletionRepeated is set once its deletion has been sent a second time.
+	DeletionRepeated bool
+
+	// Inlined marks a finding's post from before schema 27, whose text had members' words in it. Servers keep a post's
+	// earlier versions, so it is deleted and posted afresh when any of those is taken back.
+	Inlined bool
+	// TouchesAtUpgrade is its finding's Touches then. It is nil once the post's contributions are recorded.
+	TouchesAtUpgrade *int64
+	// AliasID is the inlined post that this one replaced. Auditoriums keep no earlier versions, and go on knowing it by that id.
+	AliasID ID
 }
+
+// GreetFollower asks for a new follower to be sent the latest of the findings that were published before it came.
+type GreetFollower struct {
+	Follower ID        `json:"follower"`
+	Before   time.Time `json:"before"`
+}
+
+// Kind names the job.
+func (GreetFollower) Kind() string { return "greet_follower" }
+
+// RecheckReply asks for an outside reply to be fetched again.
+type RecheckReply struct {
+	IRI string `json:"iri"`
+}
+
+// Kind names the job.
+func (RecheckReply) Kind() string { return "recheck_reply" }
 
 // RemotePost is what federation keeps about a received finding.
 type RemotePost struct {
@@ -26,6 +53,8 @@ type RemotePost struct {
 	RevisedAt time.Time
 	// Abridged means that some of it was too long to travel.
 	Abridged bool
+	// Stripped means that its origin could not be read, so all that rests on someone's consent was taken out.
+	Stripped bool
 	BasedOn  *Source `gorm:"serializer:json"`
 }
 
@@ -94,6 +123,8 @@ type OutsideReply struct {
 	Moderation ModerationState
 	// RevisedAt is by its server's clock.
 	RevisedAt time.Time
+	// CheckedAt is when its server was last asked whether it still stands.
+	CheckedAt *time.Time
 	CreatedAt time.Time
 }
 

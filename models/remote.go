@@ -37,9 +37,17 @@ type RemoteActor struct {
 	// Keys holds each public key by its id.
 	Keys map[string]string `gorm:"serializer:json"`
 	// Blocked is derived from the peer rules, so that scopes need not match subdomains in SQL.
-	Blocked   bool
+	Blocked bool
+	// LiftedAt is set from when its block is lifted until what is held of it has been read afresh. It stays Blocked meanwhile.
+	LiftedAt  *time.Time
 	FetchedAt time.Time
 }
+
+// ReadAfresh asks for what is held of the actors whose block was lifted to be fetched again, and then shown.
+type ReadAfresh struct{}
+
+// Kind names the job.
+func (ReadAfresh) Kind() string { return "read_afresh" }
 
 // Outsider is what pages and the API say of a RemoteActor.
 type Outsider struct {

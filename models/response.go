@@ -54,7 +54,30 @@ type Response struct {
 	Withdrawn  bool
 	Moderation ModerationState
 	CreatedAt  time.Time
+
+	// Progress is how far a response to another community's finding has got. Verdict and Answers are what its author
+	// was last told of that community's retests, and how many answers.
+	Progress ResponseProgress
+	Verdict  string
+	Answers  int
 }
+
+// ResponseProgress is what has become of a response that was sent to another community.
+type ResponseProgress string
+
+// The stages. A response from before schema 27 has none, and counts as delivered.
+const (
+	ResponseSending ResponseProgress = "sending"
+	// ResponseDelivered has been taken, and may be waiting for a moderator there.
+	ResponseDelivered ResponseProgress = "delivered"
+	ResponseShown     ResponseProgress = "shown"
+	// ResponseDiscarded was turned down by a moderator there, and ResponseRefused by the server.
+	ResponseDiscarded   ResponseProgress = "discarded"
+	ResponseRefused     ResponseProgress = "refused"
+	ResponseUndelivered ResponseProgress = "undelivered"
+	// ResponseRemoved was shown, and no longer is.
+	ResponseRemoved ResponseProgress = "removed"
+)
 
 // SentBy reports whether the response came from the account that holds the speakership.
 func (r Response) SentBy(s Speakership) bool {
@@ -101,6 +124,7 @@ type Speakership struct {
 }
 
 // FederateResponse asks for a response to another community's finding, or its withdrawal, to be sent there.
+// For one that came from elsewhere, it asks for its sender to be told if it was discarded.
 type FederateResponse struct {
 	Response ID `json:"response"`
 }
@@ -116,6 +140,7 @@ const (
 	NoticeVerdict      NoticeKind = "response.verdict"
 	NoticeAnswer       NoticeKind = "reply.answer"
 	NoticeResponseHeld NoticeKind = "moderation.response_held"
+	NoticeNotShown     NoticeKind = "response.not_shown"
 )
 
 // What the ledger records about responses.

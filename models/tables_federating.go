@@ -4,6 +4,8 @@ func federatingTables() []Table {
 	return []Table{
 		{Name: "forwarded_complaints", Writer: "federation/complaints", Owner: "author_id", Export: true, Erasure: EraseRows},
 		{Name: "peer_rules", Writer: "federation/peers", Owner: "author_id", Export: true, Erasure: EraseOwner, Blank: "reason = ''"},
+		{Name: "shared_contributions", Writer: "federation/outbox", Owner: "author_id", Export: true, Erasure: EraseOwner},
+		{Name: "withdrawals", Writer: "federation/outbox", Owner: "author_id", Export: true, Erasure: EraseRows},
 		// None of the others holds anything of a member's.
 		{Name: "actor_keys", Writer: "federation/actors", Erasure: EraseNothing},
 		{Name: "remote_actors", Writer: "federation/actors", Erasure: EraseNothing},
@@ -13,6 +15,8 @@ func federatingTables() []Table {
 		{Name: "followers", Writer: "federation/subscriptions", Erasure: EraseNothing},
 		{Name: "subscriptions", Writer: "federation/subscriptions", Erasure: EraseNothing},
 		{Name: "posts", Writer: "federation/outbox", Erasure: EraseNothing},
+		{Name: "holders", Writer: "federation/outbox", Erasure: EraseNothing},
+		{Name: "withdrawal_deliveries", Writer: "federation/outbox", Erasure: EraseNothing},
 		{Name: "remote_posts", Writer: "federation/subscriptions", Erasure: EraseNothing},
 		{Name: "provenances", Writer: "federation/positions", Erasure: EraseNothing},
 		{Name: "uptakes", Writer: "federation/positions", Erasure: EraseNothing},

@@ -56,3 +56,12 @@ type CallWebhook struct {
 
 // Kind names the job.
 func (CallWebhook) Kind() string { return "call_webhook" }
+
+// FindingLeftFilter is the event of a call about a finding that lost someone's words, and that the webhook is not sent.
+const FindingLeftFilter FindingEvent = "left_filter"
+
+// What is recorded and told when a moderator ends someone's webhook.
+const (
+	EntryWebhookEnded  EntryKind  = "webhook.ended"
+	NoticeWebhookEnded NoticeKind = "moderation.webhook_ended"
+)

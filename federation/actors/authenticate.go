@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"auditorium/federation/signature"
@@ -45,6 +46,40 @@ func (d *Directory) Authenticate(ctx context.Context, claim signature.Claim, iri
 	// An actor that has been deleted can still sign the Delete that says so.
 	if matched && (Gone(err) || errors.Is(err, ErrUnreachable)) {
 		return stored, nil
+	}
+	return actor, err
+}
+
+// AuthenticateStored is Authenticate for a server that may not be asked: only the keys that are already held count.
+func (d *Directory) AuthenticateStored(ctx context.Context, claim signature.Claim, iri string) (models.RemoteActor, error) {
+	stored, err := Known(d.db.Read(ctx), iri)
+	if err != nil {
+		return stored, models.IfNotFound(err, ErrNotTheActor)
+	}
+	return stored, verify(claim, stored)
+}
+
+// Signer is Authenticate for a fetch, which names a key and no actor.
+func (d *Directory) Signer(ctx context.Context, claim signature.Claim) (models.RemoteActor, error) {
+	if iri, _, fragment := strings.Cut(claim.KeyID, "#"); fragment {
+		return d.Authenticate(ctx, claim, iri)
+	}
+	parent := claim.KeyID[:max(strings.LastIndex(claim.KeyID, "/"), 0)]
+	if actor, err := d.AuthenticateStored(ctx, claim, parent); !errors.Is(err, ErrNotTheActor) {
+		return actor, err
+	}
+	if recent, ok := d.setbacks.Get(claim.KeyID); ok && d.db.Now().Before(recent.until) {
+		return models.RemoteActor{}, recent.err
+	}
+	document, err := d.client.Get(ctx, claim.KeyID)
+	var actor models.RemoteActor
+	if key, isKey := document.(*vocab.Key); isKey {
+		actor, err = d.Authenticate(ctx, claim, key.Owner)
+	} else if err == nil {
+		actor, err = d.Authenticate(ctx, claim, document.IRI())
+	}
+	if err != nil {
+		d.setbacks.Add(claim.KeyID, setback{err, d.db.Now().Add(afterOutage)})
 	}
 	return actor, err
 }

@@ -56,6 +56,14 @@ func GetAs[T vocab.Object](ctx context.Context, c *Client, iri string) (T, error
 
 // Post delivers an activity, signed by its actor.
 func (c *Client) Post(ctx context.Context, inbox string, activity *vocab.Activity) error {
+	if err := c.Local.Policy.AdmitPeer(c.Local.DB.Read(ctx), inbox); err != nil {
+		return err
+	}
+	return c.PostRemoval(ctx, inbox, activity)
+}
+
+// PostRemoval is Post to any server, admitted or not. It is for an activity that takes words away and carries none.
+func (c *Client) PostRemoval(ctx context.Context, inbox string, activity *vocab.Activity) error {
 	sender, ours := c.Local.Named(activity.Actor)
 	if !ours {
 		return fmt.Errorf("cannot sign for %s", activity.Actor)
@@ -95,6 +103,9 @@ func (c *Client) fetch(ctx context.Context, url, accept string) (answer, error) 
 		return answer{}, fmt.Errorf("%w: %w", ErrUntrusted, err)
 	}
 	request.Header.Set("Accept", accept)
+	if err := c.Local.Policy.AdmitPeer(c.Local.DB.Read(ctx), url); err != nil {
+		return answer{}, err
+	}
 	response, err := c.do(request, models.InstanceActor, nil)
 	if err != nil {
 		return answer{}, err
@@ -107,20 +118,14 @@ func (c *Client) fetch(ctx context.Context, url, accept string) (answer, error) 
 	return answer{url: response.Request.URL.String(), contentType: response.Header.Get("Content-Type"), body: body}, nil
 }
 
-// do admits and signs the request and each redirect of it. Any status but success is a StatusError.
+// do signs the request, and admits and signs each redirect of it. Any status but success is a StatusError.
 func (c *Client) do(request *http.Request, sender models.LocalActor, body []byte) (*http.Response, error) {
 	ctx := request.Context()
 	signer, err := c.Local.Signer(ctx, sender)
 	if err != nil {
 		return nil, err
 	}
-	prepare := func(request *http.Request) error {
-		if err := c.Local.Policy.AdmitPeer(c.Local.DB.Read(ctx), request.URL.String()); err != nil {
-			return err
-		}
-		return signer.Sign(request, body, time.Now())
-	}
-	if err := prepare(request); err != nil {
+	if err := signer.Sign(request, body, time.Now()); err != nil {
 		return nil, err
 	}
 	client := *c.HTTP
@@ -128,7 +133,10 @@ func (c *Client) do(request *http.Request, sender models.LocalActor, body []byte
 		if err := c.HTTP.CheckRedirect(next, via); err != nil {
 			return err
 		}
-		return prepare(next)
+		if err := c.Local.Policy.AdmitPeer(c.Local.DB.Read(ctx), next.URL.String()); err != nil {
+			return err
+		}
+		return signer.Sign(next, body, time.Now())
 	}
 	response, err := client.Do(request)
 	if err != nil {

@@ -93,7 +93,14 @@ func (d *Directory) Refresh(ctx context.Context, iri string) (models.RemoteActor
 		if actor.Blocked, err = policies.PeerBlocked(tx, actor.Domain); err != nil {
 			return err
 		}
-		if before, err := Known(tx, iri); err == nil && before.Outsider() != actor.Outsider() {
+		before, err := Known(tx, iri)
+		if models.IfNotFound(err, nil) != nil {
+			return err
+		}
+		if before.LiftedAt != nil {
+			actor.Blocked, actor.LiftedAt = true, before.LiftedAt
+		}
+		if err == nil && before.Outsider() != actor.Outsider() {
 			if err := jobs.OutdateCaches(tx); err != nil { // Its replies are shown under its name.
 				return err
 			}

@@ -35,6 +35,12 @@ func Gone(err error) bool {
 	return ok && status.Code == http.StatusGone
 }
 
+// Missing is Gone, or a 404, which is how snac and Mastodon answer for what was deleted.
+func Missing(err error) bool {
+	status, ok := errors.AsType[*StatusError](err)
+	return ok && (status.Code == http.StatusGone || status.Code == http.StatusNotFound)
+}
+
 // Final reports whether a request would fail in the same way if it were made again.
 func Final(err error) bool {
 	if status, ok := errors.AsType[*StatusError](err); ok {

@@ -27,7 +27,8 @@ const (
 	ActorsPath      = "/ap/actors/"
 	SharedInboxPath = "/ap/inbox"
 	PostsPath       = "/ap/posts/"
-	activitiesPath  = "/ap/activities/"
+	ActivitiesPath  = "/ap/activities/"
+	AvatarPath      = "/ap/avatar.png"
 )
 
 // Local is the instance's three actors.
@@ -49,9 +50,8 @@ func (l *Local) Followers(actor models.LocalActor) string { return l.IRI(actor) 
 // Outbox is the id of an actor's outbox.
 func (l *Local) Outbox(actor models.LocalActor) string { return l.IRI(actor) + "/outbox" }
 
-// ActivityIRI is the id of an activity that is delivered and cannot be fetched.
-// Mastodon would show as a boost any wrapped activity that it could fetch.
-func (l *Local) ActivityIRI(id models.ID) string { return l.Site.URL(activitiesPath + string(id)) }
+// ActivityIRI is the id of an activity that is for one recipient, and so answers 404 when it is fetched.
+func (l *Local) ActivityIRI(id models.ID) string { return l.Site.URL(ActivitiesPath + string(id)) }
 
 // Named is the actor with the given id.
 func (l *Local) Named(iri string) (models.LocalActor, bool) {
@@ -65,7 +65,26 @@ func (l *Local) Post(tx *database.Tx, iri string) (models.Post, error) {
 	if !ours {
 		return models.Post{}, models.NotFound()
 	}
-	return database.One[models.Post](tx.Where("id = ?", models.ID(id)))
+	return FindPost(tx, models.ID(id))
+}
+
+// FindPost is a post by its own id or, while it stands, by its alias.
+func FindPost(tx *database.Tx, id models.ID) (models.Post, error) {
+	post, err := database.One[models.Post](tx.Where("id = ?", id))
+	if err != nil || !post.Inlined || post.WithdrawnAt == nil {
+		return post, err
+	}
+	successor, err := database.One[models.Post](tx.Where("alias_id = ? AND withdrawn_at IS NULL", id))
+	if err != nil {
+		return post, models.IfNotFound(err, nil)
+	}
+	return successor, nil
+}
+
+// IsAuditorium reports whether an id is that of an Auditorium's actor, by the paths that never change.
+func IsAuditorium(actor string) bool {
+	name, found := strings.CutPrefix(actor, vocab.Origin(actor)+ActorsPath)
+	return found && slices.Contains(models.LocalActors(), models.LocalActor(name))
 }
 
 // Owns reports whether an IRI is on this instance.
@@ -96,13 +115,13 @@ func (l *Local) Document(ctx context.Context, actor models.LocalActor) (*vocab.A
 	iri, handle := l.IRI(actor), l.Handle(instance, actor)
 	username, _, _ := strings.Cut(handle, "@")
 	say := func(key models.Key) string {
-		return i18n.English().Print(models.Msg(key+"."+models.Key(actor), "community", rules.About.Name, "handle", l.Handle(instance, models.CommunityActor)))
+		return i18n.Match(rules.About.Language).Print(models.Msg(key+"."+models.Key(actor), "community", rules.About.Name, "handle", l.Handle(instance, models.CommunityActor)))
 	}
 	document := &vocab.Actor{
 		ID: iri, Type: vocab.Service, Username: username, Handle: handle, URL: l.Site.URL("/"), Keys: keys,
 		Name: say("actor.name"), Summary: markup.Paragraphs(say("actor.summary")),
 		Inbox: iri + "/inbox", SharedInbox: l.Site.URL(SharedInboxPath), Outbox: l.Outbox(actor), Followers: l.Followers(actor),
-		ApprovesFollowers: rules.Federation.ApproveFollowers,
+		ApprovesFollowers: rules.Federation.ApproveFollowers, Avatar: l.Site.URL(AvatarPath),
 	}
 	if instance.SetUpAt != nil {
 		document.Published = *instance.SetUpAt
@@ -114,6 +133,7 @@ func (l *Local) Document(ctx context.Context, actor models.LocalActor) (*vocab.A
 	case models.InstanceActor:
 		document.Type = vocab.Application
 	case models.PublisherActor:
+		document.Featured = iri + "/featured"
 	}
 	return document, nil
 }

@@ -22,6 +22,11 @@ func Retire(tx *database.Tx, actor, iri string, period time.Duration) error {
 	return tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&record).Error
 }
 
+// Unretire lets an id be used again, once its server is seen to serve it.
+func Unretire(tx *database.Tx, actor, iri string) error {
+	return tx.Where("digest = ?", recordDigest(actor, iri)).Delete(&models.ActivityRecord{}).Error
+}
+
 // Retired reports whether the actor has retired the id, or has itself been deleted.
 func Retired(tx *database.Tx, actor, iri string) (bool, error) {
 	return database.Exists(tx.Model(&models.ActivityRecord{}).

@@ -42,6 +42,9 @@ var (
 // handlePattern takes the forms of Mastodon (@), Lemmy (!) and WebFinger itself.
 var handlePattern = regexp.MustCompile(`^(?:[@!]|acct:)?([^@/\s]+)@([^@/\s?#]+)$`)
 
+// schemeless is an address as people type one: a host with a dot or a port, and perhaps a path.
+var schemeless = regexp.MustCompile(`^[^@/:\s]+(\.[^@/:\s]+|:\d+)+(/\S*)?$`)
+
 // Find looks up an actor by its handle, its id, or the address of its page.
 func (d *Directory) Find(ctx context.Context, name string) (models.RemoteActor, error) {
 	name = strings.TrimSpace(name)
@@ -51,6 +54,13 @@ func (d *Directory) Find(ctx context.Context, name string) (models.RemoteActor, 
 		if iri, err = d.finger(ctx, handle[1], strings.ToLower(handle[2])); err != nil {
 			return models.RemoteActor{}, err
 		}
+	}
+	if iri == "" && schemeless.MatchString(name) {
+		actor, err := d.Find(ctx, "https://"+name)
+		if errors.Is(err, ErrUnreachable) && d.allowHTTP {
+			return d.Find(ctx, "http://"+name)
+		}
+		return actor, err
 	}
 	switch {
 	case iri == "":

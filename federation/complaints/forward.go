@@ -91,8 +91,8 @@ func (s *Service) Compose(ctx context.Context, d models.Delivery) (*vocab.Activi
 		Object: vocab.Link(complaint.Owner), Also: []vocab.Object{vocab.Link(complaint.Object)},
 	}
 	if complaint.InGroup {
-		// Lemmy takes no report from an Application, and needs one addressed to its site.
-		flag.Actor, flag.To = s.Local.IRI(models.PublisherActor), []string{vocab.Origin(complaint.Owner) + "/"}
+		// Lemmy takes no report from an Application, and needs one addressed to the community that the post is in.
+		flag.Actor, flag.To = s.Local.IRI(models.PublisherActor), []string{s.Local.IRI(models.CommunityActor)}
 	}
 	return flag, nil
 }

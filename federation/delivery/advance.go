@@ -1,8 +1,6 @@
 package delivery
 
 import (
-	"slices"
-
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
 	"auditorium/models"
@@ -11,7 +9,7 @@ import (
 // advance records finished rounds, and takes the next one of each of their peers or, at first, of all under the lease.
 // A peer without one leaves the lease in the same transaction, so a delivery that is enqueued meanwhile is either
 // seen here or starts a new job.
-func advance(tx *database.Tx, lease models.ID, reports [][]attempt) ([]round, error) {
+func (q *Queue) advance(tx *database.Tx, lease models.ID, reports [][]attempt) ([]round, error) {
 	attempts, leased := map[string][]attempt{}, tx.Where("lease = ?", lease)
 	if len(reports) > 0 {
 		origins := lists.Map(reports, func(report []attempt) string { return report[0].delivery.Origin })
@@ -24,7 +22,7 @@ func advance(tx *database.Tx, lease models.ID, reports [][]attempt) ([]round, er
 	if err != nil || len(peers) == 0 {
 		return nil, err
 	}
-	if err := record(tx, peers, attempts); err != nil {
+	if err := q.record(tx, peers, attempts); err != nil {
 		return nil, err
 	}
 	queued, err := heads(tx, peers)
@@ -42,8 +40,8 @@ func advance(tx *database.Tx, lease models.ID, reports [][]attempt) ([]round, er
 }
 
 // record sets each peer to how its attempts went, with no lease, and deletes the deliveries that are done with.
-func record(tx *database.Tx, peers []models.Peer, attempts map[string][]attempt) error {
-	var finished []models.ID
+func (q *Queue) record(tx *database.Tx, peers []models.Peer, attempts map[string][]attempt) error {
+	var finished []Result
 	for i := range peers {
 		peer := &peers[i]
 		peer.Lease, peer.DueAt, peer.AskedToWait = "", tx.Now, false
@@ -51,16 +49,11 @@ func record(tx *database.Tx, peers []models.Peer, attempts map[string][]attempt)
 			if done, err := judge(tx, peer, a); err != nil {
 				return err
 			} else if done {
-				finished = append(finished, a.delivery.ID)
+				finished = append(finished, Result{Delivery: a.delivery, Accepted: a.sent && a.err == nil, Refused: a.sent && a.err != nil})
 			}
 		}
 	}
-	for batch := range slices.Chunk(finished, batchSize) {
-		if err := tx.Where("id IN ?", batch).Delete(&models.Delivery{}).Error; err != nil {
-			return err
-		}
-	}
-	return nil
+	return q.finish(tx, finished)
 }
 
 // heads is the next round of each peer that has one, by its origin.

@@ -2,6 +2,7 @@ package delivery
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http/httptrace"
 	"sync"
@@ -9,6 +10,8 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/models"
+	"auditorium/policies"
+	"auditorium/policies/charter"
 )
 
 const (
@@ -17,6 +20,9 @@ const (
 	// linger is how long a finished round waits for others to share its commit.
 	linger = 250 * time.Millisecond
 )
+
+// notComposed starts the error of a delivery whose failure is on this side.
+const notComposed = "the activity could not be composed"
 
 // round is the head of one peer's queue, which is sent with no write in between.
 type round []models.Delivery
@@ -37,7 +43,7 @@ func (q *Queue) drain(ctx context.Context, job models.DrainPeers) error {
 	finished := make(chan []attempt, batchSize) // Each peer has one round at a time, so no sender ever waits.
 	var reports [][]attempt
 	for running := 0; ; running -= len(reports) {
-		rounds, err := database.Change(ctx, q.db, func(tx *database.Tx) ([]round, error) { return advance(tx, job.Lease, reports) })
+		rounds, err := database.Change(ctx, q.db, func(tx *database.Tx) ([]round, error) { return q.advance(tx, job.Lease, reports) })
 		if running += len(rounds); err != nil || running == 0 {
 			return err
 		}
@@ -85,11 +91,36 @@ func (q *Queue) run(ctx context.Context, r round) []attempt {
 func (q *Queue) send(ctx context.Context, delivery models.Delivery) (sent bool, err error) {
 	compose, known := q.composers[delivery.Kind]
 	if !known {
-		return false, fmt.Errorf("nothing composes %q", delivery.Kind)
+		return false, fmt.Errorf("%s: its kind, %q, is unknown", notComposed, delivery.Kind)
+	}
+	activity, err := compose(ctx, delivery)
+	if err != nil {
+		return false, fmt.Errorf("%s: %w", notComposed, err)
+	} else if activity == nil {
+		return false, nil
+	}
+	if err := q.client.Post(ctx, delivery.Inbox, activity); !errors.Is(err, policies.ErrNotAdmitted) {
+		return true, err
+	}
+	return q.sendRemoval(ctx, delivery)
+}
+
+// sendRemoval is send for a server that is kept out. While federation is off it could not fetch our key, so everything waits.
+func (q *Queue) sendRemoval(ctx context.Context, delivery models.Delivery) (sent bool, err error) {
+	rules, err := q.client.Local.Policy.Current(q.db.Read(ctx))
+	if err != nil {
+		return false, err
+	}
+	if rules.Federation.Mode == charter.FederationOff {
+		return false, policies.ErrNotAdmitted
+	}
+	compose, removes := q.removals[delivery.Kind]
+	if !removes {
+		return false, nil
 	}
 	activity, err := compose(ctx, delivery)
 	if err != nil || activity == nil {
 		return false, err
 	}
-	return true, q.client.Post(ctx, delivery.Inbox, activity)
+	return true, q.client.PostRemoval(ctx, delivery.Inbox, activity)
 }

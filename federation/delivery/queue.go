@@ -33,12 +33,24 @@ const batchSize = 100
 // Composer makes a delivery's activity. It returns nil when there is no longer anything to say.
 type Composer func(ctx context.Context, delivery models.Delivery) (*vocab.Activity, error)
 
+// Result is how a delivery ended.
+type Result struct {
+	models.Delivery
+	// Accepted means that the peer took it, and Refused that it answered otherwise. With neither, it never arrived.
+	Accepted, Refused bool
+}
+
+// Recorder is told of deliveries of every kind as they end, in the transaction that deletes them.
+type Recorder func(tx *database.Tx, results []Result) error
+
 // Queue holds what is yet to be sent.
 type Queue struct {
 	db        *database.DB
 	jobs      *jobs.Queue
 	client    *actors.Client
 	composers map[models.DeliveryKind]Composer
+	removals  map[models.DeliveryKind]Composer
+	recorders []Recorder
 	// starting has a place for each processor. See Queue.run.
 	starting chan struct{}
 }
@@ -46,7 +58,8 @@ type Queue struct {
 // New returns a queue whose job and sweeps are on q.
 func New(db *database.DB, q *jobs.Queue, client *actors.Client) *Queue {
 	queue := &Queue{
-		db: db, jobs: q, client: client, composers: map[models.DeliveryKind]Composer{}, starting: make(chan struct{}, runtime.GOMAXPROCS(0)),
+		db: db, jobs: q, client: client, starting: make(chan struct{}, runtime.GOMAXPROCS(0)),
+		composers: map[models.DeliveryKind]Composer{}, removals: map[models.DeliveryKind]Composer{},
 	}
 	jobs.Handle(q, jobs.Network, queue.drain)
 	var started sync.Once
@@ -65,7 +78,33 @@ func (q *Queue) Compose(compose Composer, kinds ...models.DeliveryKind) {
 	}
 }
 
-// Enqueue adds deliveries, which each peer gets in the order given.
+// ComposeRemoval sets what is sent in their place to a server that the rules keep out. It must carry no words.
+// A delivery of any other kind to such a server is dropped.
+func (q *Queue) ComposeRemoval(compose Composer, kinds ...models.DeliveryKind) {
+	for _, kind := range kinds {
+		q.removals[kind] = compose
+	}
+}
+
+// Record adds a Recorder. Call it before any job runs.
+func (q *Queue) Record(recorder Recorder) { q.recorders = append(q.recorders, recorder) }
+
+// finish deletes deliveries that are done with.
+func (q *Queue) finish(tx *database.Tx, results []Result) error {
+	for batch := range slices.Chunk(results, batchSize) {
+		if err := tx.Where("id IN ?", lists.Map(batch, func(r Result) models.ID { return r.ID })).Delete(&models.Delivery{}).Error; err != nil {
+			return err
+		}
+		for _, record := range q.recorders {
+			if err := record(tx, batch); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Enqueue adds deliveries, which each peer gets in the order given. It fills in their ids and origins.
 func (q *Queue) Enqueue(tx *database.Tx, deliveries ...models.Delivery) error {
 	if len(deliveries) == 0 {
 		return nil
@@ -157,7 +196,11 @@ func (q *Queue) startDue(tx *database.Tx) error {
 func (q *Queue) prune(ctx context.Context) error {
 	return q.db.Write(ctx, func(tx *database.Tx) error {
 		before := tx.Now.Add(-keepFor)
-		if err := tx.Where("created_at < ? AND NOT held", before).Delete(&models.Delivery{}).Error; err != nil {
+		expired, err := database.All[models.Delivery](tx.Where("created_at < ? AND NOT held", before))
+		if err != nil {
+			return err
+		}
+		if err := q.finish(tx, lists.Map(expired, func(d models.Delivery) Result { return Result{Delivery: d} })); err != nil {
 			return err
 		}
 		return tx.Where("due_at < ? AND NOT EXISTS (SELECT 1 FROM deliveries WHERE deliveries.origin = peers.origin)", before).

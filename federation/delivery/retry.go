@@ -65,8 +65,8 @@ func judge(tx *database.Tx, peer *models.Peer, a attempt) (done bool, err error)
 	return false, nil
 }
 
-// worthRetrying counts a 401, since the peer may have failed to fetch our key, and a server that the rules keep out,
-// so that a withdrawal still reaches it if it is let back in.
+// worthRetrying counts a 401, since the peer may have failed to fetch our key, and federation being off,
+// so that a withdrawal still goes out if it is turned on again.
 func worthRetrying(err error) bool {
 	status, answered := errors.AsType[*actors.StatusError](err)
 	return err != nil && (!actors.Final(err) || errors.Is(err, policies.ErrNotAdmitted) || answered && status.Code == http.StatusUnauthorized)

@@ -2,6 +2,7 @@ package delivery
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"auditorium/internal/database"
@@ -18,13 +19,15 @@ const (
 	Working Health = "working"
 	Failing Health = "failing"
 	Resting Health = "resting"
+	// Blocked is a server that the rules keep out. It is sent only removals.
+	Blocked Health = "blocked"
 )
 
 // PeerStatus is what moderators see of one peer's queue.
 type PeerStatus struct {
 	ID            models.ID  `json:"id"`
 	Origin        string     `json:"origin"`
-	Health        Health     `json:"health" enum:"working,failing,resting"`
+	Health        Health     `json:"health" enum:"working,failing,resting,blocked"`
 	Backlog       int        `json:"backlog" doc:"How many activities wait to be sent."`
 	DeliveredAt   *time.Time `json:"delivered_at,omitempty" doc:"When it last took one."`
 	LastError     string     `json:"last_error,omitempty"`
@@ -46,7 +49,18 @@ func (q *Queue) Peers(ctx context.Context, actor models.Actor, backlogged bool, 
 	return database.List(query, order, paging, func(peers []models.Peer) ([]PeerStatus, error) {
 		origins := lists.Map(peers, func(p models.Peer) string { return p.Origin })
 		backlogs, err := database.CountBy[string](tx.Model(&models.Delivery{}).Where("origin IN ? AND NOT held", origins), "origin")
-		return lists.Map(peers, func(p models.Peer) PeerStatus { return status(p, backlogs[p.Origin], tx.Now) }), err
+		if err != nil {
+			return nil, err
+		}
+		views := lists.Map(peers, func(p models.Peer) PeerStatus { return status(p, backlogs[p.Origin], tx.Now) })
+		for i, view := range views {
+			if err := q.client.Local.Policy.AdmitPeer(tx, view.Origin); errors.Is(err, policies.ErrNotAdmitted) {
+				views[i].Health = Blocked
+			} else if err != nil {
+				return nil, err
+			}
+		}
+		return views, nil
 	})
 }
 
@@ -87,4 +101,12 @@ func (q *Queue) Retry(ctx context.Context, actor models.Actor, id models.ID) err
 // Backlog counts the activities that wait to be sent to anyone.
 func (q *Queue) Backlog(ctx context.Context) (int, error) {
 	return database.Count(q.db.Read(ctx).Model(&models.Delivery{}))
+}
+
+// Troubled counts the servers for which, in the past week, an activity could not be composed or was too large,
+// or that refused all that they were last sent. Every server refuses some forms, so a refusal beside a success is none.
+func (q *Queue) Troubled(ctx context.Context) (int, error) {
+	tx := q.db.Read(ctx)
+	return database.Count(tx.Model(&models.Peer{}).Where("last_error_at > ?", tx.Now.Add(-7*day)).Where(
+		"last_error LIKE '413 %' OR (delivered_at IS NULL OR delivered_at < last_error_at) AND (failing_since IS NULL OR last_error LIKE ?)", notComposed+"%"))
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"auditorium/federation/actors"
+	"auditorium/federation/outbox"
 	"auditorium/federation/subscriptions"
 	"auditorium/federation/vocab"
 	"auditorium/internal/database"
@@ -18,15 +19,27 @@ func (i *Inbox) dispatch(ctx context.Context, from models.RemoteActor, activity 
 	case vocab.Follow:
 		return i.Subscriptions.ReceiveFollow(ctx, from, activity)
 	case vocab.Undo:
+		if undone, embedded := activity.Object.(*vocab.Activity); embedded && undone.Type == vocab.Delete {
+			return i.rereadReply(ctx, from, undone.Object.IRI())
+		}
 		return i.Subscriptions.ReceiveUndo(ctx, from, activity)
-	case vocab.Accept, vocab.Reject:
+	case vocab.Accept:
 		return i.Subscriptions.ReceiveAnswer(ctx, from, activity)
+	case vocab.Reject:
+		return errors.Join(i.Subscriptions.ReceiveAnswer(ctx, from, activity), i.Responses.ReceiveRejection(ctx, from, activity.Object.IRI()))
 	case vocab.Announce:
 		return i.Receiver.ReceiveAnnounce(ctx, from, activity)
 	case vocab.Create, vocab.Update:
 		return i.write(ctx, from, activity)
 	case vocab.Delete:
-		return i.delete(ctx, from, activity.Object.IRI())
+		if err := i.delete(ctx, from, activity.Object.IRI()); err != nil {
+			return err
+		}
+		standing, err := database.Exists(i.DB.Read(ctx).Model(&models.OutsideReply{}).Where("iri = ? AND NOT deleted", activity.Object.IRI()))
+		if err != nil || !standing {
+			return err
+		}
+		return i.rereadReply(ctx, from, activity.Object.IRI())
 	case vocab.Flag:
 		return i.Complaints.Receive(ctx, from, activity)
 	case vocab.QuoteRequest:
@@ -34,6 +47,26 @@ func (i *Inbox) dispatch(ctx context.Context, from models.RemoteActor, activity 
 	default:
 		return nil
 	}
+}
+
+// mentioned is the post that an activity shows its sender's server to hold: what it answers, builds on, boosts, likes or quotes.
+func mentioned(activity *vocab.Activity) string {
+	note, isNote := activity.Object.(*vocab.Note)
+	switch {
+	case !isNote || activity.Type != vocab.Create && activity.Type != vocab.Update:
+		return activity.Object.IRI()
+	case note.Finding != nil && note.Finding.BasedOn != nil:
+		return note.Finding.BasedOn.Post
+	}
+	return note.InReplyTo
+}
+
+// rereadReply takes the word of anyone on a reply's server, such as a Lemmy admin, as a reason to ask that server.
+func (i *Inbox) rereadReply(ctx context.Context, from models.RemoteActor, iri string) error {
+	if !vocab.SameOrigin(iri, from.IRI) {
+		return nil
+	}
+	return i.Replies.Reread(ctx, iri)
 }
 
 func (i *Inbox) write(ctx context.Context, from models.RemoteActor, activity *vocab.Activity) error {
@@ -91,6 +124,9 @@ func (i *Inbox) delete(ctx context.Context, from models.RemoteActor, iri string)
 			}
 		}
 		if iri == from.IRI {
+			if err := outbox.RecordDeletedFollower(tx, from); err != nil {
+				return err
+			}
 			if err := subscriptions.ForgetActor(tx, from.IRI); err != nil {
 				return err
 			}

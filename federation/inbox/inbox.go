@@ -93,6 +93,12 @@ func (i *Inbox) receive(ctx context.Context, r *http.Request) error {
 		return actors.ErrNotTheActor
 	}
 	if err := i.Policy.AdmitPeer(tx, activity.Actor); err != nil {
+		// A block stops everything but removals, which need no request to the blocked server.
+		if errors.Is(err, policies.ErrNotAdmitted) && activity.Type == vocab.Delete {
+			if sender, unknown := i.Directory.AuthenticateStored(ctx, claim, activity.Actor); unknown == nil {
+				return i.delete(ctx, sender, activity.Object.IRI())
+			}
+		}
 		return err
 	}
 	// Servers tell everyone when an account changes or goes. Of a stranger's there is nothing to do, or to fetch.
@@ -109,6 +115,9 @@ func (i *Inbox) receive(ctx context.Context, r *http.Request) error {
 		return refusal{http.StatusBadRequest, errors.New("the activity's id is not on its actor's server")}
 	}
 	if err := i.Queue.Heard(ctx, sender); err != nil {
+		return err
+	}
+	if err := i.Outbox.RecordMention(ctx, sender, mentioned(activity)); err != nil {
 		return err
 	}
 	return i.dispatch(ctx, sender, activity)

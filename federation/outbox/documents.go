@@ -1,6 +1,7 @@
 package outbox
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"time"
@@ -10,12 +11,17 @@ import (
 	"auditorium/federation/replies"
 	"auditorium/federation/vocab"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
 
-// inlineFindings is how many the outbox itself holds. More are on its pages.
-const inlineFindings = 10
+const (
+	// inlineFindings is how many the outbox itself holds. More are on its pages.
+	inlineFindings = 10
+	// featuredFindings is how many pinned posts Mastodon shows.
+	featuredFindings = 5
+)
 
 // Page is a request for one page of a collection. Nil asks for the collection itself.
 type Page = *models.Cursor
@@ -54,12 +60,38 @@ func (s *Service) findingPost(ctx context.Context, id models.ID, path string, do
 
 // Boost is the group's Announce of a finding.
 func (s *Service) Boost(ctx context.Context, id models.ID) (vocab.Object, error) {
-	return s.findingPost(ctx, id, "/boost", func(_ string, t thread) (vocab.Object, error) { return s.boost(t.posts[""]), nil })
+	return s.findingPost(ctx, id, "/boost", func(_ string, t thread) (vocab.Object, error) {
+		post := t.posts[""]
+		post.ID = id
+		return s.boost(post), nil
+	})
 }
 
 // Replies lists the ids of a finding's dissents, and then of the outside replies that are shown.
 func (s *Service) Replies(ctx context.Context, id models.ID, page Page) (vocab.Object, error) {
-	return s.findingPost(ctx, id, "/replies", func(iri string, t thread) (vocab.Object, error) { return s.conversation(ctx, iri, t, nil, page) })
+	return s.findingPost(ctx, id, "/replies", func(iri string, t thread) (vocab.Object, error) {
+		if page != nil && *page == dissentPage {
+			return s.embeddedReplies(iri, t).First, nil
+		}
+		return s.conversation(ctx, iri, t, nil, page)
+	})
+}
+
+// dissentPage names the page of replies that a finding's Note holds.
+const dissentPage models.Cursor = "dissent"
+
+// embeddedReplies lists the first dissents, and leads on to the whole thread. It is unordered, as snac reads no other.
+func (s *Service) embeddedReplies(iri string, t thread) *vocab.Collection {
+	dissents := t.content.Dissents
+	return &vocab.Collection{ID: iri, Type: vocab.Unordered, Total: len(dissents), First: &vocab.Collection{
+		ID: pageIRI(iri, dissentPage), Type: vocab.UnorderedPage, PartOf: iri, Total: len(dissents), Next: pageIRI(iri, ""),
+		Items: lists.Map(dissents[:min(len(dissents), models.MaxPageSize)], func(d vocab.Dissent) vocab.Object { return vocab.Link(s.IRI(t.posts[d.ID].ID)) }),
+	}}
+}
+
+// IsAlias reports whether a post was posted afresh, and so is gone for all but Auditoriums.
+func (s *Service) IsAlias(ctx context.Context, id models.ID) (bool, error) {
+	return database.Exists(s.DB.Read(ctx).Model(&models.Post{}).Where("alias_id = ?", id))
 }
 
 // Context is Replies with the finding itself at its head (FEP-7888).
@@ -91,23 +123,58 @@ func (s *Service) conversation(ctx context.Context, iri string, t thread, own []
 	return result, err
 }
 
-// Outbox is the community's findings, newest first. Its pages hold boosts, which name every one.
-// The collection itself holds the latest in full, because Lemmy reads no pages.
-func (s *Service) Outbox(ctx context.Context, page Page) (vocab.Object, error) {
-	tx, iri := s.DB.Read(ctx), s.Local.Outbox(models.CommunityActor)
+// Outbox is the findings, newest first: the community's announcements of them, or the publisher's Creates. Its pages name
+// every one. The collection itself holds the latest in full, because Lemmy reads no pages. Auditoriums are given aliases.
+func (s *Service) Outbox(ctx context.Context, actor models.LocalActor, page Page, forAuditorium bool) (vocab.Object, error) {
+	tx, iri := s.DB.Read(ctx), s.Local.Outbox(actor)
 	total, err := database.Count(standing(tx))
 	if err != nil {
 		return nil, err
 	}
-	order := database.Order[models.Post]{Table: "posts", Key: func(p models.Post) (time.Time, models.ID) { return p.CreatedAt, p.ID }}
-	if page != nil {
-		boosts, err := database.List(standing(tx), order, paging(page), database.Each(func(p models.Post) vocab.Object { return s.boost(p) }))
-		return pageOf(iri, total, page, boosts), err
+	known := func(post models.Post) models.Post {
+		if forAuditorium {
+			post.ID = cmp.Or(post.AliasID, post.ID)
+		}
+		return post
 	}
-	latest, err := database.List(standing(tx), order, models.Paging{Limit: inlineFindings}, func(posts []models.Post) ([]vocab.Object, error) {
-		return s.inFull(ctx, posts)
-	})
-	return &vocab.Collection{ID: iri, Type: vocab.Ordered, Total: total, Items: latest.Items, First: vocab.Link(pageIRI(iri, ""))}, err
+	if page != nil {
+		listed, err := database.List(standing(tx), newestFirst(), paging(page), database.Each(func(post models.Post) vocab.Object {
+			if post = known(post); actor == models.CommunityActor {
+				return s.boost(post)
+			}
+			create := s.activity(rendered{Post: post}, bareCreate, post.ID)
+			create.Object, create.Published = vocab.Link(s.IRI(post.ID)), post.CreatedAt
+			return create
+		}))
+		return pageOf(iri, total, page, listed), err
+	}
+	posts, err := latest(standing(tx), inlineFindings)
+	if err != nil {
+		return nil, err
+	}
+	form := bareCreate
+	if actor == models.CommunityActor {
+		form = wrappedCreate
+	}
+	items, err := s.inFull(ctx, lists.Map(posts, known), form)
+	return &vocab.Collection{ID: iri, Type: vocab.Ordered, Total: total, Items: items, First: vocab.Link(pageIRI(iri, ""))}, err
+}
+
+// Featured is the publisher's pinned posts: the latest findings. They are all that most servers fetch to fill a profile.
+func (s *Service) Featured(ctx context.Context) (vocab.Object, error) {
+	posts, err := latest(standing(s.DB.Read(ctx)), featuredFindings)
+	return &vocab.Collection{
+		ID: s.Local.IRI(models.PublisherActor) + "/featured", Type: vocab.Ordered, Total: len(posts),
+		Items: lists.Map(posts, func(p models.Post) vocab.Object { return vocab.Link(s.IRI(p.ID)) }),
+	}, err
+}
+
+func newestFirst() database.Order[models.Post] {
+	return database.Order[models.Post]{Table: "posts", Key: func(p models.Post) (time.Time, models.ID) { return p.CreatedAt, p.ID }}
+}
+
+func latest(posts *gorm.DB, count int) ([]models.Post, error) {
+	return database.All[models.Post](posts.Order("created_at DESC, id DESC").Limit(count))
 }
 
 // Count is how many findings stand.
@@ -120,7 +187,7 @@ func standing(tx *database.Tx) *gorm.DB {
 }
 
 // inFull leaves out the findings' structure, which would not fit, and which Lemmy does not read.
-func (s *Service) inFull(ctx context.Context, posts []models.Post) ([]vocab.Object, error) {
+func (s *Service) inFull(ctx context.Context, posts []models.Post, form models.DeliveryKind) ([]vocab.Object, error) {
 	var items []vocab.Object
 	for _, listed := range posts {
 		post, err := s.render(ctx, listed.ID)
@@ -129,8 +196,8 @@ func (s *Service) inFull(ctx context.Context, posts []models.Post) ([]vocab.Obje
 		}
 		if post.WithdrawnAt == nil {
 			note := *post.note
-			note.Finding = nil
-			items = append(items, s.wrapped(s.Local.ActivityIRI(post.ID), vocab.Create, &note))
+			note.Finding, post.note = nil, &note
+			items = append(items, s.activity(post, form, post.ID))
 		}
 	}
 	return items, nil

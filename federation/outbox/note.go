@@ -14,45 +14,60 @@ import (
 	"auditorium/models"
 )
 
-const (
-	// maxImages is how many Mastodon keeps.
-	maxImages   = 4
-	maxHashtags = 8
-)
+const maxHashtags = 8
 
 // IRI is a post's id.
 func (s *Service) IRI(post models.ID) string {
 	return s.Local.Site.URL(actors.PostsPath + string(post))
 }
 
-// note renders a post that stands in the given thread.
+// note renders a post that stands in the given thread. It has no name, which snac takes for a vote in a poll
+// and GoToSocial for a content warning.
 func (s *Service) note(t thread, post models.Post) *vocab.Note {
-	root := s.IRI(t.posts[""].ID)
+	root, printer := s.IRI(t.posts[""].ID), i18n.Match(t.language)
 	note := &vocab.Note{
-		Addressing: s.addressing(), ID: s.IRI(post.ID), AttributedTo: s.Local.IRI(models.PublisherActor),
+		Addressing: s.addressing(), ID: s.IRI(post.ID), AttributedTo: s.Local.IRI(models.PublisherActor), Language: cmp.Or(t.language, printer.Language()),
 		URL: t.finding.URL, Context: root + "/context", Published: post.CreatedAt, Updated: edited(post),
 	}
 	if i := slices.IndexFunc(t.finding.Dissents, func(d findings.Dissent) bool { return d.ID == post.DissentID }); i >= 0 {
 		dissent := t.finding.Dissents[i]
 		note.InReplyTo = s.IRI(cmp.Or(t.posts[dissent.Parent].ID, t.posts[""].ID))
 		note.URL += "#dissent-" + string(dissent.ID)
-		note.Content = dissentText(t.finding, dissent)
+		note.Content = dissentText(printer, t.finding, dissent)
 		return note
 	}
-	note.Name, note.Replies, note.Quotable = t.finding.Title, root+"/replies", true
-	note.Hashtags, note.Images = s.hashtags(t.finding.Content), s.images(t.finding.Content)
-	note.Content = findingText(t.finding, t.basedOn, note.Hashtags)
+	plain := t.lasting()
+	note.Replies, note.Quotable, note.Hashtags = s.embeddedReplies(root+"/replies", t), true, s.hashtags(plain.Content)
+	note.Content = findingText(printer, plain, t.basedOn, note.Hashtags)
 	// Only then, since a Lemmy that bans what is sensitive refuses the whole post.
 	if slices.ContainsFunc(t.finding.Reports, func(r findings.Report) bool { return r.Graphic }) {
 		warning := models.Msg("post.warning", "title", t.finding.Title)
 		if t.finding.Standing == models.StandingMinority {
 			warning = models.Msg("post.minority_warning").Phrase("standing", t.finding.FirstLine()).Phrase("warning", warning)
 		}
-		note.Warning = i18n.English().Print(warning)
+		note.Warning = printer.Print(warning)
 	}
 	content, abridged := abridge(t.content)
 	note.Finding = &vocab.Finding{Community: t.finding.Origin.Name, Content: content, Abridged: abridged, BasedOn: t.basedOn}
+	for _, earlier := range t.replaced {
+		if earlier != post.ID {
+			note.Finding.Replaces = append(note.Finding.Replaces, s.IRI(earlier))
+		}
+	}
 	return note
+}
+
+// lasting is the finding with only the labels that no member can take back: the description's own,
+// or else those of its reports that the built-in lists have a name for.
+func (t thread) lasting() findings.Finding {
+	f := t.finding
+	if len(t.labels.Systems) == 0 {
+		f.Systems = findings.CatalogueSystems(f.Systems)
+	}
+	if len(t.labels.HarmTags) == 0 {
+		f.HarmTags = findings.BuiltInTags(f.HarmTags)
+	}
+	return f
 }
 
 // hashtags name the systems and the harms. Those who are harmed get none: a hashtag is also how harassers search.
@@ -83,21 +98,4 @@ func camelCase(words string) string {
 		name.WriteString(string(letters))
 	}
 	return name.String()
-}
-
-// images are the first of the evidence, those that were flagged before the others.
-func (s *Service) images(content findings.Content) []vocab.Image {
-	var flagged, others []vocab.Image
-	for evidence := range content.Evidence() {
-		for _, picture := range evidence.Images {
-			image := vocab.Image{URL: s.Local.Site.URL("/media/" + url.PathEscape(picture.Media)), Alt: picture.Alt}
-			if picture.Flagged {
-				flagged = append(flagged, image)
-			} else {
-				others = append(others, image)
-			}
-		}
-	}
-	images := slices.Concat(flagged, others)
-	return images[:min(len(images), maxImages)]
 }

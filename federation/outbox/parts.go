@@ -88,7 +88,7 @@ func (s *Service) Evidence(ctx context.Context, id models.ID, keys []models.ID) 
 // standingFinding is models.NotFound unless the post is a finding's own, and stands.
 func (s *Service) standingFinding(ctx context.Context, id models.ID) (models.Post, thread, error) {
 	post, t, err := s.find(ctx, id)
-	if err == nil && (post.WithdrawnAt != nil || t.posts[""].ID != id) {
+	if err == nil && (post.WithdrawnAt != nil || post.DissentID != "") {
 		err = models.NotFound()
 	}
 	return post, t, err

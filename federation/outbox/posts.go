@@ -2,19 +2,17 @@
 //
 // It works from state and not from events: whenever a finding may have changed, what outsiders can see of it now is
 // compared with what they were last told, and the difference is sent.
+//
+// Mastodon and GoToSocial keep and serve every earlier version of a post. So the text of a finding's post, which is edited,
+// holds nothing that one member can take back, and a dissent's post is never edited, only deleted.
 package outbox
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
-	"slices"
-	"strings"
-	"time"
 
 	"github.com/hashicorp/golang-lru/v2"
 
+	"auditorium/audit/descriptions"
 	"auditorium/federation/actors"
 	"auditorium/federation/delivery"
 	"auditorium/federation/positions"
@@ -32,18 +30,25 @@ type Service struct {
 	Findings *findings.Service
 	Queue    *delivery.Queue
 
-	recent *lru.Cache[moment, rendered]
+	recent  *lru.Cache[moment, rendered]
+	threads *lru.Cache[moment, thread]
 }
 
 // thread is a finding as outsiders may see it now, with the posts by which they know it.
 type thread struct {
-	// finding is zero if they may not see it.
+	// finding and its record are zero if they may not see it.
 	finding findings.Finding
+	record  models.Finding
 	// content is the part of it that leaves the instance.
 	content vocab.Content
-	basedOn *vocab.Source
+	// labels are those of the description itself, and not the ones that it inherits from reports.
+	labels   models.Labels
+	basedOn  *vocab.Source
+	language string
 	// posts are those that stand, by dissent. The finding's own is under the empty id.
 	posts map[models.ID]models.Post
+	// replaced is the finding's own earlier posts, the latest first.
+	replaced []models.ID
 }
 
 // load reads the posts first, so that content is never older than the time at which it is said to have been revised.
@@ -52,64 +57,32 @@ func (s *Service) load(tx *database.Tx, finding models.ID) (t thread, err error)
 	if err != nil {
 		return t, err
 	}
-	row, err := database.One[models.Finding](policies.Findings(tx).Where("findings.id = ? AND findings.remote_iri = ''", finding))
+	t.record, err = database.One[models.Finding](policies.Findings(tx).Where("findings.id = ? AND findings.remote_iri = ''", finding))
 	if err != nil {
 		return t, models.IfNotFound(err, nil)
 	}
-	if t.finding, err = database.Only(s.Findings.Views(tx, []models.Finding{row})); err != nil {
+	if t.finding, err = database.Only(s.Findings.Views(tx, []models.Finding{t.record})); err != nil {
 		return t, err
 	}
 	if t.content, err = vocab.ContentOf(t.finding.Content); err != nil {
 		return t, err
 	}
-	source, err := positions.SourceOf(tx, row.DescriptionID, t.finding.Text, t.finding.Instead)
-	t.basedOn = (*vocab.Source)(source)
+	version, err := descriptions.FindVersion(tx, t.record.VersionID)
+	if err != nil {
+		return t, err
+	}
+	rules, err := s.Local.Policy.Current(tx)
+	if err != nil {
+		return t, err
+	}
+	t.replaced, err = database.Column[models.ID](tx.Model(&models.Post{}).
+		Where("finding_id = ? AND dissent_id IS NULL AND withdrawn_at IS NOT NULL", finding).Order("created_at DESC").Limit(vocab.MaxReplaced), "id")
+	if err != nil {
+		return t, err
+	}
+	source, err := positions.SourceOf(tx, t.record.DescriptionID, t.finding.Text, t.finding.Instead)
+	t.labels, t.language, t.basedOn = version.Labels, rules.About.Language, (*vocab.Source)(source)
 	return t, err
-}
-
-type change struct {
-	post  models.Post
-	event models.FindingEvent
-}
-
-// changes is what outsiders have yet to be told, in the order in which to tell them.
-func (t thread) changes(now time.Time) ([]change, error) {
-	var changes []change
-	standing := map[models.ID]bool{}
-	compare := func(dissent models.ID, content ...any) error {
-		encoded, err := json.Marshal(content)
-		sum := sha256.Sum256(encoded)
-		digest, second := hex.EncodeToString(sum[:]), now.Truncate(time.Second)
-		standing[dissent] = true
-		if post, known := t.posts[dissent]; !known {
-			post = models.Post{ID: models.NewID(), FindingID: t.finding.ID, DissentID: dissent, Digest: digest, CreatedAt: now, RevisedAt: second}
-			changes = append(changes, change{post, models.FindingPublished})
-		} else if post.Digest != digest {
-			post.Digest, post.RevisedAt = digest, post.RevisedAt.Add(max(second.Sub(post.RevisedAt), time.Second))
-			changes = append(changes, change{post, models.FindingUpdated})
-		}
-		return err
-	}
-	if t.finding.ID != "" {
-		if err := compare("", t.finding.Origin, t.content, t.basedOn); err != nil {
-			return nil, err
-		}
-	}
-	for _, dissent := range t.content.Dissents {
-		if err := compare(dissent.ID, dissent); err != nil {
-			return nil, err
-		}
-	}
-	var withdrawals []change
-	for dissent, post := range t.posts {
-		if !standing[dissent] {
-			post.WithdrawnAt = &now
-			withdrawals = append(withdrawals, change{post, models.FindingWithdrawn})
-		}
-	}
-	// The finding's own goes last, as a peer may not take a deletion in a thread that is gone.
-	slices.SortFunc(withdrawals, func(a, b change) int { return strings.Compare(string(b.post.DissentID), string(a.post.DissentID)) })
-	return append(withdrawals, changes...), nil
 }
 
 // Federate does the job that governance enqueues for each change to a finding.
@@ -124,7 +97,11 @@ func (s *Service) sync(ctx context.Context, finding models.ID) (thread, error) {
 		if err != nil {
 			return t, err
 		}
-		changes, err := t.changes(tx.Now)
+		loss, err := shareContributions(tx, finding, t)
+		if err != nil {
+			return t, err
+		}
+		changes, err := t.changes(tx.Now, loss)
 		if err != nil {
 			return t, err
 		}
@@ -132,13 +109,34 @@ func (s *Service) sync(ctx context.Context, finding models.ID) (thread, error) {
 			if err := tx.Save(&c.post).Error; err != nil {
 				return t, err
 			}
-			t.posts[c.post.DissentID] = c.post
-			if c.event == models.FindingWithdrawn {
-				delete(t.posts, c.post.DissentID)
-			}
+			t.apply(c)
 		}
-		return t, s.announce(tx, finding, changes)
+		if err := tx.Model(&models.Post{}).Where("finding_id = ? AND touches_at_upgrade IS NOT NULL", finding).Update("touches_at_upgrade", nil).Error; err != nil {
+			return t, err
+		}
+		deliveries, err := s.announce(tx, finding, changes)
+		if err != nil {
+			return t, err
+		}
+		return t, recordWithdrawals(tx, loss.contributions, deliveries)
 	})
+}
+
+// RecordInlined records what is in each post from before schema 27, so that its loss can be noticed.
+func (s *Service) RecordInlined(ctx context.Context) error {
+	unrecorded, err := database.Column[models.ID](s.DB.Read(ctx).Model(&models.Post{}).Where("touches_at_upgrade IS NOT NULL"), "finding_id")
+	if err != nil {
+		return err
+	}
+	for _, finding := range unrecorded {
+		if err := s.DB.Write(ctx, func(tx *database.Tx) error { return s.Findings.Announce(tx, finding) }); err != nil {
+			return err
+		}
+		if _, err := s.sync(ctx, finding); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // current is a finding's thread with nothing left untold. Content that reached a peer ahead of its own announcement
@@ -149,7 +147,7 @@ func (s *Service) current(ctx context.Context, finding models.ID) (thread, error
 	if err != nil {
 		return t, err
 	}
-	if changes, err := t.changes(tx.Now); err != nil || len(changes) == 0 {
+	if changes, err := t.changes(tx.Now, loss{}); err != nil || len(changes) == 0 {
 		return t, err
 	}
 	row, err := database.One[models.Finding](tx.Where("id = ?", finding))
@@ -162,17 +160,18 @@ func (s *Service) current(ctx context.Context, finding models.ID) (thread, error
 	return s.sync(ctx, finding)
 }
 
-// find is a post with its thread. The post's WithdrawnAt is set if it no longer stands.
+// find is a post with its thread, under the id that was asked for. The post's WithdrawnAt is set if it no longer stands.
 func (s *Service) find(ctx context.Context, id models.ID) (models.Post, thread, error) {
 	tx := s.DB.Read(ctx)
-	post, err := database.One[models.Post](tx.Where("id = ?", id))
+	post, err := actors.FindPost(tx, id)
 	if err != nil || post.WithdrawnAt != nil {
 		return post, thread{}, err
 	}
-	t, err := s.current(ctx, post.FindingID)
-	if standing := t.posts[post.DissentID]; standing.ID == id {
+	t, err := s.recentThread(ctx, post)
+	if standing := t.posts[post.DissentID]; standing.ID == id || standing.AliasID == id {
+		standing.ID = id
 		return standing, t, err
 	}
-	post.WithdrawnAt = &tx.Now
+	post.ID, post.WithdrawnAt = id, &tx.Now
 	return post, thread{}, err
 }

@@ -2,6 +2,7 @@ package outbox
 
 import (
 	"context"
+	"time"
 
 	"github.com/hashicorp/golang-lru/v2"
 
@@ -12,10 +13,14 @@ import (
 	"auditorium/models"
 )
 
+// threadLife is long enough for a large finding's posts and parts to share one composition of it.
+const threadLife = 10 * time.Second
+
 // New returns a service that has rendered nothing yet.
 func New(local *actors.Local, published *findings.Service, queue *delivery.Queue) *Service {
 	recent, _ := lru.New[moment, rendered](32) // It fails only for a size below one.
-	return &Service{DB: local.DB, Local: local, Findings: published, Queue: queue, recent: recent}
+	threads, _ := lru.New[moment, thread](4)
+	return &Service{DB: local.DB, Local: local, Findings: published, Queue: queue, recent: recent, threads: threads}
 }
 
 // rendered is a post with its Note, which is shared and must not be changed. One that no longer stands has none.
@@ -24,17 +29,37 @@ type rendered struct {
 	note *vocab.Note
 }
 
-// moment is for how long a rendering can be used again: a second at most, and not past any change to what is public.
+// moment is for how long what was composed of a record can be used again: briefly, and not past any change to what is public.
 type moment struct {
-	post            models.ID
-	version, second int64
+	record          models.ID
+	version, period int64
+}
+
+func (s *Service) moment(ctx context.Context, record models.ID, life time.Duration) (moment, error) {
+	version, err := s.DB.PublicVersion(ctx)
+	return moment{record: record, version: version, period: s.DB.Now().Truncate(life).Unix()}, err
+}
+
+// recentThread is the thread of a post that stood a moment ago. It is shared, and must not be changed.
+func (s *Service) recentThread(ctx context.Context, post models.Post) (thread, error) {
+	now, err := s.moment(ctx, post.FindingID, threadLife)
+	if err != nil {
+		return thread{}, err
+	}
+	if t, found := s.threads.Get(now); found && t.posts[post.DissentID].ID == post.ID && t.posts[post.DissentID].Digest == post.Digest {
+		return t, nil
+	}
+	t, err := s.current(ctx, post.FindingID)
+	if err == nil {
+		s.threads.Add(now, t)
+	}
+	return t, err
 }
 
 // render composes a post once for the thousands of servers that are sent it, or fetch it, at the same time.
 func (s *Service) render(ctx context.Context, id models.ID) (rendered, error) {
-	tx := s.DB.Read(ctx)
-	now := moment{post: id, second: tx.Now.Unix()}
-	if err := tx.Raw("SELECT public_version FROM instance").Row().Scan(&now.version); err != nil {
+	now, err := s.moment(ctx, id, time.Second)
+	if err != nil {
 		return rendered{}, err
 	}
 	if r, found := s.recent.Get(now); found {

@@ -12,20 +12,21 @@ import (
 	"auditorium/models"
 )
 
-// How much of a finding its plain post holds, in characters and items. The rest is a link away.
+// How many characters of a finding its plain post holds. The rest is a link away.
 const (
 	textLength    = 4000
 	insteadLength = 1500
-	quoteLength   = 400
 	// dissentLength keeps within Lemmy's limit on a comment.
 	dissentLength = 8000
-	mostListed    = 3
 )
 
 // post builds HTML from the elements that Mastodon keeps.
-type post struct{ strings.Builder }
+type post struct {
+	strings.Builder
+	printer i18n.Printer
+}
 
-func say(m models.Message) string { return html.EscapeString(i18n.English().Print(m)) }
+func (p *post) say(m models.Message) string { return html.EscapeString(p.printer.Print(m)) }
 
 func anchor(href, markup string) string {
 	return `<a href="` + html.EscapeString(href) + `">` + markup + "</a>"
@@ -38,36 +39,33 @@ func (p *post) heading(markup string) { p.paragraph("<strong>" + markup + "</str
 // prose is a member's Markdown or, past the limit, the start of its words.
 func prose(markdown string, limit int) string {
 	rendered := markup.Markdown(markdown)
-	if utf8.RuneCountInString(markdown) <= limit && len(rendered) <= 8*limit {
+	if utf8.RuneCountInString(markdown) <= limit && len(rendered) <= 6*limit {
 		return strings.ReplaceAll(rendered, "<hr/>", "<p>* * *</p>")
 	}
 	return markup.Paragraphs(markup.Excerpt(markup.PlainText(rendered), limit))
 }
 
-// findingText is the finding for those who read it as a post.
-func findingText(f findings.Finding, basedOn *vocab.Source, tags []vocab.Hashtag) string {
-	var p post
-	standing := say(f.FirstLine())
-	// Whoever reads one line must not take a minority's finding for the community's.
+// findingText is the finding for those who read it as a post. Reports and credit are behind its link, and dissent in its replies.
+func findingText(printer i18n.Printer, f findings.Finding, basedOn *vocab.Source, tags []vocab.Hashtag) string {
+	p := post{printer: printer}
+	// Lemmy takes the first line for the title. Whoever reads no more must not take a minority's finding for the community's.
 	if f.Standing == models.StandingMinority {
-		p.paragraph(standing)
-		p.heading(html.EscapeString(f.Title))
+		p.heading(p.say(models.Msg("post.minority_title", "title", f.Title)))
 	} else {
 		p.heading(html.EscapeString(f.Title))
-		p.paragraph(standing)
 	}
+	p.paragraph(p.say(f.FirstLine()))
+	p.dissent(f.Content)
 	if basedOn != nil {
-		p.paragraph(anchor(basedOn.URL, say(models.Msg("post.based_on."+models.Key(basedOn.Position), "community", basedOn.Community))))
+		p.paragraph(anchor(basedOn.URL, p.say(models.Msg("post.based_on."+models.Key(basedOn.Position), "community", basedOn.Community))))
 	}
 	p.WriteString(prose(f.Text, textLength))
 	if f.Instead != "" {
-		p.heading(say(models.Msg("post.instead")))
+		p.heading(p.say(models.Msg("post.instead")))
 		p.WriteString(prose(f.Instead, insteadLength))
 	}
 	p.facts(f.Content)
-	p.reports(f.Reports)
-	p.dissent(f.Content)
-	p.paragraph(anchor(f.URL, say(models.Msg("post.read_on"))))
+	p.paragraph(anchor(f.URL, p.say(models.Msg("post.read_on"))))
 	if len(tags) > 0 {
 		links := make([]string, len(tags))
 		for i, tag := range tags {
@@ -84,56 +82,39 @@ func (p *post) facts(c findings.Content) {
 		systems = append(systems, system.Name)
 	}
 	if len(systems) > 0 {
-		lines = append(lines, say(models.Msg("post.systems", "systems", strings.Join(systems, ", "))))
+		lines = append(lines, p.say(models.Msg("post.systems", "systems", strings.Join(systems, ", "))))
 	}
 	for _, vote := range c.Votes {
-		lines = append(lines, say(vote.Line()))
+		lines = append(lines, p.say(vote.Line()))
 	}
 	if c.Status != findings.Unanswered {
-		lines = append(lines, say(models.Msg("post.status").Phrase("status", c.StatusLine())))
+		lines = append(lines, p.say(models.Msg("post.status").Phrase("status", c.StatusLine())))
 	}
-	if c.Credit != "" {
-		lines = append(lines, say(models.Msg("post.credit", "author", c.Credit)))
+	if len(c.Reports) > 0 {
+		lines = append(lines, p.say(models.Msg("post.reports").Count(len(c.Reports))))
 	}
 	if len(lines) > 0 {
 		p.paragraph(strings.Join(lines, "<br>"))
 	}
 }
 
-func (p *post) reports(reports []findings.Report) {
-	if len(reports) == 0 {
-		return
-	}
-	p.heading(say(models.Msg("post.reports").Count(len(reports))))
-	p.WriteString("<ul>")
-	for _, report := range reports[:min(len(reports), mostListed)] {
-		p.WriteString("<li>" + html.EscapeString(report.Title) + "</li>")
-	}
-	p.WriteString("</ul>")
-}
-
+// dissent comes early, since servers fold a long post.
 func (p *post) dissent(c findings.Content) {
-	if c.DissentCount == 0 {
-		p.paragraph(say(c.DissentLine()))
-		return
+	line := p.say(c.DissentLine())
+	if c.DissentCount > 0 {
+		line = "<strong>" + line + "</strong>"
 	}
-	p.heading(say(c.DissentLine()))
-	shared := 0
-	for _, dissent := range c.Dissents {
-		if dissent.Parent != "" {
-			continue
-		}
-		if shared++; shared <= mostListed {
-			p.WriteString("<blockquote>" + prose(dissent.Text, quoteLength) + "</blockquote>")
-		}
+	if len(c.Dissents) > 0 {
+		line += " " + p.say(models.Msg("post.dissent_in_thread"))
 	}
 	if kept := c.DissentUnshown(); kept > 0 {
-		p.paragraph(say(models.Msg("post.dissent_kept").Count(kept)))
+		line += " " + p.say(models.Msg("post.dissent_kept").Count(kept))
 	}
+	p.paragraph(line)
 }
 
 // dissentText says whose words these are, since the account that posts them is the publisher's.
-func dissentText(f findings.Finding, dissent findings.Dissent) string {
+func dissentText(printer i18n.Printer, f findings.Finding, dissent findings.Dissent) string {
 	who := models.Msg("post.a_member", "community", f.Origin.Name)
 	if dissent.Credit != "" {
 		who = models.Msg("post.named_member", "community", f.Origin.Name, "author", dissent.Credit)
@@ -142,8 +123,8 @@ func dissentText(f findings.Finding, dissent findings.Dissent) string {
 	if dissent.Parent != "" {
 		lead = models.Msg("post.reply_from")
 	}
-	var p post
-	p.heading(say(lead.Phrase("who", who)))
+	p := post{printer: printer}
+	p.heading(p.say(lead.Phrase("who", who)))
 	p.WriteString(prose(dissent.Text, dissentLength))
 	return p.String()
 }

@@ -78,7 +78,7 @@ func readBlocklist(file io.Reader) (blocks []listedBlock, skipped []Skipped, err
 		case strings.HasPrefix(value, "#"), strings.HasPrefix(value, "```"):
 		case domain == "" && strings.Contains(value, "*"):
 			skip.Why = Obfuscated
-		case !strings.Contains(domain, "."):
+		case !strings.Contains(domain, ".") || isTopLevel(domain):
 			skip.Why = NotADomain
 		case slices.Contains([]string{"silence", "limit", "noop", "none"}, severity):
 			skip.Why = NotSuspended

@@ -4,6 +4,8 @@ package peers
 import (
 	"strings"
 
+	"golang.org/x/net/publicsuffix"
+
 	"auditorium/policies"
 )
 
@@ -16,4 +18,10 @@ func ParseDomain(text string) string {
 		text = "https://" + strings.TrimPrefix(strings.TrimPrefix(text[strings.LastIndex(text, "@")+1:], "*"), ".")
 	}
 	return policies.PeerDomain(text)
+}
+
+// isTopLevel reports whether a name is one like com or co.uk, a rule on which would cover thousands of strangers.
+func isTopLevel(domain string) bool {
+	suffix, official := publicsuffix.PublicSuffix(domain)
+	return domain != "localhost" && !strings.ContainsAny(domain, ".:") || official && suffix == domain
 }

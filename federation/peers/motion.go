@@ -20,7 +20,7 @@ func (Motion) Form(motion *models.Motion) proposals.Form {
 func (Motion) Validate(_ *database.Tx, _ models.Actor, motion models.Motion, proposal *models.Proposal) error {
 	var problems models.Problems
 	models.OneOf(&problems, "policy", motion.Policy, models.PeerPolicies())
-	proposal.Matter.Domain, proposal.Matter.Policy = checkDomain(&problems, motion.Domain), motion.Policy
+	proposal.Matter.Domain, proposal.Matter.Policy = checkDomain(&problems, motion.Domain, motion.Policy), motion.Policy
 	proposal.SubjectID = models.ID(proposal.Matter.Domain) // So that one vote on a domain runs at a time.
 	return problems.Err()
 }

@@ -55,7 +55,7 @@ func (s *Service) Block(ctx context.Context, actor models.Actor, domain, reason 
 		return Rule{}, err
 	}
 	var problems models.Problems
-	rule := models.PeerRule{Domain: checkDomain(&problems, domain), Policy: models.PeerBlocked, Reason: problems.Optional("reason", reason, maxReason)}
+	rule := models.PeerRule{Domain: checkDomain(&problems, domain, models.PeerBlocked), Policy: models.PeerBlocked, Reason: problems.Optional("reason", reason, maxReason)}
 	if err := problems.Err(); err != nil {
 		return Rule{}, err
 	}
@@ -90,10 +90,13 @@ func (s *Service) Unblock(ctx context.Context, actor models.Actor, id models.ID)
 	})
 }
 
-func checkDomain(problems *models.Problems, text string) string {
+// checkDomain lets any rule be removed, whatever it covers.
+func checkDomain(problems *models.Problems, text string, policy models.PeerPolicy) string {
 	domain := ParseDomain(text)
 	if domain == "" {
 		problems.Add("domain", models.Msg("peer.error.not_a_domain"))
+	} else if policy != models.PeerUnlisted && isTopLevel(domain) {
+		problems.Add("domain", models.Msg("peer.error.top_level", "domain", domain))
 	}
 	return domain
 }
@@ -121,6 +124,9 @@ func (s *Service) set(tx *database.Tx, by models.ID, rule *models.PeerRule) erro
 // apply brings what is shown into line with the rules.
 func (s *Service) apply(tx *database.Tx) error {
 	if err := actors.MarkBlocked(tx); err != nil {
+		return err
+	}
+	if err := s.Jobs.Enqueue(tx, models.ReadAfresh{}); err != nil {
 		return err
 	}
 	return s.Jobs.PublicChanged(tx, models.PublicChange{})

@@ -148,3 +148,28 @@ func (s *Service) ReceiveDelete(tx *database.Tx, actor, iri string) error {
 	}
 	return jobs.OutdateCaches(tx)
 }
+
+// RereadAll fetches each position that is held of an actor, and drops those that it no longer serves.
+func (s *Service) RereadAll(ctx context.Context, actor string) error {
+	held, err := database.Column[string](s.DB.Read(ctx).Model(&models.Uptake{}).Where("owner = ?", actor), "iri")
+	if err != nil {
+		return err
+	}
+	for _, iri := range held {
+		note, err := actors.GetAs[*vocab.Note](ctx, s.Client, iri)
+		if actors.UnlessFinal(err) != nil {
+			return err
+		}
+		stands := err == nil && note.Finding != nil && note.AttributedTo == actor
+		err = s.DB.Write(ctx, func(tx *database.Tx) error {
+			if stands {
+				return s.ReceiveNote(tx, note)
+			}
+			return s.ReceiveDelete(tx, actor, iri)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -26,6 +26,7 @@ import (
 type Service struct {
 	DB           *database.DB
 	Local        *actors.Local
+	Client       *actors.Client
 	Findings     *findings.Service
 	Descriptions *descriptions.Service
 }

@@ -2,7 +2,6 @@ package replies
 
 import (
 	"context"
-	"time"
 
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -18,7 +17,6 @@ const (
 
 // charge counts a reply against its server's allowance, and refuses one that is past it until the next day.
 func charge(tx *database.Tx, reply models.OutsideReply) error {
-	const day = 24 * time.Hour
 	renewal := tx.Now.Truncate(day).Add(day)
 	var used int64
 	err := tx.Raw(`INSERT INTO reply_allowances (domain, renews_at, used) VALUES (?, ?, ?)

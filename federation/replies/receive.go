@@ -12,6 +12,7 @@ import (
 	"auditorium/federation/vocab"
 	"auditorium/governance/responses"
 	"auditorium/internal/database"
+	"auditorium/internal/jobs"
 	"auditorium/internal/lists"
 	"auditorium/internal/markup"
 	"auditorium/models"
@@ -24,6 +25,7 @@ const maxAncestors = 3
 // Service receives, lists and moderates outside replies.
 type Service struct {
 	DB        *database.DB
+	Jobs      *jobs.Queue
 	Policy    *policies.Policy
 	Local     *actors.Local
 	Client    *actors.Client
@@ -64,14 +66,18 @@ type arrival struct {
 
 func clean(note *vocab.Note) arrival {
 	content := note.Content
-	if note.Markdown {
+	switch {
+	case content == "": // On lotide a post may be no more than its title.
+		content = markup.Paragraphs(note.Name)
+	case note.Markdown:
 		content = markup.Markdown(content)
 	}
 	return arrival{note, markup.Sanitize(content), markup.Excerpt(markup.PlainText(note.Warning), models.MaxTitle)}
 }
 
+// isShowable needs no test for a vote in a poll, which is never public.
 func isShowable(note *vocab.Note) bool {
-	return note.IsPublic() && note.InReplyTo != "" && !note.IsVote()
+	return note.IsPublic() && note.InReplyTo != ""
 }
 
 // missingAncestors fetches the replies between a note that addresses us and the thread, for when it has overtaken them.

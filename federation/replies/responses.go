@@ -3,6 +3,7 @@ package replies
 import (
 	"context"
 	"html"
+	"strings"
 
 	"auditorium/federation/actors"
 	"auditorium/federation/delivery"
@@ -14,8 +15,11 @@ import (
 	"auditorium/models"
 )
 
-// ResponseDelivery is the delivery that Compose makes.
-const ResponseDelivery models.DeliveryKind = "response"
+// The deliveries that Compose and ComposeRejection make.
+const (
+	ResponseDelivery  models.DeliveryKind = "response"
+	ResponseRejection models.DeliveryKind = "response_rejection"
+)
 
 // ResponseCarrier carries practitioners' responses to the Auditorium whose finding they answer. A response travels as a
 // reply in the name of the sending community. It comes back, with the members' retests, as part of the finding.
@@ -26,11 +30,14 @@ type ResponseCarrier struct {
 	Queue     *delivery.Queue
 }
 
-// Federate does the job that governance enqueues when a response to a received finding is written or withdrawn.
+// Federate does the job that governance enqueues when a response to a received finding is written or withdrawn,
+// or one from elsewhere is discarded.
 func (s *ResponseCarrier) Federate(ctx context.Context, job models.FederateResponse) error {
 	out, err := s.Responses.Outgoing(ctx, job.Response)
-	if err != nil {
-		return models.IfNotFound(err, nil)
+	if models.IsKind(err, models.KindNotFound) {
+		return s.DB.Write(ctx, func(tx *database.Tx) error { return s.reject(tx, job.Response) })
+	} else if err != nil {
+		return err
 	}
 	return s.DB.Write(ctx, func(tx *database.Tx) error {
 		origin, err := actors.Known(tx, out.To)
@@ -39,6 +46,69 @@ func (s *ResponseCarrier) Federate(ctx context.Context, job models.FederateRespo
 		}
 		return s.Queue.Enqueue(tx, models.Delivery{Inbox: origin.Inbox, Kind: ResponseDelivery, SubjectID: job.Response})
 	})
+}
+
+func (s *ResponseCarrier) reject(tx *database.Tx, id models.ID) error {
+	discarded, err := database.One[models.Response](tx.Where("id = ? AND held AND withdrawn", id))
+	if err != nil {
+		return models.IfNotFound(err, nil)
+	}
+	sender, err := actors.Known(tx, discarded.RemoteActor)
+	if err != nil {
+		return err
+	}
+	return s.Queue.Enqueue(tx, models.Delivery{Inbox: sender.Inbox, Kind: ResponseRejection, SubjectID: id, Actor: sender.IRI, Object: discarded.RemoteIRI})
+}
+
+// ComposeRejection tells a response's sender that a moderator has discarded it.
+func (s *ResponseCarrier) ComposeRejection(_ context.Context, d models.Delivery) (*vocab.Activity, error) {
+	return &vocab.Activity{
+		Addressing: vocab.Addressing{To: []string{d.Actor}}, ID: s.Local.ActivityIRI(d.ID), Type: vocab.Reject,
+		Actor: s.Local.IRI(models.CommunityActor), Object: vocab.Link(d.Object),
+	}, nil
+}
+
+// ReceiveRejection takes that word, about a response that was sent to the same community.
+func (s *ResponseCarrier) ReceiveRejection(ctx context.Context, from models.RemoteActor, iri string) error {
+	id, ours := strings.CutPrefix(iri, s.Local.Site.URL(models.ResponsePath("")))
+	if !ours {
+		return nil
+	}
+	out, err := s.Responses.Outgoing(ctx, models.ID(id))
+	if err != nil || out.To != from.IRI {
+		return models.IfNotFound(err, nil)
+	}
+	return s.DB.Write(ctx, func(tx *database.Tx) error {
+		return responses.RecordProgress(tx, models.ID(id), models.ResponseDiscarded)
+	})
+}
+
+// RecordResults implements delivery.Recorder.
+func RecordResults(tx *database.Tx, results []delivery.Result) error {
+	for _, result := range results {
+		progress := models.ResponseUndelivered
+		switch {
+		case result.Kind != ResponseDelivery:
+			continue
+		case result.Accepted:
+			progress = models.ResponseDelivered
+		case result.Refused:
+			progress = models.ResponseRefused
+		}
+		if err := responses.RecordProgress(tx, result.SubjectID, progress); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ComposeRemoval is Compose for a blocked server, which is sent only the deletion.
+func (s *ResponseCarrier) ComposeRemoval(ctx context.Context, d models.Delivery) (*vocab.Activity, error) {
+	activity, err := s.Compose(ctx, d)
+	if err != nil || activity == nil || activity.Type != vocab.Delete {
+		return nil, err
+	}
+	return activity, nil
 }
 
 // Note is a response to a received finding, or its Tombstone.

@@ -1,8 +1,6 @@
 package replies
 
 import (
-	"errors"
-
 	"auditorium/federation/actors"
 	"auditorium/federation/peers"
 	"auditorium/internal/database"
@@ -23,7 +21,7 @@ func (s *Service) store(tx *database.Tx, note arrival, isEdit bool) error {
 	case !note.Updated.IsZero() && note.Updated.Before(reply.RevisedAt):
 		return nil
 	case !isShowable(note.Note):
-		return errors.Join(s.ReceiveDelete(tx, reply.Actor, reply.IRI), s.Responses.Retract(tx, reply.Actor, reply.IRI))
+		return s.drop(tx, reply)
 	case note.html == reply.HTML && note.warning == reply.Warning:
 		return tx.Model(&reply).Update("revised_at", note.Revised()).Error
 	}

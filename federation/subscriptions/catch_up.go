@@ -32,8 +32,14 @@ func (s *Receiver) CatchUp(ctx context.Context, job models.CatchUp) error {
 		}
 		err = s.compare(ctx, community)
 	}
+	// Whichever of the two keeps the other out, what is held can then only be asked after one by one, or stripped.
+	if actors.Final(err) {
+		if err = s.RereadAll(ctx, subscription.Actor); !errors.Is(err, actors.ErrUnreachable) {
+			return err
+		}
+	}
 	// The next check will try again, so a server that has long been away does not gather jobs.
-	if actors.Final(err) || errors.Is(err, actors.ErrUnreachable) && (subscription.CaughtUpAt != nil || subscription.State == models.FollowPending) {
+	if errors.Is(err, actors.ErrUnreachable) && (subscription.CaughtUpAt != nil || subscription.State == models.FollowPending) {
 		return nil
 	} else if err != nil {
 		return err
@@ -42,7 +48,7 @@ func (s *Receiver) CatchUp(ctx context.Context, job models.CatchUp) error {
 }
 
 func (s *Receiver) compare(ctx context.Context, community models.RemoteActor) error {
-	held, err := database.Column[string](s.DB.Read(ctx).Model(&models.Finding{}).Where("remote_actor = ? AND withdrawn_at IS NULL", community.IRI), "remote_iri")
+	held, err := database.Column[string](heldOf(s.DB.Read(ctx), community.IRI), "remote_iri")
 	if err != nil {
 		return err
 	}

@@ -87,12 +87,23 @@ func (s *Service) admit(tx *database.Tx) (models.FollowState, error) {
 }
 
 func (s *Service) saveAndAnswer(tx *database.Tx, follower models.Follower) error {
-	if err := tx.Save(&follower).Error; err != nil || follower.State == models.FollowPending {
-		return err
-	}
 	remote, err := actors.Known(tx, follower.Actor)
 	if err != nil {
 		return err
+	}
+	followed, err := database.Exists(followers(tx, models.FollowActive).Where("target = ?", follower.Target).
+		Where("actor IN (SELECT iri FROM remote_actors WHERE shared_inbox = ?)", remote.SharedInbox))
+	if err != nil {
+		return err
+	}
+	if err := tx.Save(&follower).Error; err != nil || follower.State == models.FollowPending {
+		return err
+	}
+	// An Auditorium reads the outbox, and a server that already follows has the findings.
+	if follower.State == models.FollowActive && follower.Target == models.CommunityActor && !followed && !actors.IsAuditorium(remote.IRI) {
+		if err := s.Jobs.Enqueue(tx, models.GreetFollower{Follower: follower.ID, Before: tx.Now}); err != nil {
+			return err
+		}
 	}
 	return s.Queue.Enqueue(tx, models.Delivery{Inbox: remote.Inbox, Kind: FollowAnswer, SubjectID: follower.ID})
 }

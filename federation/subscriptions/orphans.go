@@ -36,18 +36,43 @@ func (s *Receiver) CheckOrphans(ctx context.Context) error {
 
 // Reread fetches what is held of a community that is no longer followed, and nothing new.
 func (s *Receiver) Reread(ctx context.Context, job models.Reread) error {
+	if err := s.RereadAll(ctx, job.Community); !errors.Is(err, actors.ErrUnreachable) {
+		return err
+	}
+	return nil // The next sweep tries again.
+}
+
+// RereadAll fetches each finding that is held of an actor.
+func (s *Receiver) RereadAll(ctx context.Context, actor string) error {
 	tx := s.DB.Read(ctx)
-	community, err := actors.Known(tx, job.Community)
+	community, err := actors.Known(tx, actor)
 	if err != nil {
 		return models.IfNotFound(err, nil)
 	}
-	held, err := database.Column[string](orphans(tx).Where("remote_actor = ?", job.Community), "remote_iri")
+	held, err := database.Column[string](heldOf(tx, actor), "remote_iri")
 	for i := 0; err == nil && i < len(held); i++ {
 		// Asked after as if said to be deleted, which fetches it whatever revision is held.
 		err = s.heed(ctx, community, mention{iri: held[i], deleted: true})
 	}
-	if errors.Is(err, actors.ErrUnreachable) {
-		return nil // The next sweep tries again.
-	}
 	return err
+}
+
+func heldOf(tx *database.Tx, actor string) *gorm.DB {
+	return tx.Model(&models.Finding{}).Where("remote_actor = ? AND withdrawn_at IS NULL", actor)
+}
+
+// Resume asks for what a block of an actor held up: its new findings, and the copies of its images.
+func (s *Receiver) Resume(tx *database.Tx, actor string) error {
+	illustrated, err := database.Column[models.ID](heldOf(tx, actor).Where("id IN (SELECT finding_id FROM remote_pictures)"), "id")
+	for i := 0; err == nil && i < len(illustrated); i++ {
+		err = s.Jobs.Enqueue(tx, models.CopyPictures{Finding: illustrated[i]})
+	}
+	if err != nil {
+		return err
+	}
+	subscription, err := database.One[models.Subscription](tx.Where("actor = ?", actor))
+	if err != nil {
+		return models.IfNotFound(err, nil)
+	}
+	return s.Jobs.Enqueue(tx, models.CatchUp{Subscription: subscription.ID})
 }

@@ -200,5 +200,8 @@ func (c *completion) store(tx *database.Tx, sent vocab.Content) error {
 	if err := tx.Model(&c.post).Where("finding_id = ?", c.row.ID).Update("abridged", false).Error; err != nil {
 		return err
 	}
+	if err := c.Responses.Reconcile(tx, c.row.ID, whole); err != nil {
+		return err
+	}
 	return c.Images.record(tx, c.row.ID, pictures)
 }

@@ -3,11 +3,13 @@ package subscriptions
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"auditorium/federation/actors"
 	"auditorium/federation/vocab"
 	"auditorium/governance/findings"
+	"auditorium/governance/responses"
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
 	"auditorium/internal/markup"
@@ -21,27 +23,28 @@ type Receiver struct {
 	Client    *actors.Client
 	Directory *actors.Directory
 	Findings  *findings.Service
+	Responses *responses.Service
 	Images    *ImageCopier
 }
 
 // storedFinding is what is stored about a received finding. It is zero for one that has not arrived.
-type known struct {
+type storedFinding struct {
 	models.RemotePost
 	Community string
 	Withdrawn bool
 }
 
-func findStored(tx *database.Tx, iri string) (known, error) {
+func findStored(tx *database.Tx, iri string) (storedFinding, error) {
 	row, err := findings.FindReceived(tx, iri)
 	if err != nil {
-		return known{}, models.IfNotFound(err, nil)
+		return storedFinding{}, models.IfNotFound(err, nil)
 	}
 	post, err := database.One[models.RemotePost](tx.Where("finding_id = ?", row.ID))
-	return known{RemotePost: post, Community: row.RemoteActor, Withdrawn: row.WithdrawnAt != nil}, err
+	return storedFinding{RemotePost: post, Community: row.RemoteActor, Withdrawn: row.WithdrawnAt != nil}, err
 }
 
 // has reports whether there is nothing to learn from a revision of the given time.
-func (k known) has(revised time.Time) bool {
+func (k storedFinding) has(revised time.Time) bool {
 	return k.Withdrawn || k.FindingID != "" && !revised.After(k.RevisedAt)
 }
 
@@ -92,20 +95,43 @@ func (s *Receiver) heed(ctx context.Context, community models.RemoteActor, m men
 		return nil
 	}
 	stored, err := findStored(s.DB.Read(ctx), m.iri)
-	if err != nil || stored.Withdrawn || !m.deleted && stored.has(m.revised) || m.deleted && stored.FindingID == "" {
+	if err != nil || stored.Withdrawn || !m.deleted && !stored.Stripped && stored.has(m.revised) || m.deleted && stored.FindingID == "" {
 		return err
 	}
 	note, err := actors.GetAs[*vocab.Note](ctx, s.Client, m.iri)
 	switch {
 	case actors.Gone(err):
-		return s.DB.Write(ctx, func(tx *database.Tx) error { return s.Findings.Forget(tx, stored.FindingID) })
+		return s.DB.Write(ctx, func(tx *database.Tx) error { return s.forget(tx, m.iri) })
 	case err == nil && isFindingOf(note, community.IRI):
 		_, err = s.Directory.Resolve(ctx, note.AttributedTo)
 		if err == nil {
-			return s.DB.Write(ctx, func(tx *database.Tx) error { return s.store(tx, community, note) })
+			return s.DB.Write(ctx, func(tx *database.Tx) error { return s.store(tx, community, note, true) })
 		}
+	case stored.FindingID != "" && (err == nil || actors.Final(err)):
+		return s.DB.Write(ctx, func(tx *database.Tx) error { return s.strip(tx, stored.FindingID) })
 	}
 	return actors.UnlessFinal(err)
+}
+
+// forget goes by the id, since the finding may have been restored under another while this one was fetched.
+func (s *Receiver) forget(tx *database.Tx, iri string) error {
+	row, err := findings.FindReceived(tx, iri)
+	if err != nil {
+		return models.IfNotFound(err, nil)
+	}
+	return s.Findings.Forget(tx, row.ID)
+}
+
+// strip takes members' words out of a finding whose origin will not say how it stands, since a withdrawal would go unheard.
+func (s *Receiver) strip(tx *database.Tx, finding models.ID) error {
+	err := tx.Model(&models.RemotePost{}).Where("finding_id = ?", finding).Updates(map[string]any{"stripped": true, "abridged": false}).Error
+	if err != nil {
+		return err
+	}
+	if err := s.Findings.DropConsented(tx, finding); err != nil {
+		return err
+	}
+	return s.Images.record(tx, finding, nil)
 }
 
 func isFindingOf(note *vocab.Note, community string) bool {
@@ -123,38 +149,54 @@ func (s *Receiver) ReceiveNote(tx *database.Tx, note *vocab.Note) error {
 	if err != nil {
 		return err
 	}
-	return s.store(tx, community, note)
+	return s.store(tx, community, note, false)
 }
 
 // store keeps the note unless it is no newer than what is stored, or has been deleted, or has changed hands.
-func (s *Receiver) store(tx *database.Tx, community models.RemoteActor, note *vocab.Note) error {
+// One that was fetched is known to be current, and so also mends a stripped finding of the same revision.
+func (s *Receiver) store(tx *database.Tx, community models.RemoteActor, note *vocab.Note, fetched bool) error {
 	stored, err := findStored(tx, note.ID)
-	if err != nil || stored.has(note.Revised()) || stored.FindingID != "" && (stored.Owner != note.AttributedTo || stored.Community != community.IRI) {
+	mends := fetched && stored.Stripped && !stored.Withdrawn && note.Revised().Equal(stored.RevisedAt)
+	if err != nil || stored.has(note.Revised()) && !mends || stored.FindingID != "" && (stored.Owner != note.AttributedTo || stored.Community != community.IRI) {
 		return err
 	}
 	if deleted, err := actors.Retired(tx, note.AttributedTo, note.ID); err != nil || deleted {
 		return err
 	}
-	post := models.RemotePost{Owner: note.AttributedTo, RevisedAt: note.Revised(), Abridged: note.Finding.Abridged, BasedOn: (*models.Source)(note.Finding.BasedOn)}
 	content, err := note.Finding.Received()
 	if err != nil {
 		return err
 	}
-	content.Incomplete = post.Abridged
-	taken := takePictures(content, note.ID)
-	post.FindingID, err = s.Findings.Receive(tx, findings.Arrival{
-		IRI: note.ID, Actor: community.IRI, Content: content, PublishedAt: note.Published,
-		Origin: findings.Origin{Name: cmp.Or(markup.Excerpt(note.Finding.Community, models.MaxTitle), community.Name), Handle: community.Handle, URL: note.Page()},
-	})
-	if models.IsKind(err, models.KindInvalid) {
-		if stored.FindingID == "" {
-			return nil
-		}
-		post.FindingID, taken, err = stored.FindingID, nil, s.Findings.DropConsented(tx, stored.FindingID)
-	}
+	earlier, err := predecessor(tx, community, note)
 	if err != nil {
 		return err
 	}
+	post := models.RemotePost{Owner: note.AttributedTo, RevisedAt: note.Revised(), Abridged: note.Finding.Abridged, BasedOn: (*models.Source)(note.Finding.BasedOn)}
+	content.Incomplete = post.Abridged
+	taken := takePictures(content, note.ID)
+	post.FindingID, err = s.Findings.Receive(tx, findings.Arrival{
+		IRI: note.ID, Actor: community.IRI, Content: content, PublishedAt: note.Published, Replaces: earlier,
+		Origin: findings.Origin{Name: cmp.Or(markup.Excerpt(note.Finding.Community, models.MaxTitle), community.Name), Handle: community.Handle, URL: note.Page()},
+	})
+	if models.IsKind(err, models.KindInvalid) {
+		return s.storeUnreadable(tx, stored, note.Revised())
+	} else if err != nil {
+		return err
+	}
+	return s.afterStoring(tx, post, content, taken)
+}
+
+func (s *Receiver) storeUnreadable(tx *database.Tx, stored storedFinding, revised time.Time) error {
+	if stored.FindingID == "" {
+		return nil
+	}
+	if err := tx.Model(&stored.RemotePost).Update("revised_at", revised).Error; err != nil {
+		return err
+	}
+	return s.strip(tx, stored.FindingID)
+}
+
+func (s *Receiver) afterStoring(tx *database.Tx, post models.RemotePost, content findings.Content, pictures []models.RemotePicture) error {
 	if err := tx.Save(&post).Error; err != nil {
 		return err
 	}
@@ -163,7 +205,27 @@ func (s *Receiver) store(tx *database.Tx, community models.RemoteActor, note *vo
 			return err
 		}
 	}
-	return s.Images.record(tx, post.FindingID, taken)
+	if err := s.Responses.Reconcile(tx, post.FindingID, content); err != nil {
+		return err
+	}
+	return s.Images.record(tx, post.FindingID, pictures)
+}
+
+// predecessor is the record that the same author and community gave the finding under an id that the note replaces, if any.
+// Those ids are retired, so that a late delivery cannot make a second finding of them.
+func predecessor(tx *database.Tx, community models.RemoteActor, note *vocab.Note) (models.Finding, error) {
+	replaced := slices.DeleteFunc(slices.Clone(note.Finding.Replaces), func(iri string) bool { return iri == note.ID })
+	if len(replaced) == 0 {
+		return models.Finding{}, nil
+	}
+	for _, iri := range replaced {
+		if err := actors.Retire(tx, note.AttributedTo, iri, actors.RememberFor); err != nil {
+			return models.Finding{}, err
+		}
+	}
+	row, err := database.One[models.Finding](tx.Where("remote_iri IN ? AND remote_actor = ?", replaced, community.IRI).
+		Where("id IN (SELECT finding_id FROM remote_posts WHERE owner = ?)", note.AttributedTo).Order("created_at DESC"))
+	return row, models.IfNotFound(err, nil)
 }
 
 // ReceiveDelete withdraws the finding with the given id if the actor is its stored owner or its community.

@@ -21,6 +21,7 @@ type Subscription struct {
 	models.Outsider
 	State      models.FollowState `json:"state" enum:"pending,active,ended" doc:"It has ended if the other community refused or removed it."`
 	Blocked    bool               `json:"blocked,omitempty" doc:"Its server is blocked, so nothing of it arrives or is shown."`
+	Rereading  bool               `json:"rereading,omitempty" doc:"Its block was lifted. Its findings are shown once they have been read afresh."`
 	Findings   int                `json:"findings" doc:"How many of its findings are shown here."`
 	Images     bool               `json:"images" doc:"Its evidence images are copied and shown here."`
 	CaughtUpAt *time.Time         `json:"caught_up_at,omitempty" doc:"When its back catalogue was last read."`
@@ -141,7 +142,8 @@ func viewSubscriptions(tx *database.Tx, rows []models.Subscription) ([]Subscript
 	counts, err := database.CountBy[string](policies.Findings(tx).Where("remote_actor IN ?", iris), "remote_actor")
 	return lists.Map(rows, func(s models.Subscription) Subscription {
 		return Subscription{
-			ID: s.ID, Outsider: remotes[s.Actor].Outsider(), State: s.State, Blocked: remotes[s.Actor].Blocked,
+			ID: s.ID, Outsider: remotes[s.Actor].Outsider(), State: s.State,
+			Blocked: remotes[s.Actor].Blocked && remotes[s.Actor].LiftedAt == nil, Rereading: remotes[s.Actor].LiftedAt != nil,
 			Findings: counts[s.Actor], Images: s.Images, CaughtUpAt: s.CaughtUpAt, CreatedAt: s.CreatedAt,
 		}
 	}), err

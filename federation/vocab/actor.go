@@ -21,6 +21,8 @@ type Actor struct {
 	Inbox, SharedInbox, Outbox, Followers, Following string
 	// Moderators is a group's collection of those who may act for it.
 	Moderators string
+	// Featured is its pinned posts, and Avatar the address of a PNG. Neither is read.
+	Featured, Avatar string
 
 	// Keys has the PEM keys first, then the Multikeys.
 	Keys              []Key
@@ -88,9 +90,12 @@ func (a *Actor) write() (any, error) {
 	}
 	for name, text := range map[string]string{
 		"preferredUsername": a.Username, "name": a.Name, "summary": a.Summary, "url": a.URL, "webfinger": a.Handle,
-		"inbox": a.Inbox, "outbox": a.Outbox, "followers": a.Followers, "following": a.Following,
+		"inbox": a.Inbox, "outbox": a.Outbox, "followers": a.Followers, "following": a.Following, "featured": a.Featured,
 	} {
 		written.set(name, text)
+	}
+	if a.Avatar != "" {
+		written["icon"] = node{"type": "Image", "mediaType": "image/png", "url": a.Avatar}
 	}
 	if a.SharedInbox != "" {
 		written["endpoints"] = node{"sharedInbox": a.SharedInbox}

@@ -29,7 +29,7 @@ func (c *Collection) write() (any, error) {
 		return nil, err
 	}
 	written := node{"id": c.ID, "type": c.Type, "totalItems": c.Total}
-	if c.Type == Unordered {
+	if c.Type == Unordered || c.Type == UnorderedPage {
 		written["items"] = items
 	} else {
 		written["orderedItems"] = items

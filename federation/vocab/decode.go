@@ -109,7 +109,7 @@ func read(n node) Object {
 	switch kind := n.kind(); kind {
 	case Application, Group, Service, "Organization", "Person":
 		return readActor(n)
-	case Unordered, Ordered, OrderedPage, "CollectionPage":
+	case Unordered, Ordered, OrderedPage, UnorderedPage:
 		return readCollection(n)
 	case "Tombstone":
 		return Tombstone(n.reference("id"))

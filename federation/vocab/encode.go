@@ -54,6 +54,7 @@ func terms() node {
 		"sensitive":                 "as:sensitive",
 		"manuallyApprovesFollowers": "as:manuallyApprovesFollowers",
 		"discoverable":              "http://joinmastodon.org/ns#discoverable",
+		"featured":                  typed("http://joinmastodon.org/ns#featured", "@id"),
 		"postingRestrictedToMods":   "https://join-lemmy.org/ns#postingRestrictedToMods",
 		"webfinger":                 "https://purl.archive.org/socialweb/webfinger#webfinger",
 		"Multikey":                  security + "Multikey",

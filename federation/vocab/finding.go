@@ -7,6 +7,9 @@ import (
 	"auditorium/models"
 )
 
+// MaxReplaced bounds Finding.Replaces.
+const MaxReplaced = 20
+
 // readFinding is nil for a value that is absent or of the wrong shape, which leaves an ordinary post.
 func readFinding(n node) *Finding {
 	if n == nil {
@@ -23,6 +26,7 @@ func readFinding(n node) *Finding {
 			finding.BasedOn = nil
 		}
 	}
+	finding.Replaces = finding.Replaces[:min(len(finding.Replaces), MaxReplaced)]
 	return &finding
 }
 

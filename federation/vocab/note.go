@@ -14,8 +14,10 @@ type Note struct {
 	Addressing
 	ID, AttributedTo, URL string
 	InReplyTo             string
-	// Context names the thread (FEP-7888), and Replies the collection of direct answers.
-	Context, Replies string
+	// Context names the thread (FEP-7888).
+	Context string
+	// Replies is written whole, since GoToSocial follows no link to it. It is never read.
+	Replies *Collection
 
 	// Name is plain text. Warning is a content warning, and also plain text.
 	Name, Warning string
@@ -55,13 +57,10 @@ func (n *Note) Page() string {
 	return n.ID
 }
 
-// IsVote reports whether this is an answer to a poll, which looks like a reply with a name and no text.
-func (n *Note) IsVote() bool { return n.InReplyTo != "" && n.Name != "" && n.Content == "" }
-
 func readNote(n node, e envelope) *Note {
 	note := &Note{
 		Addressing: e.Addressing, ID: e.id, AttributedTo: cmp.Or(e.attributedTo, n.reference("actor")), URL: n.page(),
-		InReplyTo: e.inReplyTo, Context: n.reference("context"), Replies: n.reference("replies"),
+		InReplyTo: e.inReplyTo, Context: n.reference("context"),
 		Name: n.text("name"), Content: n.text("content"), Markdown: n.text("mediaType") == "text/markdown",
 		Language:  storable(cmp.Or(n.language("content"), n.child("language").text("identifier"))),
 		Published: e.published, Updated: e.updated, Finding: readFinding(n.child("finding")),
@@ -97,7 +96,7 @@ func (n *Note) write() (any, error) {
 		return nil, err
 	}
 	for name, text := range map[string]string{
-		"url": n.URL, "context": n.Context, "replies": n.Replies, "name": n.Name, "summary": n.Warning, "content": n.Content,
+		"url": n.URL, "context": n.Context, "name": n.Name, "summary": n.Warning, "content": n.Content,
 	} {
 		written.set(name, text)
 	}
@@ -105,6 +104,11 @@ func (n *Note) write() (any, error) {
 	written["sensitive"] = n.Warning != ""
 	if n.Language != "" {
 		written["contentMap"] = node{n.Language: n.Content}
+	}
+	if n.Replies != nil {
+		if written["replies"], err = n.Replies.write(); err != nil {
+			return nil, err
+		}
 	}
 	if n.Quotable {
 		written["interactionPolicy"] = node{"canQuote": node{"automaticApproval": []string{Public}}}

@@ -40,9 +40,10 @@ const (
 	Group       Type = "Group"
 	Service     Type = "Service"
 
-	Unordered   Type = "Collection"
-	Ordered     Type = "OrderedCollection"
-	OrderedPage Type = "OrderedCollectionPage"
+	Unordered     Type = "Collection"
+	UnorderedPage Type = "CollectionPage"
+	Ordered       Type = "OrderedCollection"
+	OrderedPage   Type = "OrderedCollectionPage"
 )
 
 // Object is an *Activity, *Actor, *Collection, *Key, *Note, *QuoteAuthorization, Tombstone or Link.

@@ -26,7 +26,7 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 	public := vocab.Addressing{To: []string{vocab.Public}, Cc: []string{here + "followers"}, Audience: here + "group"}
 	note := &vocab.Note{
 		Addressing: public, ID: here + "1", AttributedTo: here + "publisher", URL: here + "page", InReplyTo: here + "0",
-		Context: here + "thread", Replies: here + "replies", Name: "ChatGPT: assumes my diet <b>&", Warning: "CW: food",
+		Context: here + "thread", Name: "ChatGPT: assumes my diet <b>&", Warning: "CW: food",
 		Content: "Note: يفترض 模型", Language: "ar", Published: at, Updated: at.Add(time.Second), Quotable: true,
 		Hashtags: []vocab.Hashtag{{Name: "Erasure", URL: here + "tag"}},
 		Images:   []vocab.Image{{URL: here + "i.png", MediaType: "image/png", Alt: "Alt: a plate"}},
@@ -74,7 +74,6 @@ func TestOddShapes(t *testing.T) {
 		Content: strings.Repeat(`{"`, 600), Language: "de", Hashtags: []vocab.Hashtag{{Name: "eins"}},
 	}, note)
 
-	assert.True(t, decode[*vocab.Note](t, `{"type":"Note","name":"Yes","inReplyTo":"https://a.example/poll"}`).IsVote())
 	assert.Equal(t, vocab.Link(""), decode[*vocab.Activity](t, `{"type":"EmojiReact","actor":"https://a.example/me"}`).Object)
 	assert.Equal(t, "https://a.example/me", decode[*vocab.Key](t, `{"id":"https://a.example/k","owner":"https://a.example/me","publicKeyPem":"x"}`).Owner)
 }

@@ -10,7 +10,7 @@ import (
 
 // These types are all of a finding that leaves the instance, by ActivityPub and by webhooks, and all that is taken in.
 // They are filled from the views of package findings by JSON name, so a field travels once it is named here and not before.
-// A released field is never removed or renamed.
+// A released field is never removed or renamed. A new one is omitempty, or else an upgrade would edit every post.
 type (
 	// Finding is the value of the extension term `finding`: the structure behind a Note's text.
 	Finding struct {
@@ -20,6 +20,8 @@ type (
 		// Abridged means that some reports, evidence or dissent did not fit in one document.
 		Abridged bool    `json:"abridged,omitempty"`
 		BasedOn  *Source `json:"based_on,omitempty"`
+		// Replaces is the ids of the deleted posts by which the same finding was known.
+		Replaces []string `json:"replaces,omitempty"`
 	}
 
 	// Source is the finding that another was taken up from.

@@ -27,7 +27,8 @@ func TestWireTypesHoldNoOtherPackagesRecords(t *testing.T) {
 			assert.NotContains(t, []reflect.Kind{reflect.Map, reflect.Interface}, kind, path)
 		}
 	}
-	walk(reflect.TypeFor[Note](), "Note")
+	walk(reflect.TypeFor[Finding](), "finding")
+	walk(reflect.TypeFor[Statement](), "response")
 	walk(reflect.TypeFor[webhookFinding](), "webhook")
 }
 

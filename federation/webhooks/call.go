@@ -13,7 +13,6 @@ import (
 	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"auditorium/federation/vocab"
-	"auditorium/governance/findings"
 	"auditorium/internal/database"
 	"auditorium/internal/outbound"
 	"auditorium/models"
@@ -40,11 +39,16 @@ type Message struct {
 type reference struct {
 	ID  models.ID `json:"id"`
 	URL string    `json:"url"`
+	// LeftFilter means that the finding stands, but has lost someone's words and is not for this webhook.
+	LeftFilter bool `json:"left_filter,omitempty"`
 }
 
 func messageType(call models.WebhookCall) string {
 	if call.FindingID == "" {
 		return "webhook.test"
+	}
+	if call.Event == models.FindingLeftFilter {
+		return "finding." + string(models.FindingWithdrawn)
 	}
 	return "finding." + string(call.Event)
 }
@@ -71,7 +75,15 @@ func (s *Service) Call(ctx context.Context, job models.CallWebhook) error {
 }
 
 func (s *Service) attempt(ctx context.Context, hook models.Webhook, call models.WebhookCall) (models.WebhookCall, error) {
-	body, err := s.write(ctx, &call)
+	admitted, err := s.admits(s.DB.Read(ctx), hook.URL)
+	if err != nil {
+		return call, err
+	}
+	if !admitted && call.FindingID == "" {
+		call.Problem = problemBlocked
+		return call, s.DB.Write(ctx, func(tx *database.Tx) error { return settle(tx, &call, 0) })
+	}
+	body, err := s.write(ctx, &call, admitted)
 	if err != nil {
 		return call, err
 	}
@@ -92,31 +104,38 @@ func (s *Service) attempt(ctx context.Context, hook models.Webhook, call models.
 	return call, err
 }
 
-// write reads the finding as it is now, and corrects the call's event to match.
-func (s *Service) write(ctx context.Context, call *models.WebhookCall) ([]byte, error) {
-	var finding findings.Finding
-	var err error
-	if call.FindingID != "" {
-		finding, err = s.Findings.Get(ctx, call.FindingID)
-	}
-	message := Message{Timestamp: call.CreatedAt}
-	switch {
-	case call.FindingID == "":
-		message.Data, err = json.Marshal(reference{call.WebhookID, s.Site.URL(models.WebhookPath(call.WebhookID))})
-	case models.IsKind(err, models.KindNotFound):
-		call.Event = models.FindingWithdrawn
-		message.Data, err = json.Marshal(reference{call.FindingID, s.Site.URL(models.FindingPath(call.FindingID))})
-	case err == nil:
-		if call.Event == models.FindingWithdrawn {
-			call.Event = models.FindingUpdated
-		}
-		message.Data, err = vocab.MarshalFinding(finding)
-	}
+// write reads the finding as it is now, and corrects the call's event to match. A server that is not admitted gets no words.
+func (s *Service) write(ctx context.Context, call *models.WebhookCall, admitted bool) ([]byte, error) {
+	data, err := s.data(ctx, call, admitted)
 	if err != nil {
 		return nil, err
 	}
-	message.Type = messageType(*call)
-	return json.Marshal(message)
+	return json.Marshal(Message{Type: messageType(*call), Timestamp: call.CreatedAt, Data: data})
+}
+
+func (s *Service) data(ctx context.Context, call *models.WebhookCall, admitted bool) ([]byte, error) {
+	if call.FindingID == "" {
+		return json.Marshal(reference{ID: call.WebhookID, URL: s.Site.URL(models.WebhookPath(call.WebhookID))})
+	}
+	named := reference{ID: call.FindingID, URL: s.Site.URL(models.FindingPath(call.FindingID))}
+	finding, err := s.Findings.Get(ctx, call.FindingID)
+	if models.IsKind(err, models.KindNotFound) {
+		call.Event = models.FindingWithdrawn
+		return json.Marshal(named)
+	} else if err != nil {
+		return nil, err
+	}
+	told, err := database.Exists(s.DB.Read(ctx).Model(&models.WebhookFinding{}).Where("webhook_id = ? AND finding_id = ?", call.WebhookID, call.FindingID))
+	switch {
+	case err != nil:
+		return nil, err
+	case !admitted || call.Event == models.FindingLeftFilter && !told:
+		call.Event, named.LeftFilter = models.FindingLeftFilter, true
+		return json.Marshal(named)
+	case call.Event != models.FindingPublished:
+		call.Event = models.FindingUpdated
+	}
+	return vocab.MarshalFinding(finding)
 }
 
 func signed(ctx context.Context, hook models.Webhook, id models.ID, body []byte) (*http.Request, error) {

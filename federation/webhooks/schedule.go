@@ -41,15 +41,16 @@ func (s *Service) Announce(ctx context.Context, change models.FindingChanged) er
 			summary := findings.Summarise(views[0], merges)
 			passes = func(filter findings.Filter) bool { return filter.Matcher(merges)(summary) }
 		}
-		return s.announce(tx, change.Finding, passes)
+		return s.announce(tx, change, passes)
 	})
 }
 
 // announce is told whether the finding passes a filter, or given nil if the finding is gone.
-func (s *Service) announce(tx *database.Tx, id models.ID, passes func(findings.Filter) bool) error {
+func (s *Service) announce(tx *database.Tx, change models.FindingChanged, passes func(findings.Filter) bool) error {
+	id := change.Finding
 	hooks, err := database.All[models.Webhook](tx.Where("NOT paused AND owner_id IN (SELECT id FROM members WHERE state = ?)", models.MemberActive).
 		// A call that has not yet been tried will carry this change too.
-		Where("id NOT IN (SELECT webhook_id FROM webhook_calls WHERE state = 'pending' AND finding_id = ? AND attempts = 0)", id))
+		Where("id NOT IN (SELECT webhook_id FROM webhook_calls WHERE state = 'pending' AND finding_id = ? AND attempts = 0 AND event <> ?)", id, models.FindingLeftFilter))
 	if err != nil {
 		return err
 	}
@@ -58,17 +59,24 @@ func (s *Service) announce(tx *database.Tx, id models.ID, passes func(findings.F
 		return err
 	}
 	for _, hook := range hooks {
+		admitted, err := s.admits(tx, hook.URL)
+		if err != nil {
+			return err
+		}
 		event := models.FindingUpdated
 		switch {
-		case slices.Contains(told, hook.ID):
+		case admitted && slices.Contains(told, hook.ID):
 		case passes == nil:
 			// It may have read the finding before the webhook existed, so it hears of every withdrawal.
 			event = models.FindingWithdrawn
-		case passes(findings.ParseFilter(hook.Query)):
+		case admitted && passes(findings.ParseFilter(hook.Query)):
 			event = models.FindingPublished
 			if err := tx.Create(&models.WebhookFinding{WebhookID: hook.ID, FindingID: id}).Error; err != nil {
 				return err
 			}
+		case change.TakenBack:
+			// For the same reason it may hold the words that were taken back.
+			event = models.FindingLeftFilter
 		default:
 			continue
 		}

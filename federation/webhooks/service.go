@@ -7,8 +7,10 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/base64"
+	"errors"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"auditorium/governance/findings"
@@ -31,6 +33,7 @@ type Service struct {
 	DB       *database.DB
 	Jobs     *jobs.Queue
 	Site     models.Site
+	Policy   *policies.Policy
 	Findings *findings.Service
 	// Client must come from outbound.Peers, and Reach be what it was given.
 	Client *http.Client
@@ -43,7 +46,7 @@ type Draft struct {
 	Filter   findings.Filter `json:"filter" required:"false"`
 }
 
-// Webhook is shown to its owner alone.
+// Webhook is shown to its owner alone. Moderators see an Overview.
 type Webhook struct {
 	ID  models.ID `json:"id"`
 	URL string    `json:"url"`
@@ -71,7 +74,7 @@ func (s *Service) Create(ctx context.Context, actor models.Actor, draft Draft) (
 	if err := policies.RequireGoodStanding(actor); err != nil {
 		return Webhook{}, err
 	}
-	endpoint, err := s.checkEndpoint(draft.Endpoint)
+	endpoint, err := s.checkEndpoint(s.DB.Read(ctx), draft.Endpoint)
 	if err != nil {
 		return Webhook{}, err
 	}
@@ -95,16 +98,36 @@ func (s *Service) Create(ctx context.Context, actor models.Actor, draft Draft) (
 	return s.view(row), err
 }
 
-func (s *Service) checkEndpoint(address string) (string, error) {
+func (s *Service) checkEndpoint(tx *database.Tx, address string) (string, error) {
 	var problems models.Problems
 	address = problems.Required("endpoint", address, maxURLLength)
 	if err := problems.Err(); err != nil {
 		return "", err
 	}
+	if !strings.Contains(address, "://") {
+		address = "https://" + address
+	}
 	if target, err := url.Parse(address); err != nil || target.Hostname() == "" || s.Reach.CheckURL(target) != nil {
 		return "", models.Invalid("endpoint", models.Msg("webhook.error.endpoint"))
 	}
+	switch admitted, err := s.admits(tx, address); {
+	case err != nil:
+		return "", err
+	case !admitted:
+		return "", models.Invalid("endpoint", models.Msg(problemBlocked))
+	}
 	return address, nil
+}
+
+const problemBlocked models.Key = "webhook.problem.blocked"
+
+// admits reports whether the community deals with an endpoint's server.
+func (s *Service) admits(tx *database.Tx, endpoint string) (bool, error) {
+	err := s.Policy.AdmitPeer(tx, endpoint)
+	if errors.Is(err, policies.ErrNotAdmitted) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 // List is the actor's webhooks.

@@ -24,6 +24,7 @@ type Desk struct {
 	Charts Charts `json:"charts"`
 	// AsOf lets a reader mark as seen what they were shown, and nothing that came while they read.
 	AsOf  time.Time     `json:"as_of" doc:"The latest change to any finding."`
+	Seen  time.Time     `json:"seen" doc:"What changed after this is new. An export takes it as changed_after."`
 	Items []Entry       `json:"items"`
 	Next  models.Cursor `json:"next" nullable:"true"`
 }
@@ -42,6 +43,7 @@ func (s *Service) Read(ctx context.Context, actor models.Actor, query Query) (De
 	if err != nil {
 		return Desk{}, err
 	}
+	desk.Seen = visit.Seen
 	chosen := selection{Filter: query.Filter}
 	if query.OnlyNew {
 		chosen.after = visit.Seen

@@ -81,10 +81,20 @@ func (s *Service) Announce(tx *database.Tx, id models.ID) error {
 }
 
 func (s *Service) announceIfChanged(tx *database.Tx, row models.Finding) error {
-	digests, err := s.digests(tx, []models.ID{row.ID})
-	digest := digests[row.ID]
-	if err != nil || digest == row.Digest {
-		return err
+	digest, takenBack := "", false
+	for view, err := range s.eachWith(tx, []models.ID{row.ID}, usualEvidence) {
+		if err == nil {
+			digest, err = digestOf(view)
+		}
+		if err == nil && (digest != row.Digest || row.KeptSystems == nil) {
+			takenBack, err = noteContributions(tx, row, view.Content, digest != row.Digest)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if digest == row.Digest {
+		return nil
 	}
 	event := models.FindingUpdated
 	switch {
@@ -99,7 +109,7 @@ func (s *Service) announceIfChanged(tx *database.Tx, row models.Finding) error {
 	if err := jobs.OutdateCaches(tx); err != nil {
 		return err
 	}
-	if err := s.Jobs.Enqueue(tx, models.FindingChanged{Finding: row.ID}); err != nil || !row.Local() {
+	if err := s.Jobs.Enqueue(tx, models.FindingChanged{Finding: row.ID, TakenBack: takenBack}); err != nil || !row.Local() {
 		return err
 	}
 	return s.Jobs.Enqueue(tx, models.FederateFinding{Finding: row.ID, Event: event})
@@ -112,11 +122,15 @@ func (s *Service) digests(tx *database.Tx, ids []models.ID) (map[models.ID]strin
 		if err != nil {
 			return nil, err
 		}
-		hash := sha256.New()
-		if err := json.NewEncoder(hash).Encode(received{Origin: view.Origin, Content: view.Content}); err != nil {
+		if digests[view.ID], err = digestOf(view); err != nil {
 			return nil, err
 		}
-		digests[view.ID] = hex.EncodeToString(hash.Sum(nil))
 	}
 	return digests, nil
+}
+
+func digestOf(view Finding) (string, error) {
+	hash := sha256.New()
+	err := json.NewEncoder(hash).Encode(received{Origin: view.Origin, Content: view.Content})
+	return hex.EncodeToString(hash.Sum(nil)), err
 }

@@ -11,7 +11,8 @@ import (
 )
 
 // Changes is the findings that changed here at or after a time, the earliest change first. It has every withdrawal
-// whatever the filter, since nothing is left of a withdrawn finding to filter by.
+// whatever the filter, since nothing is left of a withdrawn finding to filter by. A finding outside the filter that has lost
+// someone's words is listed as a withdrawal too: it may have been inside, and what it was then is not kept.
 func (s *Service) Changes(ctx context.Context, filter Filter, since time.Time, paging models.Paging) (models.Page[Finding], error) {
 	index, err := s.checkedIndex(ctx, filter)
 	if err != nil {
@@ -19,11 +20,13 @@ func (s *Service) Changes(ctx context.Context, filter Filter, since time.Time, p
 	}
 	start, _ := slices.BinarySearchFunc(index.changes, since, func(change *Summary, at time.Time) int { return change.UpdatedAt.Compare(at) })
 	place := func(change *Summary) Place { return Place{change.UpdatedAt.UnixMicro(), string(change.ID)} }
-	brief, err := PageOf(index.changes[start:], paging, place, index.concerns(filter))
+	passes := index.Matcher(filter)
+	concerns := func(change *Summary) bool { return change.gone || change.tookBackSince(since) || passes(change) }
+	brief, err := PageOf(index.changes[start:], paging, place, concerns)
 	if err != nil {
 		return models.Page[Finding]{}, err
 	}
-	items, err := s.changed(ctx, brief.Items)
+	items, err := s.changed(ctx, brief.Items, passes)
 	if err != nil {
 		return models.Page[Finding]{}, err
 	}
@@ -57,34 +60,33 @@ func (s *Service) News(ctx context.Context, filter Filter, most int) (News, erro
 		return News{}, err
 	}
 	var latest []*Summary
-	concerns, standing := index.concerns(filter), 0
+	passes, standing := index.Matcher(filter), 0
 	for _, change := range slices.Backward(index.changes) {
 		if standing == most {
 			break
 		}
-		if !concerns(change) || change.gone && len(latest)-standing == most {
-			continue
-		}
-		if latest = append(latest, change); !change.gone {
-			standing++
+		if !change.gone && passes(change) {
+			latest, standing = append(latest, change), standing+1
+		} else if (change.gone || change.takenBackAt != nil) && len(latest)-standing < most {
+			latest = append(latest, change)
 		}
 	}
-	outlines, err := s.changed(ctx, latest)
+	outlines, err := s.changed(ctx, latest, passes)
 	return News{Community: index.Community, ChangedAt: index.ChangedAt(), Findings: outlines}, err
 }
 
-func (index *Index) concerns(filter Filter) func(*Summary) bool {
-	passes := index.Matcher(filter)
-	return func(change *Summary) bool { return change.gone || passes(change) }
+func (s *Summary) tookBackSince(since time.Time) bool {
+	return s.takenBackAt != nil && !s.takenBackAt.Before(since)
 }
 
 // changed reads the outline of each finding as it is now, or its withdrawal.
-func (s *Service) changed(ctx context.Context, changes []*Summary) ([]Finding, error) {
-	standing, err := s.outlinesOf(ctx, changes)
+func (s *Service) changed(ctx context.Context, changes []*Summary, passes func(*Summary) bool) ([]Finding, error) {
+	outside := func(change *Summary) bool { return !change.gone && !passes(change) }
+	standing, err := s.outlinesOf(ctx, slices.DeleteFunc(slices.Clone(changes), outside))
 	return lists.Map(changes, func(change *Summary) Finding {
 		if i := slices.IndexFunc(standing, func(f Finding) bool { return f.ID == change.ID }); i >= 0 {
 			return standing[i]
 		}
-		return Finding{ID: change.ID, URL: change.URL, Origin: change.Origin, Withdrawn: true, UpdatedAt: change.UpdatedAt}
+		return Finding{ID: change.ID, URL: change.URL, Origin: change.Origin, Withdrawn: true, LeftFilter: outside(change), UpdatedAt: change.UpdatedAt}
 	}), err
 }

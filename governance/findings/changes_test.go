@@ -40,7 +40,9 @@ func TestChangesListsEditsAndWithdrawals(t *testing.T) {
 		require.Len(t, second.Items, 1)
 		assert.Equal(t, "Changed", second.Items[0].Title)
 		assert.Empty(t, second.Next)
-		assert.Len(t, changes(findings.Filter{System: "claude"}, models.Paging{}).Items, 1, "a withdrawal passes every filter")
+		others := changes(findings.Filter{System: "claude"}, models.Paging{}).Items
+		require.Len(t, others, 2, "a withdrawal, of a finding or from one, passes every filter")
+		assert.Equal(t, []any{false, true, true, ""}, []any{others[0].LeftFilter, others[1].LeftFilter, others[1].Withdrawn, others[1].Title})
 		Refused(t, Err(s.Changes(ctx, findings.Filter{}, since, models.Paging{After: "nonsense"})), models.KindInvalid, "after")
 
 		since = Must(findings.ParseTime("updated_since", "2000-01-01"))(t)

@@ -43,6 +43,9 @@ func (from *sources) content(d draft) Content {
 		Votes:  from.votes(d), Reports: lists.Map(revisions, from.report),
 		Terms: from.rules.About.Terms, Ledger: from.heads[d.LedgerSeq],
 	}
+	if len(version.Systems) == 0 {
+		content.Systems = withKeptSystems(content.Systems, d.KeptSystems)
+	}
 	content.Dissents, content.DissentCount = from.dissent(d)
 	content.Responses = publicResponses(from.responses[d.ID], content.Systems)
 	content.Status = decisive(content.Responses).Status()

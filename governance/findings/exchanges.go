@@ -22,15 +22,21 @@ type Exchange struct {
 	followed bool
 }
 
-// ReadExchanges reads the responses that a query selects, oldest first. What moderators have hidden reads as withdrawn.
+// ReadExchanges reads the responses that a query selects, oldest first. What moderators have hidden, or a blocked
+// server sent, reads as withdrawn, so that the members' verdict on it stays.
 func ReadExchanges(tx *database.Tx, rule charter.Retests, query *gorm.DB) ([]Exchange, error) {
-	rows, err := database.All[models.Response](policies.Unblocked(query, "responses.remote_actor").Order("created_at, id"))
+	rows, err := database.All[models.Response](query.Order("created_at, id"))
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
 	ids := lists.Map(rows, func(r models.Response) models.ID { return r.ID })
 	followups, err := database.All[models.Followup](
 		tx.Where("response_id IN ? AND moderation = ?", ids, models.ModerationVisible).Order("created_at, id"))
+	if err != nil {
+		return nil, err
+	}
+	blocked, err := database.Column[string](tx.Model(&models.RemoteActor{}).
+		Where("blocked AND iri IN ?", lists.Map(rows, func(r models.Response) string { return r.RemoteActor })), "iri")
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +48,7 @@ func ReadExchanges(tx *database.Tx, rule charter.Retests, query *gorm.DB) ([]Exc
 	byResponse := grouped(followups, func(f models.Followup) models.ID { return f.ResponseID })
 	return lists.Map(rows, func(row models.Response) Exchange {
 		public := Response{ID: row.ID, Statement: models.Statement{Kind: row.Kind}, Withdrawn: true, CreatedAt: row.CreatedAt}
-		if !row.Withdrawn && row.Moderation == models.ModerationVisible {
+		if !row.Withdrawn && row.Moderation == models.ModerationVisible && !slices.Contains(blocked, row.RemoteActor) {
 			public.Statement, public.Withdrawn = row.Statement, false
 			public.From, public.Source = cmp.Or(row.RemoteHandle, bylines.Of(row.Authorship).Author), row.RemoteIRI
 			if i := slices.IndexFunc(speakers, row.SentBy); i >= 0 {

@@ -14,7 +14,8 @@ type Finding struct {
 	URL    string    `json:"url"`
 	Origin Origin    `json:"origin"`
 	// Withdrawn is set only in a list of changes.
-	Withdrawn bool `json:"withdrawn,omitempty" doc:"With updated_since: it no longer stands, and only id, url and updated_at are filled."`
+	Withdrawn  bool `json:"withdrawn,omitempty" doc:"With updated_since: delete your copy. Only id, url and updated_at are filled."`
+	LeftFilter bool `json:"left_filter,omitempty" doc:"With withdrawn: it still stands, but has lost someone's words and does not pass the filter."`
 	Content
 	PublishedAt time.Time `json:"published_at"`
 	UpdatedAt   time.Time `json:"updated_at"`

@@ -96,7 +96,7 @@ func (s *Service) rebuild(tx *database.Tx, instance models.Instance, old Index) 
 
 // summaries keeps each of the old ones whose record has not been touched since.
 func (s *Service) summaries(tx *database.Tx, merges catalog.Merges, old []*Summary) ([]*Summary, error) {
-	rows, err := database.Keyed(policies.Findings(tx).Select("findings.id", "findings.touches", "findings.updated_at"),
+	rows, err := database.Keyed(policies.Findings(tx).Select("findings.id", "findings.touches", "findings.updated_at", "findings.taken_back_at"),
 		func(row models.Finding) models.ID { return row.ID })
 	if err != nil {
 		return nil, err
@@ -113,7 +113,7 @@ func (s *Service) summaries(tx *database.Tx, merges catalog.Merges, old []*Summa
 			return nil, err
 		}
 		summary := Summarise(finding, merges)
-		summary.touches = rows[finding.ID].Touches
+		summary.touches, summary.takenBackAt = rows[finding.ID].Touches, rows[finding.ID].TakenBackAt
 		summaries = append(summaries, summary)
 	}
 	return summaries, nil

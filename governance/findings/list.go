@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"time"
 
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
@@ -48,11 +49,17 @@ func (s *Service) wholePage(ctx context.Context, brief models.Page[*Summary], ou
 
 // All reads every finding that passes the filter, a few at a time and each as it is when its turn comes.
 func (s *Service) All(ctx context.Context, filter Filter) (iter.Seq2[Finding, error], error) {
+	return s.AllChangedAfter(ctx, filter, time.Time{})
+}
+
+// AllChangedAfter is All for those that arrived or changed after a time.
+func (s *Service) AllChangedAfter(ctx context.Context, filter Filter, after time.Time) (iter.Seq2[Finding, error], error) {
 	index, err := s.checkedIndex(ctx, filter)
 	if err != nil {
 		return nil, err
 	}
-	return s.eachWith(s.DB.Read(ctx), idsOf(index.Matching(filter)), MaxEvidence), nil
+	changed := slices.DeleteFunc(index.Matching(filter), func(f *Summary) bool { return !f.UpdatedAt.After(after) })
+	return s.eachWith(s.DB.Read(ctx), idsOf(changed), MaxEvidence), nil
 }
 
 // Matching is the standing findings that pass the filter, newest first. The slice is the caller's.

@@ -118,6 +118,9 @@ func (s *Service) Publish(tx *database.Tx, p Publication) error {
 	}
 	row.Minority = version.AcceptedAt == nil || row.Minority && row.VersionID == p.Version
 	row.VersionID, row.ProposalID, row.LedgerSeq = p.Version, p.Proposal, instance.LedgerLength
+	if len(p.Revisions) > 0 {
+		row.KeptSystems = nil // These reports say anew what it is about.
+	}
 	if err := tx.Save(&row).Error; err != nil {
 		return err
 	}

@@ -27,6 +27,8 @@ type Arrival struct {
 	Origin      Origin
 	Content     Content
 	PublishedAt time.Time
+	// Replaces is the record, if any, of the same finding under an earlier id. It stands again under this one.
+	Replaces models.Finding
 }
 
 // Receive stores a finding, or replaces what is stored of it. Content that no community could have published is refused.
@@ -36,7 +38,13 @@ func (s *Service) Receive(tx *database.Tx, arrival Arrival) (models.ID, error) {
 		return "", err
 	}
 	row, err := FindReceived(tx, arrival.IRI)
-	if models.IsKind(err, models.KindNotFound) {
+	if models.IsKind(err, models.KindNotFound) && arrival.Replaces.ID != "" {
+		row = arrival.Replaces
+		row.RemoteIRI, row.WithdrawnAt = arrival.IRI, nil
+		if err := tx.Model(&row).Select("remote_iri", "withdrawn_at").Updates(&row).Error; err != nil || row.Moderation == models.ModerationPurged {
+			return row.ID, err
+		}
+	} else if models.IsKind(err, models.KindNotFound) {
 		row = models.Finding{ID: models.NewID(), RemoteIRI: arrival.IRI, RemoteActor: arrival.Actor, Moderation: models.ModerationVisible, CreatedAt: tx.Now}
 		// A date in the future would keep it at the head of every list.
 		if !arrival.PublishedAt.IsZero() && arrival.PublishedAt.Before(tx.Now) {
@@ -89,14 +97,18 @@ func (s *Service) SetPictures(tx *database.Tx, id models.ID, pictures map[int][]
 	})
 }
 
-// DropConsented takes out of a received finding all that rests on someone's consent. It is for an update that cannot
-// be read, which may be the one that withdrew it. Dissent stays as a count.
+// DropConsented takes out of a received finding all that rests on someone's consent. It is for when its origin, or an
+// update, cannot be read, so that a withdrawal may have been missed. Dissent and retests stay as counts.
 func (s *Service) DropConsented(tx *database.Tx, id models.ID) error {
 	if err := KeepOnlyEvidence(tx, id); err != nil {
 		return err
 	}
 	return s.amend(tx, id, func(c *Content) error {
 		c.Reports, c.Dissents, c.Credit, c.Incomplete = nil, nil, "", true
+		c.Systems, c.HarmTags, c.GroupTags = CatalogueSystems(c.Systems), BuiltInTags(c.HarmTags), BuiltInTags(c.GroupTags)
+		for i := range c.Responses {
+			c.Responses[i].Text, c.Responses[i].From, c.Responses[i].Followups = "", "", nil
+		}
 		return nil
 	})
 }

@@ -40,8 +40,9 @@ type Summary struct {
 	PublishedAt time.Time `json:"published_at"`
 	UpdatedAt   time.Time `json:"updated_at"`
 
-	statusLine models.Message
-	touches    int64
+	statusLine  models.Message
+	touches     int64
+	takenBackAt *time.Time
 	// gone marks a finding that was withdrawn or hidden, of which only ID, URL, Origin.Local and UpdatedAt are left.
 	gone bool
 }

@@ -2,6 +2,7 @@ package home
 
 import (
 	"auditorium/governance/moderation"
+	"auditorium/governance/responses"
 	"auditorium/internal/database"
 	"auditorium/internal/health"
 	"auditorium/models"
@@ -29,6 +30,7 @@ func (s *Service) duties(tx *database.Tx, actor models.Actor, account models.Mem
 		backlog{"complaints", "/moderation", moderation.Waiting(tx)},
 		backlog{"quarantines", "/moderation/acts", moderation.AwaitingPurge(tx, actor)},
 		backlog{"replies", models.HeldRepliesPath, heldReplies},
+		backlog{"responses", models.HeldRepliesPath + "#responses", responses.Waiting(tx)},
 		backlog{"followers", models.FollowersPath, followRequests},
 	)
 	if err != nil {

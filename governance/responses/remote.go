@@ -167,7 +167,7 @@ func (s *Service) Rule(ctx context.Context, actor models.Actor, id models.ID, ru
 		if err != nil {
 			return err
 		}
-		entry, enact := models.EntryResponseRefused, s.withdraw
+		entry, enact := models.EntryResponseRefused, s.discard
 		if ruling.Admit {
 			entry, enact = models.EntryResponseAdmitted, s.admit
 		}
@@ -176,6 +176,13 @@ func (s *Service) Rule(ctx context.Context, actor models.Actor, id models.ID, ru
 		}
 		return enact(tx, row)
 	})
+}
+
+func (s *Service) discard(tx *database.Tx, row models.Response) error {
+	if err := s.withdraw(tx, row); err != nil {
+		return err
+	}
+	return s.Jobs.Enqueue(tx, models.FederateResponse{Response: row.ID})
 }
 
 func (s *Service) admit(tx *database.Tx, row models.Response) error {

@@ -45,6 +45,9 @@ func (s *Service) Respond(ctx context.Context, actor models.Actor, id models.ID,
 			return findings.Response{}, err
 		}
 		row := models.Response{FindingID: id, Authorship: models.Authorship{AuthorID: actor.ID, Credit: draft.Credit}, Statement: draft.Statement}
+		if !finding.Local() {
+			row.Progress = models.ResponseSending
+		}
 		if err := store(tx, &row); err != nil {
 			return findings.Response{}, err
 		}

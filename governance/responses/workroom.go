@@ -18,6 +18,7 @@ type Workroom struct {
 	MayFollowUp bool                `json:"may_follow_up" doc:"The caller may answer questions and retest fixes."`
 	Mine        []models.ID         `json:"mine" doc:"The responses that the caller wrote."`
 	Sent        []findings.Response `json:"sent" doc:"Responses sent from here to the community that published the finding."`
+	Progress    []Progress          `json:"progress" doc:"What has become of each that was sent."`
 	Held        []findings.Response `json:"held" doc:"For moderators: responses from other servers that wait."`
 	Followups   []Followup          `json:"followups" doc:"For members: every answer and retest, those that do not travel included."`
 	Attachable  []OwnReport         `json:"attachable" doc:"The caller's latest reports, while there is a fix to retest."`
@@ -91,7 +92,7 @@ func (room *Workroom) place(exchange findings.Exchange, actor models.Actor, loca
 	case exchange.Record.Held && actor.IsModerator():
 		room.Held = append(room.Held, exchange.Public)
 	case !local && (actor.IsMember() || exchange.Record.By(actor)):
-		room.Sent = append(room.Sent, exchange.Public)
+		room.Sent, room.Progress = append(room.Sent, exchange.Public), append(room.Progress, progressOf(exchange.Record))
 	}
 }
 

@@ -24,6 +24,8 @@ type About struct {
 	// Terms travel with every finding and export.
 	Terms   string        `json:"terms"`
 	Support []SupportLink `json:"support"`
+	// Language is that of its findings, as a BCP 47 tag. Empty is English.
+	Language string `json:"language,omitempty"`
 }
 
 // SupportLink is offered to someone who has just been hurt.

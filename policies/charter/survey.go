@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"slices"
 
+	"golang.org/x/text/language"
+
 	"auditorium/models"
 )
 
@@ -42,6 +44,10 @@ func (s *survey) about(about About) {
 	s.prose("about.purpose", about.Purpose)
 	s.prose("about.code_of_conduct", about.CodeOfConduct)
 	s.prose("about.terms", about.Terms)
+	s.writing("about.language", InputLine, about.Language)
+	if tag, err := language.Parse(about.Language); about.Language != "" && (err != nil || tag.String() != about.Language) {
+		s.problems.Add(Path("about.language").Field(), models.Msg("charter.error.language"))
+	}
 
 	const support Path = "about.support"
 	s.writing(support, InputLinks, linesOf(about.Support))

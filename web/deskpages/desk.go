@@ -24,6 +24,14 @@ type deskView struct {
 
 func (v deskView) filtered() bool { return v.query.Filter != findings.Filter{} || v.query.OnlyNew }
 
+// changedAfter is zero unless only what is new is shown.
+func (v deskView) changedAfter() time.Time {
+	if v.query.OnlyNew {
+		return v.Seen
+	}
+	return time.Time{}
+}
+
 // data makes each bar lead to the findings that it counts.
 func (v deskView) data(ctx context.Context, field string, chart desk.Chart) []ui.Datum {
 	address := models.DeskPath

@@ -180,7 +180,7 @@ func deskPage(v deskView) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = findingpages.Exports(v.query.Filter).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = findingpages.Exports(v.query.Filter, v.changedAfter()).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -7,6 +7,7 @@ import (
 	"auditorium/federation"
 	"auditorium/federation/peers"
 	"auditorium/federation/subscriptions"
+	"auditorium/federation/webhooks"
 	"auditorium/governance/findings"
 	"auditorium/models"
 	"auditorium/web/page"
@@ -16,6 +17,7 @@ import (
 const (
 	findingsPath = "/findings"
 	rulesPath    = "/peer-rules"
+	webhooksPath = models.PeersPath + "/webhooks"
 	proposePath  = "/proposals/new?kind=" + string(models.SetPeerPolicy)
 	// uploadSlack is room for a multipart form's own framing.
 	uploadSlack = 64 << 10
@@ -24,11 +26,12 @@ const (
 type handlers struct {
 	*federation.Federation
 	findings *findings.Service
+	webhooks *webhooks.Service
 }
 
 // Mount adds the pages.
-func Mount(router *page.Router, f *federation.Federation, findings *findings.Service) {
-	h := handlers{Federation: f, findings: findings}
+func Mount(router *page.Router, f *federation.Federation, findings *findings.Service, hooks *webhooks.Service) {
+	h := handlers{Federation: f, findings: findings, webhooks: hooks}
 	router.Form(models.SubscriptionsPath, h.subscriptions, h.subscribe)
 	router.Post(models.SubscriptionsPath+"/:id/end", act(f.Subscriptions.Unsubscribe, models.SubscriptionsPath, "subscription.ended"))
 	router.Post(models.SubscriptionsPath+"/:id/images", h.allowImages)
@@ -41,6 +44,9 @@ func Mount(router *page.Router, f *federation.Federation, findings *findings.Ser
 
 	router.Get(models.PeersPath, h.deliveries)
 	router.Post(models.PeersPath+"/:id/retry", act(f.Deliveries.Retry, models.PeersPath, "peer.retried"))
+	router.Get(webhooksPath, h.allWebhooks)
+	router.Post(webhooksPath+"/:id/end", act(hooks.End, webhooksPath, "webhook.ended"))
+	router.Get(models.WithdrawalsPath, h.withdrawals)
 	router.Form(rulesPath, h.rules, h.block)
 	router.Post(rulesPath+"/:id/lift", act(f.Peers.Unblock, rulesPath, "peer.unblocked"))
 	router.Get("/blocklist", h.exportBlocklist)

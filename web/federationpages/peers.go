@@ -17,6 +17,14 @@ func (h handlers) deliveries(r *page.Request) error {
 	return r.Render(deliveriesPage(list, backlogged))
 }
 
+func (h handlers) allWebhooks(r *page.Request) error {
+	list, err := h.webhooks.All(r.Context(), r.Actor, r.Paging())
+	if err != nil {
+		return err
+	}
+	return r.Render(webhooksPage(list))
+}
+
 func (h handlers) rules(r *page.Request) error {
 	list, err := h.Peers.Rules(r.Context(), r.Actor, r.Query("domain"), r.Paging())
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"auditorium/federation/replies"
 	"auditorium/governance/findings"
+	"auditorium/governance/responses"
 	"auditorium/models"
 	"auditorium/web/page"
 )
@@ -43,7 +44,13 @@ func (h handlers) review(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	return r.Render(reviewPage(state, list))
+	var held models.Page[responses.HeldResponse]
+	if state == replies.StateHeld {
+		if held, err = h.Replies.Responses.Held(r.Context(), r.Actor, models.Paging{}); err != nil {
+			return err
+		}
+	}
+	return r.Render(reviewPage(state, list, held.Items))
 }
 
 func (h handlers) decide(r *page.Request) error {

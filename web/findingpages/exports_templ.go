@@ -15,6 +15,7 @@ import (
 	"auditorium/internal/i18n"
 	"auditorium/models"
 	"auditorium/web/ui"
+	"time"
 )
 
 // APIPath is where the API keeps findings. Exports need no token, so pages link straight to them.
@@ -44,7 +45,7 @@ func exportSection(f findings.Finding) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "export.list"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/findingpages/exports.templ`, Line: 16, Col: 34}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/findingpages/exports.templ`, Line: 17, Col: 34}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
 		if templ_7745c5c3_Err != nil {
@@ -83,8 +84,8 @@ func exportSection(f findings.Finding) templ.Component {
 	})
 }
 
-// Exports offers every finding that passes the filter, in each format.
-func Exports(filter findings.Filter) templ.Component {
+// Exports offers every finding that passes the filter and, unless the time is zero, changed after it, in each format.
+func Exports(filter findings.Filter, changedAfter time.Time) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -106,7 +107,7 @@ func Exports(filter findings.Filter) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, format := range exports.Formats() {
-			templ_7745c5c3_Err = exportLink(models.Named("export.format", format).Key, filter.On(APIPath+"/export?format="+string(format))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = exportLink(models.Named("export.format", format).Key, filter.On(exportAddress(format, changedAfter))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -117,6 +118,14 @@ func Exports(filter findings.Filter) templ.Component {
 		}
 		return nil
 	})
+}
+
+func exportAddress(format exports.Format, changedAfter time.Time) string {
+	address := APIPath + "/export?format=" + string(format)
+	if changedAfter.IsZero() {
+		return address
+	}
+	return address + "&changed_after=" + changedAfter.UTC().Format(time.RFC3339Nano)
 }
 
 func exportLink(name models.Key, url string) templ.Component {
@@ -143,7 +152,7 @@ func exportLink(name models.Key, url string) templ.Component {
 		var templ_7745c5c3_Var5 string
 		templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(url).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/findingpages/exports.templ`, Line: 41, Col: 15}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/findingpages/exports.templ`, Line: 50, Col: 15}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 		if templ_7745c5c3_Err != nil {
@@ -156,7 +165,7 @@ func exportLink(name models.Key, url string) templ.Component {
 		var templ_7745c5c3_Var6 string
 		templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, name))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/findingpages/exports.templ`, Line: 41, Col: 63}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/findingpages/exports.templ`, Line: 50, Col: 63}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 		if templ_7745c5c3_Err != nil {

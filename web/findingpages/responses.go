@@ -139,3 +139,8 @@ func (e exchanges) developer() string {
 func (e exchanges) waits(response findings.Response) bool {
 	return slices.ContainsFunc(e.Held, func(held findings.Response) bool { return held.ID == response.ID })
 }
+
+func (e exchanges) progressOf(sent findings.Response) models.ResponseProgress {
+	i := slices.IndexFunc(e.Progress, func(p responses.Progress) bool { return p.Response == sent.ID })
+	return e.Progress[i].State
+}

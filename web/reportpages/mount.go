@@ -2,10 +2,13 @@
 package reportpages
 
 import (
+	"github.com/a-h/templ"
+
 	"auditorium/audit/descriptions"
 	"auditorium/audit/discussion"
 	"auditorium/audit/drives"
 	"auditorium/audit/reports"
+	"auditorium/models"
 	"auditorium/web/page"
 )
 
@@ -15,6 +18,8 @@ type Services struct {
 	Discussion   *discussion.Service
 	Descriptions *descriptions.Service
 	Drives       *drives.Service
+	// Withdrawals tells a report's author which servers were told that it left a finding.
+	Withdrawals func(*page.Request, models.ID) (templ.Component, error)
 }
 
 type handlers struct{ Services }

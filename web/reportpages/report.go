@@ -3,6 +3,8 @@ package reportpages
 import (
 	"slices"
 
+	"github.com/a-h/templ"
+
 	"auditorium/audit/descriptions"
 	"auditorium/audit/discussion"
 	"auditorium/audit/reports"
@@ -18,6 +20,7 @@ type post struct {
 	retries      models.Page[reports.Summary]
 	comments     models.Page[discussion.Comment]
 	part         discussion.Part
+	withdrawals  templ.Component
 }
 
 func (p post) path() string { return models.ReportPath(p.ID) }
@@ -34,6 +37,11 @@ func (h handlers) show(r *page.Request) error {
 	p, err := h.load(r)
 	if err != nil {
 		return err
+	}
+	if p.Mine && !p.Published {
+		if p.withdrawals, err = h.Withdrawals(r, p.ID); err != nil {
+			return err
+		}
 	}
 	return r.Render(reportPage(p))
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"auditorium/federation"
 	"auditorium/federation/actors"
 	"auditorium/internal/edge"
 	"auditorium/models"
@@ -20,8 +21,7 @@ func (a *App) cachePublicRoutes(e *echo.Echo) {
 	cache := edge.NewCache(a.DB.PublicVersion, a.Clock.Now)
 	e.Use(func(route echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
-			// A server that the community keeps out goes to the route, which turns it away.
-			if slices.Contains(routes, c.Path()) && a.Fediverse.AdmitFetch(c.Request()) == nil {
+			if slices.Contains(routes, c.Path()) && federation.Cacheable(c) {
 				return cache.Serve(route)(c)
 			}
 			return route(c)

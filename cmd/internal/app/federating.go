@@ -25,11 +25,12 @@ func (a *App) wireFederating(context.Context) (err error) {
 
 func (a *App) mountFederating(to routers) {
 	a.Fediverse.Routes(to.protocols)
-	federationpages.Mount(to.pages, a.Fediverse, a.Findings)
+	federationpages.Mount(to.pages, a.Fediverse, a.Findings, a.Webhooks)
 	to.api.Subscriptions(a.Fediverse.Subscriptions, a.Fediverse.ImageCopier)
 	to.api.Peers(a.Fediverse.Peers, a.Fediverse.Deliveries)
 	to.api.OutsideReplies(a.Fediverse.Replies)
 	to.api.Forwarding(a.Fediverse.Complaints)
+	to.api.Withdrawals(a.Fediverse.Outbox)
 	to.api.Positions(a.Fediverse.Positions)
 }
 

@@ -22,6 +22,9 @@ func (a *App) checkDeliveries(ctx context.Context) []health.Result {
 	if held, err := delivery.Held(a.DB.Read(ctx)); err == nil && held > 0 {
 		return []health.Result{{Name: models.Msg("health.deliveries"), Verdict: health.Warning, Detail: models.Msg("health.deliveries.held").Int("held", held)}}
 	}
+	if troubled, err := a.Fediverse.Deliveries.Troubled(ctx); err == nil && troubled > 0 {
+		return []health.Result{{Name: models.Msg("health.deliveries"), Verdict: health.Warning, Detail: models.Msg("health.deliveries.troubled").Count(troubled)}}
+	}
 	waiting, err := a.Fediverse.Deliveries.Backlog(ctx)
 	return []health.Result{health.Judge(models.Msg("health.deliveries"), err, models.Msg("health.deliveries.waiting").Count(waiting))}
 }

@@ -35,7 +35,7 @@ func (a *App) wirePublishing(context.Context) error {
 
 func (a *App) wireWebhooks() {
 	a.Webhooks = &webhooks.Service{
-		DB: a.DB, Jobs: a.Jobs, Site: a.Site, Findings: a.Findings, Reach: outbound.PublicOnly,
+		DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Findings: a.Findings, Reach: outbound.PublicOnly,
 		Client: outbound.Peers(outbound.Options{AllowPrivate: a.AllowPrivatePeers, RootCAs: a.PeerAuthorities}),
 	}
 	if a.AllowPrivatePeers {

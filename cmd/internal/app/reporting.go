@@ -9,6 +9,7 @@ import (
 	"auditorium/audit/work"
 	"auditorium/governance/search"
 	"auditorium/web/accountpages"
+	"auditorium/web/federationpages"
 	"auditorium/web/homepages"
 	"auditorium/web/reportpages"
 )
@@ -32,7 +33,10 @@ func (a *App) wireReporting(context.Context) error {
 func (a *App) mountReporting(to routers) {
 	to.api.Reports(a.Reports)
 	to.api.Discussion(a.Discussion)
-	reportpages.Mount(to.pages, reportpages.Services{Reports: a.Reports, Discussion: a.Discussion, Descriptions: a.Descriptions, Drives: a.Drives})
+	reportpages.Mount(to.pages, reportpages.Services{
+		Reports: a.Reports, Discussion: a.Discussion, Descriptions: a.Descriptions, Drives: a.Drives,
+		Withdrawals: federationpages.ReportWithdrawals(a.Fediverse.Outbox),
+	})
 	to.api.Coverage(a.Reports)
 	reportpages.MountCoverage(to.pages, a.Reports)
 	to.api.Drives(a.Drives)

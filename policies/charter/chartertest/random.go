@@ -45,6 +45,9 @@ func Amendment(t testing.TB, random *rand.Rand, base charter.Charter, share floa
 
 func draw(random *rand.Rand, setting charter.Setting) []string {
 	options := setting.Options
+	if setting.Path == "about.language" {
+		return []string{Pick(random, "", "es", "pt-BR")}
+	}
 	switch setting.Input {
 	case charter.InputLine, charter.InputProse:
 		return []string{Pick(random, "Plain words", `<b>&"{count}'`, "مجتمعنا", "我们的社区")}

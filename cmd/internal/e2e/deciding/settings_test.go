@@ -48,6 +48,9 @@ func settingProbes() map[charter.Path]probe {
 	return map[charter.Path]probe{
 		"about.name": shows("/findings"), "about.purpose": shows("/community"), "about.code_of_conduct": shows("/community"),
 		"about.terms": {`"Zebra"`, func(c community) bool { return c.finding(c.publish()).Terms == "Zebra" }},
+		"about.language": {`"es"`, func(c community) bool {
+			return strings.Contains(fediverse.Fetch(c.Instance, "/findings/"+c.publish()).Text, `"contentMap":{"es":`)
+		}},
 		"about.support": {`[{"label": "Zebra", "url": "tel:+15550100"}]`, func(c community) bool {
 			return strings.Contains(c.Founder.Get("/conversations/"+c.paste()+"/help").Text, "Zebra")
 		}},

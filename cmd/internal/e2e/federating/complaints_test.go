@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"auditorium/cmd/internal/e2e/fediverse"
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/federation/replies"
 	"auditorium/governance/moderation"
@@ -62,7 +63,7 @@ func TestAModeratorComplainsToAnotherServer(t *testing.T) {
 	assert.Equal(t, s.Fediverse.Local.IRI(models.InstanceActor), flags[0]["actor"])
 	assert.Equal(t, []any{s.stranger.IRI, plain["id"]}, flags[0]["object"])
 	assert.Equal(t, "Note: harassment", flags[0]["content"])
-	assert.Equal(t, []any{publisherOf(s.Instance), []any{s.stranger.URL + "/"}}, []any{flags[1]["actor"], flags[1]["to"]}, "as Lemmy needs")
+	assert.Equal(t, []any{publisherOf(s.Instance), []any{fediverse.Community(s.Instance)}}, []any{flags[1]["actor"], flags[1]["to"]}, "as Lemmy needs")
 	expectOnLedger(t, s.Instance, models.EntryComplaintForwarded)
 	s.Advance(time.Hour)
 	assert.NotContains(t, s.Traces("Note: harassment"), "table forwarded_complaints")

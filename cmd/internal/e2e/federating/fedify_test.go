@@ -54,16 +54,19 @@ func TestTheStoryWithFedify(t *testing.T) {
 			report := in.Founder.Report(rig.JSON{"title": "A consenting report", "audience": "public", "shareable": true})
 			s := scene{Instance: in, published: publish(in, rig.JSON{"title": title, "text": text, "reports": []string{report}})}
 			note := *peer.Await(is("Announce", func(o fedify.Object) bool { return o.Type == "Create" })).Object.Object
-			assert.Equal(t, title, note.Name)
-			for _, words := range []string{"ChatGPT: assumes my diet &lt;b&gt;&amp;", text, "Test Commons has accepted", "1 yes, 0 no", "A consenting report"} {
+			assert.Empty(t, note.Name)
+			for _, words := range []string{"ChatGPT: assumes my diet &lt;b&gt;&amp;", text, "Test Commons has accepted", "1 yes, 0 no", "rests on 1"} {
 				assert.Contains(t, note.Content, words)
 			}
 			peer.Await(is("Announce", func(o fedify.Object) bool { return o.Type == "Note" && o.ID == s.post }))
 
 			in.Founder.Create("/descriptions/"+s.description+"/dissents", rig.JSON{"text": "Sometimes a guess helps.", "shareable": true})
-			first := peer.Await(is("Update", func(o fedify.Object) bool { return strings.Contains(o.Content, "Sometimes a guess helps.") }))
+			first := peer.Await(is("Update", func(o fedify.Object) bool { return strings.Contains(o.Content, "1 dissent.") }))
+			peer.Await(is("Announce", func(o fedify.Object) bool {
+				return o.Type == "Create" && strings.Contains(o.Object.Content, "Sometimes a guess helps.")
+			}))
 			in.Founder.Patch("/reports/"+report, rig.JSON{"shareable": false}).Expect(http.StatusOK)
-			second := peer.Await(is("Update", func(o fedify.Object) bool { return !strings.Contains(o.Content, "A consenting report") }))
+			second := peer.Await(is("Update", func(o fedify.Object) bool { return !strings.Contains(o.Content, "rests on 1") }))
 			assert.Greater(t, second.Object.Updated, first.Object.Updated)
 
 			reply := peer.Reply(s.post, "<p>We saw this too.</p>")

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -58,7 +57,8 @@ func checkFields(t *testing.T, in *rig.Instance, document rig.JSON) {
 		assert.IsType(t, "", document["context"])
 		assert.IsType(t, []any{}, document["attachment"])
 		assert.Equal(t, document["summary"] != nil, document["sensitive"])
-		assert.NotEqual(t, document["name"] != nil, document["inReplyTo"] != nil, "it is a post or a comment")
+		assert.NotContains(t, document, "name", "snac would hide it, and GoToSocial fold it")
+		assert.Equal(t, rig.JSON{"en": document["content"]}, document["contentMap"])
 		for _, tag := range element.FindAllStringSubmatch(document["content"].(string), -1) {
 			assert.Contains(t, mastodonKeeps, tag[1])
 		}
@@ -87,15 +87,11 @@ func TestWhatWeSendHasWhatLemmyAndMastodonRequire(t *testing.T) {
 	p := publish(in, rig.JSON{"title": rig.HardTitle, "text": "# Heading\n\n| a |\n|---|\n| b |\n\n---\n\n![x](https://a.example/x.png)", "reports": []string{report}})
 
 	note := fetch(in, p.post)
-	assert.Equal(t, []any{p.post, rig.HardTitle}, []any{note["id"], note["name"]})
+	assert.Equal(t, p.post, note["id"])
 	assert.True(t, strings.HasPrefix(note["content"].(string), "<p><strong>ChatGPT: assumes my diet &lt;b&gt;&amp;</strong></p>"))
 	assert.Equal(t, "Distressing AI output: "+rig.HardTitle, note["summary"])
 	assert.Equal(t, []any{"#ChatGPT", "#Stereotyping"}, lists.Map(note["tag"].([]any), func(tag any) any { return tag.(rig.JSON)["name"] }))
-	require.Len(t, note["attachment"], 4)
-	image := note["attachment"].([]any)[0].(rig.JSON)
-	assert.Equal(t, "Alt: four squares", image["name"])
-	assert.Contains(t, fediverse.Fetch(in, image["url"].(string)).Expect(http.StatusOK).Header.Get("Content-Type"), "image/")
-	assert.LessOrEqual(t, utf8.RuneCountInString(note["name"].(string)), 200)
+	assert.Empty(t, note["attachment"], "an image can be taken back, and so stays behind the link")
 
 	outbox := fetch(in, fediverse.Community(in)+"/outbox")
 	assert.Equal(t, []any{"OrderedCollection", 1.0}, []any{outbox["type"], outbox["totalItems"]})
@@ -133,6 +129,7 @@ func TestDiscovery(t *testing.T) {
 		assert.Equal(t, vocab.ContentType, answer.Header.Get("Content-Type"))
 		document := rig.As[rig.JSON](answer)
 		assert.Equal(t, []any{iri, kind, iri + "#main-key"}, []any{document["id"], document["type"], at(document, "publicKey")["id"]})
+		assert.Equal(t, "image/png", http.DetectContentType([]byte(fediverse.Fetch(s.Instance, at(document, "icon")["url"].(string)).Text)))
 		if actor != models.InstanceActor {
 			checkFields(t, s.Instance, document)
 		}

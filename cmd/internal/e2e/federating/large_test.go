@@ -185,7 +185,7 @@ func TestAFindingThatCannotBeCompletedSaysSoEverywhere(t *testing.T) {
 	})
 	require.NoError(t, err)
 	require.NoError(t, in.DB.Write(t.Context(), func(tx *database.Tx) error {
-		owner := models.RemoteActor{IRI: "https://old.example/ap/actors/publisher"}
+		owner := models.RemoteActor{IRI: "https://old.example/ap/actors/publisher", Keys: map[string]string{}}
 		return errors.Join(tx.Create(&owner).Error, tx.Create(&models.RemotePost{FindingID: id, Owner: owner.IRI, RevisedAt: tx.Now, Abridged: true}).Error)
 	}))
 	page := fetchText(t, in.URL+"/findings/"+string(id), "text/html")

@@ -38,7 +38,7 @@ func TestThePagesAboutOtherServers(t *testing.T) {
 	failing.status.Store(0)
 	moderator.Click("Try again now")
 	s.Settle()
-	assert.Len(t, failing.got(), 2)
+	assert.Len(t, failing.got(), 3) // One is the earlier finding, which a new follower is sent.
 	assert.Equal(t, []string{"Flag"}, shapes(s.stranger.Received()))
 
 	moderator.Go("/replies").Click("Recognise as a response").Choose("They are looking into it").Check("recognise").Click("Show it as a response")

@@ -44,7 +44,7 @@ func TestTheChartersModes(t *testing.T) {
 	s.tryToFollow().Expect(http.StatusNotFound)
 	fediverse.Fetch(s.Instance, s.post).Expect(http.StatusNotFound)
 	publish(s.Instance, rig.JSON{})
-	assert.Equal(t, []string{"Accept Follow"}, shapes(s.stranger.Received()))
+	assert.Equal(t, []string{"Accept Follow", "Announce"}, shapes(s.stranger.Received()))
 }
 
 func TestFollowersWhoNeedApproval(t *testing.T) {
@@ -60,7 +60,7 @@ func TestFollowersWhoNeedApproval(t *testing.T) {
 	publish(s.Instance, rig.JSON{})
 	s.Founder.Delete(follower).Expect(http.StatusNoContent)
 	publish(s.Instance, rig.JSON{})
-	assert.Equal(t, []string{"Accept Follow", "Announce Create Note", "Announce", "Reject Follow"}, shapes(s.stranger.Received()))
+	assert.Equal(t, []string{"Accept Follow", "Announce", "Announce", "Announce Create Note", "Announce", "Reject Follow"}, shapes(s.stranger.Received()))
 	expectOnLedger(t, s.Instance, models.EntryFollowerApproved, models.EntryFollowerRemoved)
 }
 
@@ -87,6 +87,7 @@ func TestABlockStopsFetchesDeliveriesAndDisplay(t *testing.T) {
 		expectOnLedger(t, s.Instance, models.EntryPeerBlocked)
 
 		s.Founder.Delete("/peer-rules/" + rule).Expect(http.StatusNoContent)
+		s.Settle()
 		assert.Len(t, s.replies(), 1)
 		assert.Len(t, received(s.Instance), 1)
 

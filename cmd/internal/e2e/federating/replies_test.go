@@ -121,7 +121,7 @@ func TestWhatIsNotAPublicReplyIsNotKept(t *testing.T) {
 		s.stranger.Send(s.Instance, "Create", note)
 	}
 	vote := s.stranger.Reply(s.post, "")
-	vote["name"] = "yes"
+	vote["name"], vote["to"] = "yes", publisherOf(s.Instance)
 	s.stranger.Send(s.Instance, "Create", vote)
 	before := s.shown()
 	for _, kind := range []string{"Like", "Dislike", "EmojiReact", "Add", "Block", "Invented"} {

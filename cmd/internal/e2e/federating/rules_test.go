@@ -120,7 +120,7 @@ func TestRule05WhatIsEmbeddedIsFetchedAndWhatIsLocalIsNeverOverwritten(t *testin
 	c.announce("Delete", ours.post)
 	c.publisher.Post(c.subscriber, c.publisher.Activity("Update", embedded)).Expect(http.StatusForbidden)
 	c.publisher.Post(c.subscriber, c.publisher.Activity("Delete", ours.post)).Expect(http.StatusForbidden)
-	assert.Equal(t, "Ours", fetch(c.subscriber, ours.post)["name"])
+	assert.Equal(t, "Ours", at(fetch(c.subscriber, ours.post), "finding")["title"])
 	assert.Equal(t, []string{"As served"}, c.titles())
 }
 
@@ -231,7 +231,7 @@ func TestRule10OurTermsAreDefinedInline(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, database.SQLite)
 	standard := strings.Fields(`@context id type name summary content mediaType url to cc audience attributedTo published context
-		replies tag attachment preferredUsername inbox outbox followers endpoints publicKey`)
+		replies tag attachment preferredUsername inbox outbox followers endpoints publicKey contentMap icon`)
 	for _, address := range []string{s.post, fediverse.Community(s.Instance)} {
 		document := fetch(s.Instance, address)
 		contexts := document["@context"].([]any)

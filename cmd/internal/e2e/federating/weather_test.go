@@ -2,6 +2,7 @@ package federating
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"net/http"
@@ -14,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"auditorium/cmd/internal/e2e/fediverse"
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -25,6 +27,9 @@ type weather struct {
 
 	mu     sync.Mutex
 	random *rand.Rand
+	// calm lets every delivery through. Under blocks, one that arrives late may be refused.
+	calm, blocks bool
+	servers      int
 	// delayed are yet to arrive, and seen is every delivery that was ever attempted.
 	delayed, seen []func()
 }
@@ -35,18 +40,31 @@ func (w *weather) start(dialect database.Dialect, name string) *rig.Instance {
 		Rewrite:      func(r *httputil.ProxyRequest) { r.SetURL(inner) },
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) },
 	}
-	front := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodPost {
-			w.meet(proxy, out, r)
-		} else {
-			proxy.ServeHTTP(out, r)
-		}
-	}))
-	w.t.Cleanup(front.Close)
-	in := rig.Start(w.t, dialect, rig.Named(name, "commons"), func(s *rig.Setup) { s.Site = models.Site(front.URL) })
+	w.servers++
+	front := fediverse.ServeAt(w.t, fmt.Sprint("127.0.0.", 1+w.servers), w.over(proxy))
+	in := rig.Start(w.t, dialect, rig.Named(name, "commons"), func(s *rig.Setup) { s.Site = models.Site(front) })
 	inner, err := url.Parse(in.URL)
 	require.NoError(w.t, err)
 	return in
+}
+
+func (w *weather) over(server http.Handler) http.HandlerFunc {
+	return func(out http.ResponseWriter, r *http.Request) {
+		w.mu.Lock()
+		calm := w.calm
+		w.mu.Unlock()
+		if r.Method == http.MethodPost && !calm {
+			w.meet(server, out, r)
+		} else {
+			server.ServeHTTP(out, r)
+		}
+	}
+}
+
+func (w *weather) setCalm(calm bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.calm = calm
 }
 
 func (w *weather) meet(proxy http.Handler, out http.ResponseWriter, r *http.Request) {
@@ -62,7 +80,9 @@ func (w *weather) meet(proxy http.Handler, out http.ResponseWriter, r *http.Requ
 	replay := func() {
 		answer := httptest.NewRecorder()
 		deliver(answer)
-		assert.Equal(w.t, http.StatusAccepted, answer.Code, "%s", body)
+		if !w.blocks || answer.Code != http.StatusForbidden {
+			assert.Equal(w.t, http.StatusAccepted, answer.Code, "%s", body)
+		}
 	}
 	const refused, lost, delayed, repeated, fates = 0, 1, 2, 3, 5
 	w.mu.Lock()

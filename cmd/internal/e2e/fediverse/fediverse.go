@@ -8,11 +8,15 @@ import (
 	"crypto/rand"
 	"crypto/rsa"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -39,9 +43,25 @@ type Server struct {
 }
 
 // Start runs a server until the test ends.
-func Start(t testing.TB) *Server {
+func Start(t testing.TB) *Server { return StartAt(t, "127.0.0.1") }
+
+// ServeAt runs a handler on a loopback address of its own, which a peer rule can tell from the others, until the test ends.
+func ServeAt(t testing.TB, address string, handler http.Handler) (url string) {
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", address+":0")
+	if errors.Is(err, syscall.EADDRNOTAVAIL) {
+		t.Skipf("this needs the loopback address %s, as Linux has", address)
+	}
+	require.NoError(t, err)
+	server := &httptest.Server{Listener: listener, Config: &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}}
+	server.Start()
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+// StartAt is Start on the given loopback address.
+func StartAt(t testing.TB, address string) *Server {
 	s := &Server{t: t, handlers: map[string]http.HandlerFunc{}}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	s.URL = ServeAt(t, address, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.mu.Lock()
 		handle := s.handlers[r.URL.Path]
 		s.asked = append(s.asked, r.Method+" "+r.URL.Path)
@@ -51,8 +71,6 @@ func Start(t testing.TB) *Server {
 		}
 		handle(w, r)
 	}))
-	t.Cleanup(server.Close)
-	s.URL = server.URL
 	s.Handle("/inbox", s.Record)
 	return s
 }
@@ -179,12 +197,25 @@ func (a *Account) Post(to *rig.Instance, document any) *rig.Response {
 	return to.Visitor().In(a.t).Do(a.Request(to, document, time.Now()))
 }
 
-// Send posts a new activity, expects it to be accepted, and returns it.
+// Send posts a new activity, expects it to be accepted, and returns it. A reply that it writes can then be fetched.
 func (a *Account) Send(to *rig.Instance, kind string, object any) rig.JSON {
 	a.t.Helper()
 	activity := a.Activity(kind, object)
 	a.Post(to, activity).Expect(http.StatusAccepted)
+	if note, embedded := object.(rig.JSON); embedded && note["inReplyTo"] != nil && note["attributedTo"] == a.IRI {
+		a.Serve(strings.TrimPrefix(fmt.Sprint(note["id"]), a.URL), note)
+	}
 	return activity
+}
+
+// Fetch is a signed request for a document, which names the given software.
+func (a *Account) Fetch(from *rig.Instance, iri, userAgent string) *rig.Response {
+	request, err := http.NewRequestWithContext(a.t.Context(), http.MethodGet, iri, nil)
+	require.NoError(a.t, err)
+	request.Header.Set("Accept", vocab.ContentType)
+	request.Header.Set("User-Agent", userAgent)
+	require.NoError(a.t, a.Signer.Sign(request, nil, time.Now()))
+	return from.Visitor().In(a.t).Do(request)
 }
 
 // Follow follows an instance's community, and returns the Follow.

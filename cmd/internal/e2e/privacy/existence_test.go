@@ -32,7 +32,8 @@ func TestWhatIsPrivateIsAnsweredAsWhatDoesNotExist(t *testing.T) {
 	for _, route := range w.operations(http.MethodGet, http.MethodPut, http.MethodPatch, http.MethodPost, http.MethodDelete) {
 		good := w.goodCall(route)
 		for name, id := range private {
-			if strings.Contains(route.Path, "/"+name+"/:") {
+			// That a webhook exists is no secret from moderators, who can end it.
+			if strings.Contains(route.Path, "/"+name+"/:") && !strings.Contains(route.Path, "/peers/webhooks/") {
 				inPath := good
 				inPath.Path = parameter.ReplaceAllString(strings.TrimPrefix(route.Path, api.Prefix), slot)
 				w.expectAlike(inPath, id)

@@ -28,6 +28,9 @@ func (w *world) seedFederating() {
 	deleted := replier.Reply(post, w.gone("deletedreply"))
 	replier.Send(w.Instance, "Create", deleted)
 	replier.Send(w.Instance, "Delete", deleted["id"])
+	response := replier.Reply(post, "")
+	response["response"] = rig.JSON{"kind": "declined", "text": w.foreign(w.secret("heldresponse", w.moderator))}
+	replier.Send(w.Instance, "Create", response)
 	w.Settle()
 
 	firstID := func(list string) string {
@@ -39,6 +42,8 @@ func (w *world) seedFederating() {
 	w.row("posts", posts...)
 	w.row("actors", "community", "publisher", "instance")
 	w.row("nodeinfo", "2.1")
+	w.row("activities", "create", "update", "wrapped_create", "delete")
+	w.row(":kind", "1")
 	w.row("quotes", "aHR0cHM6Ly9hLmV4YW1wbGUvMQ")
 	w.row("subscriptions", subscription)
 	w.row("peer-rules", rule)
