@@ -21,6 +21,8 @@ var corrections = []correction{
 	{regexp.MustCompile(`/nodeinfo/\S+ \.body\.software\.version$`), "It is the program's version."},
 	{regexp.MustCompile(`/manifest\.webmanifest \.body\.icons\[\]\.src$`), "A static file's address has a hash of the static files."},
 	{regexp.MustCompile(`^(peer|browser) /\S* \.body\S*\.updated$`), "Any addition to a post is an edit of it. The term itself is held by sent.txt."},
+	{regexp.MustCompile(`/conversations/\S+/help \.(body\.)?instructions$`), "Where no description fitted, it gave advice about another harm."},
+	{regexp.MustCompile(`/manifest\.webmanifest \.body\.share_target\.enctype$`), "Only multipart carries images. /share still takes the released form."},
 }
 
 // aPost is each place where a finding's Note stands.
