@@ -14,7 +14,7 @@ type correction struct {
 
 var corrections = []correction{
 	{regexp.MustCompile(aPost + `\.name\b`), "snac hid a post with a name, and GoToSocial folded it."},
-	{regexp.MustCompile(aPost + `\.(attachment|tag)\[\]`), "A report's images, and its own name for a system, stayed in other servers' edit histories."},
+	{regexp.MustCompile(aPost + `\.(attachment|tag)\b`), "A report's images, and its own name for a system, stayed in other servers' edit histories."},
 	{regexp.MustCompile(aPost + `\.replies\b`), "It is embedded, under the same id, since GoToSocial follows no link to it."},
 	{regexp.MustCompile(`^(peer|browser) /ap/actors/community/outbox \.body\.orderedItems\[\](\.object)?\.id$`), "These ids could not be fetched."},
 	{regexp.MustCompile(`^(peer|browser) /ap/actors/publisher/outbox\S* \.body\.(totalItems|id|type)$`), "The publisher's outbox was empty."},
