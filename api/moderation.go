@@ -11,6 +11,12 @@ import (
 func (s *Server) Moderation(service *moderation.Service) {
 	handle(s, create("/complaints", "Ask the moderators to look at something"), body(service.Complain))
 	handle(s, get("/complaints", "List the complaints that wait for a moderator"), paged(service.Queue))
+	handle(s, get("/complaints/{id}", "Read a complaint that you made, or are to hear"), byID(service.Complaint))
+	handle(s, get("/me/complaints", "List the complaints that you have made, or are to judge"), paged(service.OwnComplaints))
+	act(s, put("/complaints/{id}/verdict", "Give your verdict on a complaint, as a juror"),
+		func(ctx context.Context, actor models.Actor, in *withIDAndBody[moderation.ComplaintJudgement]) error {
+			return service.JudgeComplaint(ctx, actor, in.ID, in.Body)
+		})
 	act(s, post("/complaints/{id}/dismiss", "Answer a complaint by leaving things as they are"), onID(service.Dismiss))
 	handle(s, get("/moderation/content", "Read something as it would be put to a moderator"),
 		func(ctx context.Context, actor models.Actor, in *models.TargetRef) (moderation.Content, error) {

@@ -13,6 +13,9 @@ func ComplaintPath(kind TargetKind, id ID) string {
 	return "/complaints/new?" + url.Values{"kind": {string(kind)}, "id": {string(id)}}.Encode()
 }
 
+// FiledComplaintPath is the page of a complaint that has been made.
+func FiledComplaintPath(id ID) string { return "/complaints/" + string(id) }
+
 // TargetKind is the sort of thing that a complaint or an act is about.
 type TargetKind string
 
@@ -49,8 +52,53 @@ type Complaint struct {
 	ComplainantID ID
 	Origin        string
 	Reason        string
-	Answered      bool
-	CreatedAt     time.Time
+	// MemberID is whom it is about, and so must not hear it. When Anonymous, nobody else may be shown anything that names them.
+	MemberID  ID
+	Anonymous bool
+	// Grounds is the digest of the words complained of, for as long as the case lasts.
+	Grounds  string
+	Answered bool
+	// Outcome is how it was answered. It is empty if ActID says so, or if the answer is older than this record of it.
+	Outcome ComplaintState
+	ActID   ID
+	// JuryUntil is when the time of its latest jury ends, or ended.
+	JuryUntil *time.Time
+	CreatedAt time.Time
+}
+
+// ComplaintState is where a complaint stands, as its maker is told.
+type ComplaintState string
+
+// The states of a complaint.
+const (
+	ComplaintWithModerators ComplaintState = "with_moderators"
+	ComplaintWithJury       ComplaintState = "with_jury"
+	// ComplaintUnheard has neither a moderator nor a jury that can hear it now.
+	ComplaintUnheard   ComplaintState = "unheard"
+	ComplaintDismissed ComplaintState = "dismissed"
+	ComplaintActedOn   ComplaintState = "acted_on"
+	// ComplaintRecall was upheld by a jury against a moderator, whose recall the members then vote on.
+	ComplaintRecall ComplaintState = "recall"
+	// ComplaintMoot is about something that went before anyone had judged it.
+	ComplaintMoot ComplaintState = "moot"
+	// ComplaintAnswered is all that is known, or may be told, of how it ended.
+	ComplaintAnswered ComplaintState = "answered"
+)
+
+// ComplaintJuror is a seat on the jury of a complaint that no moderator can hear. The rows are destroyed when it ends.
+type ComplaintJuror struct {
+	ComplaintID ID `gorm:"primaryKey"`
+	MemberID    ID `gorm:"primaryKey"`
+	Verdict     Verdict
+}
+
+// KeptRevision is the words that a complaint or an act is about, as they were then. Complaints and acts name it by their Grounds.
+type KeptRevision struct {
+	Digest string `gorm:"primaryKey"`
+	TargetRef
+	ParentID, AuthorID ID
+	Title, Text        string
+	Evidence           []Evidence `gorm:"serializer:json"`
 }
 
 // ActKind is a power that one moderator has.
@@ -84,6 +132,7 @@ type ModerationAct struct {
 	ID   ID
 	Kind ActKind
 	TargetRef
+	// ModeratorID is empty for the act of a jury that upheld a complaint.
 	ModeratorID ID
 	// MemberID is whom it falls on. When Anonymous, nothing that anyone else can observe may depend on it.
 	MemberID  ID
@@ -131,9 +180,14 @@ type Verdict string
 const (
 	VerdictUphold   Verdict = "uphold"
 	VerdictOverturn Verdict = "overturn"
+	// VerdictDismiss takes the place of VerdictOverturn on a complaint.
+	VerdictDismiss Verdict = "dismiss"
 )
 
-// Verdicts lists every Verdict.
+// ComplaintVerdicts lists the verdicts on a complaint.
+func ComplaintVerdicts() []Verdict { return []Verdict{VerdictUphold, VerdictDismiss} }
+
+// Verdicts lists the verdicts on an appeal.
 func Verdicts() []Verdict { return []Verdict{VerdictUphold, VerdictOverturn} }
 
 // Juror is a seat on a jury. The rows are destroyed when the appeal ends.
@@ -177,4 +231,5 @@ const (
 	EntryActLifted          EntryKind = "moderation.lifted"
 	EntryPurged             EntryKind = "moderation.purged"
 	EntryComplaintDismissed EntryKind = "moderation.dismissed"
+	EntryRecallReferred     EntryKind = "moderation.referred"
 )

@@ -26,6 +26,7 @@ func Content() content.Kind {
 				"COALESCE(n.title" + next + "n.text" + next + "n.instead, '') AS text",
 			Join: `JOIN description_versions v ON v.id = t.version_id
 				LEFT JOIN description_versions n ON n.id = t.latest_version_id AND n.id <> v.id`,
+			Shared: "NOT t.withdrawn",
 		},
 		Moderation: content.Moderation{Visible: policies.Descriptions, Purge: purge},
 		Search:     &content.Search{Texts: searchTexts, Matches: searchMatches},

@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"auditorium/audit/reports"
+	"auditorium/internal/content"
 	"auditorium/internal/database"
 	"auditorium/internal/fulltext"
 	"auditorium/models"
@@ -91,6 +92,11 @@ func (s *Service) withdrawVersions(tx *database.Tx, description models.Descripti
 	}
 	if err := s.blank(tx, unwanted); err != nil {
 		return err
+	}
+	if len(unwanted) > 0 {
+		if err := content.Forget(tx, description.ID); err != nil {
+			return err
+		}
 	}
 	left, err := database.Column[models.ID](versionsOf(tx, description.ID).Order("number DESC"), "id")
 	if err != nil {

@@ -47,6 +47,18 @@ func (s *Service) purge(tx *database.Tx, id models.ID) error {
 	return s.Destroy(tx, report)
 }
 
+// forgetIfNarrowed takes back what a moderation case has kept of a report, and of the comments that go private with it.
+// It does not wait for the sweep, which would miss a report that is widened again at once.
+func forgetIfNarrowed(tx *database.Tx, before, after models.Report) error {
+	switch {
+	case !wider(before.Audience, after.Audience):
+		return nil
+	case after.Audience == models.AudiencePrivate:
+		return content.ForgetWithChildren(tx, after.ID)
+	}
+	return content.Forget(tx, after.ID)
+}
+
 // Searched is the reports that a search may show the actor, each with its latest revision as v.
 func Searched(tx *database.Tx, actor models.Actor) (*gorm.DB, error) {
 	return Unmuted(tx, actor, policies.Reports(tx, actor).Joins("JOIN report_revisions v ON v.id = reports.revision_id"))

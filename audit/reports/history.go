@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"auditorium/internal/content"
 	"auditorium/internal/database"
 	"auditorium/internal/fulltext"
 	"auditorium/internal/lists"
@@ -90,6 +91,9 @@ func (s *Service) WithdrawPostscript(ctx context.Context, actor models.Actor, id
 			return err
 		}
 		if err := tx.Delete(&postscript).Error; err != nil {
+			return err
+		}
+		if err := content.ForgetQuoting(tx, report.ID, postscript.Text); err != nil {
 			return err
 		}
 		return s.postscriptsChanged(tx, report)

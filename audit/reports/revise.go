@@ -87,7 +87,7 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 		if err := followConsent(tx, before, report, patch.KeepPublished); err != nil {
 			return Report{}, err
 		}
-		if err := s.narrowRetries(tx, before, report.Audience); err != nil {
+		if err := cmp.Or(forgetIfNarrowed(tx, before, report), s.narrowRetries(tx, before, report.Audience)); err != nil {
 			return Report{}, err
 		}
 		if err := s.Changed(tx, before, report); err != nil {

@@ -20,7 +20,7 @@ func (s *Service) Content() content.Kind {
 	return content.Kind{
 		Name: models.TargetFinding, Table: "findings", Path: content.OwnPage(models.FindingPath),
 		Text: content.Text{
-			Columns: "t.moderation, t.document, v.title, v.text", Join: "LEFT JOIN description_versions v ON v.id = t.version_id",
+			Columns: "t.moderation, t.document, v.title, v.text, t.description_id AS parent_id", Join: "LEFT JOIN description_versions v ON v.id = t.version_id",
 			Shared: "t.withdrawn_at IS NULL",
 		},
 		Moderation: content.Moderation{

@@ -27,7 +27,7 @@ func (s *Service) duties(tx *database.Tx, actor models.Actor, account models.Mem
 	duties := Duties{Health: s.Health.QuickChecks(tx.Context())}
 	var err error
 	duties.Chores, err = s.chores(tx,
-		backlog{"complaints", "/moderation", moderation.Waiting(tx)},
+		backlog{"complaints", "/moderation", moderation.WaitingFor(tx, actor)},
 		backlog{"quarantines", "/moderation/acts", moderation.AwaitingPurge(tx, actor)},
 		backlog{"replies", models.HeldRepliesPath, heldReplies},
 		backlog{"responses", models.HeldRepliesPath + "#responses", responses.Waiting(tx)},

@@ -60,7 +60,11 @@ func (s *Service) needs(tx *database.Tx, actor models.Actor) (needs Needs, err e
 	if err != nil || !actor.IsMember() {
 		return needs, err
 	}
-	if needs.Chores, err = s.chores(tx, backlog{"jury", "/appeals", moderation.VerdictsOwed(tx, actor)}); err != nil {
+	needs.Chores, err = s.chores(tx,
+		backlog{"jury", "/appeals", moderation.VerdictsOwed(tx, actor)},
+		backlog{"complaint_jury", "/appeals", moderation.ComplaintVerdictsOwed(tx, actor)},
+	)
+	if err != nil {
 		return Needs{}, err
 	}
 	awaited := openVotes(tx, actor).Where("proposals.id IN (SELECT proposal_id FROM voters WHERE member_id = ? AND choice = '')", actor.ID)

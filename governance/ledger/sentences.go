@@ -25,6 +25,9 @@ func (n names) view(printer i18n.Printer, row models.LedgerEntry) Entry {
 			sentence.Key = "ledger.label_only"
 		}
 	}
+	if row.ActorID == "" && strings.HasPrefix(string(row.Kind), "moderation.") {
+		sentence = models.Named("ledger.entry", row.Kind).Phrase("actor", models.Msg("ledger.a_jury")).Phrase("subject", n.of(row.SubjectID))
+	}
 	if row.Details[ByLot] != "" {
 		sentence.Key = "ledger.elected_by_lot"
 	}

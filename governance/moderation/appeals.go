@@ -1,6 +1,7 @@
 package moderation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -22,11 +23,13 @@ type Plea struct {
 // Judgement is a juror's answer.
 type Judgement struct {
 	Verdict models.Verdict `json:"verdict" doc:"uphold or overturn."`
+	// Shown is the digest of the case as a page showed it, which must not have changed since.
+	Shown string `json:"-"`
 }
 
 // Appeal puts an act before a jury. It is a right, so neither a suspension nor the charter stands in its way.
 func (s *Service) Appeal(ctx context.Context, actor models.Actor, id models.ID, plea Plea) (Act, error) {
-	return s.change(ctx, actor, id, func(tx *database.Tx, act *models.ModerationAct) error {
+	return s.changeAct(ctx, actor, id, func(tx *database.Tx, act *models.ModerationAct) error {
 		if !mayAppeal(actor, *act) {
 			return models.Forbidden(models.Msg("moderation.error.not_yours"))
 		}
@@ -40,10 +43,10 @@ func (s *Service) Appeal(ctx context.Context, actor models.Actor, id models.ID, 
 		}
 		if earlier, err := viewAppeals(tx, actor, []models.ID{id}); err != nil {
 			return err
-		} else if !givesWay(earlier[id], actor, *act) {
+		} else if !allowsNewAppeal(earlier[id], actor, *act) {
 			return models.Conflict(models.Msg("moderation.error.appealed"))
 		}
-		if err := jury(tx, id).Delete(&models.Juror{}).Error; err != nil {
+		if err := appealJury(tx, id).Delete(&models.Juror{}).Error; err != nil {
 			return err
 		}
 		if err := tx.Where("act_id = ?", id).Delete(&models.Appeal{}).Error; err != nil {
@@ -52,7 +55,7 @@ func (s *Service) Appeal(ctx context.Context, actor models.Actor, id models.ID, 
 		if err := tx.Create(&appeal).Error; err != nil {
 			return err
 		}
-		if err := noteAppeal(tx, *act, models.AppealPending); err != nil {
+		if err := recordAppeal(tx, *act, models.AppealPending); err != nil {
 			return err
 		}
 		return s.seatJury(tx, act, actor.ID)
@@ -64,26 +67,30 @@ func mayAppeal(actor models.Actor, act models.ModerationAct) bool {
 	return concerned && act.State == models.ActInForce
 }
 
-// givesWay reports whether the actor can appeal in spite of an earlier appeal, if there is one.
+// allowsNewAppeal reports whether the actor can appeal in spite of an earlier appeal, if there is one.
 // Nobody else can use up the appeal of the person whom an act falls on.
-func givesWay(earlier *Appeal, actor models.Actor, act models.ModerationAct) bool {
+func allowsNewAppeal(earlier *Appeal, actor models.Actor, act models.ModerationAct) bool {
 	return earlier == nil || act.MemberID == actor.ID && !earlier.Mine
 }
 
 // Judge records a juror's verdict, which they can change until a majority of the jury agrees.
 func (s *Service) Judge(ctx context.Context, actor models.Actor, id models.ID, judgement Judgement) (Act, error) {
-	return s.change(ctx, actor, id, func(tx *database.Tx, act *models.ModerationAct) error {
+	return s.changeAct(ctx, actor, id, func(tx *database.Tx, act *models.ModerationAct) error {
 		var problems models.Problems
 		if models.OneOf(&problems, "verdict", judgement.Verdict, models.Verdicts()); problems.Err() != nil {
 			return problems.Err()
 		}
-		seat := jury(tx, id).Where("member_id = ? AND act_id IN (?)", actor.ID, pending(tx).Select("act_id").Where("closes_at > ?", tx.Now))
+		now, err := s.view(tx, actor, *act)
+		if err := cmp.Or(err, requireUnchanged(judgement.Shown, now.Shown())); err != nil {
+			return err
+		}
+		seat := appealJury(tx, id).Where("member_id = ? AND act_id IN (?)", actor.ID, pendingAppeals(tx).Select("act_id").Where("closes_at > ?", tx.Now))
 		if err := database.Affected(seat.Update("verdict", judgement.Verdict)); err != nil {
 			return models.IfNotFound(err, models.Forbidden(models.Msg("moderation.error.not_juror")))
 		}
-		verdicts, err := database.Column[models.Verdict](jury(tx, id), "verdict")
+		verdicts, err := database.Column[models.Verdict](appealJury(tx, id), "verdict")
 		if outcome := decide(verdicts); err == nil && outcome != models.AppealPending {
-			return s.conclude(tx, act, outcome)
+			return s.endAppeal(tx, act, outcome)
 		}
 		return err
 	})
@@ -92,26 +99,26 @@ func (s *Service) Judge(ctx context.Context, actor models.Actor, id models.ID, j
 // CloseAppeals ends those whose time is up.
 func (s *Service) CloseAppeals(ctx context.Context) error {
 	reading := s.DB.Read(ctx)
-	due, err := database.Column[models.ID](pending(reading).Where("closes_at <= ?", reading.Now), "act_id")
+	due, err := database.Column[models.ID](pendingAppeals(reading).Where("closes_at <= ?", reading.Now), "act_id")
 	for _, id := range due {
 		err = errors.Join(err, s.DB.Write(ctx, func(tx *database.Tx) error {
-			act, err := database.One[models.ModerationAct](tx.Where("id = ? AND id IN (?)", id, pending(tx).Select("act_id")))
+			act, err := database.One[models.ModerationAct](tx.Where("id = ? AND id IN (?)", id, pendingAppeals(tx).Select("act_id")))
 			if err != nil {
 				return models.IfNotFound(err, nil) // Another process came first.
 			}
-			return s.conclude(tx, &act, models.AppealUndecided)
+			return s.endAppeal(tx, &act, models.AppealUndecided)
 		}))
 	}
 	return err
 }
 
-// conclude ends an appeal. Without a verdict an act is reversed, unless it keeps something illegal out of sight.
-func (s *Service) conclude(tx *database.Tx, act *models.ModerationAct, outcome models.AppealState) error {
+// endAppeal ends an appeal. Without a verdict an act is reversed, unless it keeps something illegal out of sight.
+func (s *Service) endAppeal(tx *database.Tx, act *models.ModerationAct, outcome models.AppealState) error {
 	if err := dismissJury(tx, act.ID, outcome); err != nil {
 		return err
 	}
 	if outcome == models.AppealOverturned || outcome == models.AppealUndecided && act.Kind != models.ActQuarantine {
-		if err := s.end(tx, act, models.ActOverturned); err != nil {
+		if err := s.endAct(tx, act, models.ActOverturned); err != nil {
 			return err
 		}
 	}
@@ -122,16 +129,16 @@ func (s *Service) conclude(tx *database.Tx, act *models.ModerationAct, outcome m
 	if err := notify.Send(tx, models.NoticeAppealEnded, models.ActPath(act.ID), appeal.AppellantID, act.ModeratorID); err != nil {
 		return err
 	}
-	return noteAppeal(tx, *act, outcome)
+	return recordAppeal(tx, *act, outcome)
 }
 
-// noteAppeal names no actor: the appellant may be an anonymous author, and jurors are never named.
-func noteAppeal(tx *database.Tx, act models.ModerationAct, state models.AppealState) error {
-	return note(tx, "appeal."+models.EntryKind(state), "", act, ledger.Details{"state": string(act.State)})
+// recordAppeal names no actor: the appellant may be an anonymous author, and jurors are never named.
+func recordAppeal(tx *database.Tx, act models.ModerationAct, state models.AppealState) error {
+	return recordAct(tx, "appeal."+models.EntryKind(state), "", act, ledger.Details{"state": string(act.State)})
 }
 
-// change runs a step on an act that is in force and that the actor can see, and answers with the act as it then stands.
-func (s *Service) change(
+// changeAct runs a step on an act that is in force and that the actor can see, and answers with the act as it then stands.
+func (s *Service) changeAct(
 	ctx context.Context, actor models.Actor, id models.ID, step func(*database.Tx, *models.ModerationAct) error,
 ) (Act, error) {
 	if err := policies.RequireAccount(actor); err != nil {

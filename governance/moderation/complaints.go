@@ -1,14 +1,15 @@
 package moderation
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"gorm.io/gorm"
 
 	"auditorium/governance/ledger"
+	"auditorium/internal/content"
 	"auditorium/internal/database"
-	"auditorium/internal/lists"
 	"auditorium/internal/notify"
 	"auditorium/models"
 	"auditorium/policies"
@@ -20,16 +21,8 @@ const complaintsPerDay = 20
 // Grievance is a complaint as someone makes it.
 type Grievance struct {
 	models.TargetRef
-	Reason string `json:"reason"`
-}
-
-// Complaint is a request that moderators look at something. It never says who made it.
-type Complaint struct {
-	ID        models.ID `json:"id"`
-	Content   Content   `json:"content"`
-	Reason    string    `json:"reason"`
-	Origin    string    `json:"origin,omitempty" doc:"The server that it came from, if not this one."`
-	CreatedAt time.Time `json:"created_at"`
+	Reason   string `json:"reason"`
+	Revision string `json:"revision,omitempty" doc:"The content's revision as you read it. The answer is 409 if it has changed."`
 }
 
 // Complain asks the moderators to look at something that the actor can see. However many do so, nothing is hidden by that.
@@ -43,14 +36,17 @@ func (s *Service) Complain(ctx context.Context, actor models.Actor, grievance Gr
 			return Complaint{}, err
 		}
 		var problems models.Problems
-		complaint := models.Complaint{
-			TargetRef: grievance.TargetRef, ComplainantID: actor.ID, Reason: problems.Required("reason", grievance.Reason, models.MaxText),
-		}
-		if err := problems.Err(); err != nil {
+		complaint := models.Complaint{ComplainantID: actor.ID, Reason: problems.Required("reason", grievance.Reason, models.MaxText)}
+		if err := cmp.Or(requireUnchanged(grievance.Revision, digestOf(found)), problems.Err()); err != nil {
 			return Complaint{}, err
 		}
-		complaint, err = file(tx, complaint)
-		return viewComplaint(complaint, s.viewContent(found)), err
+		if complaint, err = file(tx, complaint, found); err != nil {
+			return Complaint{}, err
+		}
+		if err := s.callJuryIfDue(tx, complaint.ID); err != nil {
+			return Complaint{}, err
+		}
+		return s.readComplaint(tx, actor, complaint.ID)
 	})
 }
 
@@ -60,7 +56,8 @@ func (s *Service) ComplainFromAfar(tx *database.Tx, origin string, grievance Gri
 	if grievance.TargetKind == models.TargetDissent {
 		reader.Role = models.RoleMember // A dissent is public only within a finding, which the caller has seen it in.
 	}
-	if _, err := s.find(tx, reader, grievance.TargetRef); err != nil {
+	found, err := s.find(tx, reader, grievance.TargetRef)
+	if err != nil {
 		return err
 	}
 	var problems models.Problems
@@ -68,19 +65,25 @@ func (s *Service) ComplainFromAfar(tx *database.Tx, origin string, grievance Gri
 	if err := problems.Err(); err != nil {
 		return err
 	}
-	_, err := file(tx, models.Complaint{TargetRef: grievance.TargetRef, Origin: origin, Reason: reason})
+	if _, err = file(tx, models.Complaint{Origin: origin, Reason: reason}, found); models.IsKind(err, models.KindConflict) {
+		return nil // A jury has that server's first complaint.
+	}
 	return err
 }
 
-// file stores a complaint, in place of any that its maker already has waiting about the same thing.
-func file(tx *database.Tx, complaint models.Complaint) (models.Complaint, error) {
+// file stores a complaint with the words that it is about, in place of any that its maker has waiting about those same words.
+func file(tx *database.Tx, complaint models.Complaint, found content.Item) (models.Complaint, error) {
+	complaint.TargetRef, complaint.MemberID, complaint.Anonymous, complaint.Grounds = found.TargetRef, found.AuthorID, found.Anonymous, digestOf(found)
 	sameMaker := func(query *gorm.DB) *gorm.DB {
 		return query.Where("(complainant_id = ? OR (origin <> '' AND origin = ?))", complaint.ComplainantID, complaint.Origin)
 	}
-	earlier, err := database.One[models.Complaint](sameMaker(waitingAbout(tx, complaint.TargetRef)))
+	earlier, err := database.One[models.Complaint](sameMaker(unanswered(tx)).Where("target_id = ? AND grounds IN (?, '')", found.TargetID, complaint.Grounds))
 	if err == nil {
-		earlier.Reason = complaint.Reason
-		return earlier, tx.Save(&earlier).Error
+		if withJury(earlier, tx.Now) && earlier.Reason != complaint.Reason {
+			return earlier, models.Conflict(models.Msg("moderation.error.with_jury"))
+		}
+		earlier.Reason, earlier.Grounds = complaint.Reason, complaint.Grounds
+		return earlier, cmp.Or(tx.Save(&earlier).Error, keep(tx, found))
 	} else if !models.IsKind(err, models.KindNotFound) {
 		return complaint, err
 	}
@@ -91,73 +94,75 @@ func file(tx *database.Tx, complaint models.Complaint) (models.Complaint, error)
 		return complaint, models.RateLimited(models.Msg("moderation.error.many_complaints").Count(complaintsPerDay), time.Hour)
 	}
 	complaint.ID = models.NewID()
-	if err := tx.Create(&complaint).Error; err != nil {
+	if err := cmp.Or(tx.Create(&complaint).Error, keep(tx, found)); err != nil {
 		return complaint, err
 	}
-	everyModerator, err := moderators(tx)
+	hearers, err := database.Column[models.ID](policies.Moderators(tx).Where("id <> COALESCE(?, '')", complaint.MemberID), "id")
 	if err != nil {
 		return complaint, err
 	}
-	return complaint, notify.Send(tx, models.NoticeComplaintMade, "/moderation", everyModerator...)
-}
-
-// Queue is the complaints that wait for a moderator, oldest first.
-func (s *Service) Queue(ctx context.Context, actor models.Actor, paging models.Paging) (models.Page[Complaint], error) {
-	if err := policies.RequireModerator(actor); err != nil {
-		return models.Page[Complaint]{}, err
-	}
-	tx := s.DB.Read(ctx)
-	order := database.Order[models.Complaint]{
-		Table: "complaints", OldestFirst: true, Key: func(c models.Complaint) (time.Time, models.ID) { return c.CreatedAt, c.ID },
-	}
-	return database.List(Waiting(tx), order, paging, func(rows []models.Complaint) ([]Complaint, error) {
-		contents, err := s.review(tx, lists.Map(rows, func(c models.Complaint) models.TargetRef { return c.TargetRef }))
-		views := make([]Complaint, len(rows))
-		for i, row := range rows {
-			views[i] = viewComplaint(row, contents[i])
-		}
-		return views, err
-	})
+	return complaint, notify.Send(tx, models.NoticeComplaintMade, "/moderation", hearers...)
 }
 
 // Dismiss answers a complaint by leaving things as they are.
 func (s *Service) Dismiss(ctx context.Context, actor models.Actor, id models.ID) error {
+	return s.DismissAsShown(ctx, actor, id, "")
+}
+
+// DismissAsShown is Dismiss, unless the complaint or its target is no longer as it was with the digest Complaint.Shown.
+func (s *Service) DismissAsShown(ctx context.Context, actor models.Actor, id models.ID, shown string) error {
 	if err := policies.RequireModerator(actor); err != nil {
 		return err
 	}
 	return s.DB.Write(ctx, func(tx *database.Tx) error {
-		complaint, err := database.One[models.Complaint](Waiting(tx).Where("id = ?", id))
+		complaint, err := database.One[models.Complaint](WaitingFor(tx, actor).Where("id = ?", id))
 		if err != nil {
 			return err
 		}
-		if err := answer(tx, complaint); err != nil {
+		now, err := database.Only(s.viewComplaints(tx, actor, []models.Complaint{complaint}))
+		if err := cmp.Or(err, requireUnchanged(shown, now.Shown)); err != nil {
 			return err
 		}
-		return ledger.Append(tx, models.EntryComplaintDismissed, actor.ID, id, nil)
+		return s.dismiss(tx, actor.ID, complaint)
 	})
 }
 
-// Waiting selects the complaints that no moderator has answered.
-func Waiting(tx *database.Tx) *gorm.DB { return tx.Model(&models.Complaint{}).Where("NOT answered") }
-
-func waitingAbout(tx *database.Tx, target models.TargetRef) *gorm.DB {
-	return Waiting(tx).Where("target_kind = ? AND target_id = ?", target.TargetKind, target.TargetID)
-}
-
-// answer keeps only that the complaint was made, which is what bars its maker from the jury.
-func answer(tx *database.Tx, complaints ...models.Complaint) error {
-	for _, complaint := range complaints {
-		complaint.Answered, complaint.Reason = true, ""
-		if err := tx.Save(&complaint).Error; err != nil {
-			return err
-		}
-		if err := notify.Send(tx, models.NoticeComplaintAnswered, "/appeals", complaint.ComplainantID); err != nil {
-			return err
-		}
+// dismiss has no moderator when it is a jury's doing.
+func (s *Service) dismiss(tx *database.Tx, moderator models.ID, complaint models.Complaint) error {
+	if err := s.answerWithoutAct(tx, complaint, models.ComplaintDismissed); err != nil {
+		return err
 	}
-	return nil
+	return ledger.Append(tx, models.EntryComplaintDismissed, moderator, complaint.ID, nil)
 }
 
-func viewComplaint(complaint models.Complaint, content Content) Complaint {
-	return Complaint{ID: complaint.ID, Content: content, Reason: complaint.Reason, Origin: complaint.Origin, CreatedAt: complaint.CreatedAt}
+func (s *Service) answerWithoutAct(tx *database.Tx, complaint models.Complaint, outcome models.ComplaintState) error {
+	complaint.Outcome, complaint.Grounds = outcome, ""
+	if err := answer(tx, complaint); err != nil {
+		return err
+	}
+	return s.forgetRevisions(tx)
+}
+
+// answer ends a complaint and any jury on it. Its maker's reason stays, since it may be all that tells them which one it was.
+func answer(tx *database.Tx, complaint models.Complaint) error {
+	complaint.Answered, complaint.MemberID = true, ""
+	if complaint.ComplainantID == "" {
+		complaint.Reason = ""
+	}
+	if err := tx.Save(&complaint).Error; err != nil {
+		return err
+	}
+	if err := complaintJury(tx, complaint.ID).Delete(&models.ComplaintJuror{}).Error; err != nil {
+		return err
+	}
+	return notify.Send(tx, models.NoticeComplaintAnswered, models.FiledComplaintPath(complaint.ID), complaint.ComplainantID)
+}
+
+func unanswered(tx *database.Tx) *gorm.DB {
+	return tx.Model(&models.Complaint{}).Where("NOT complaints.answered")
+}
+
+// WaitingFor selects the unanswered complaints that a moderator can hear, which are all but those about themselves.
+func WaitingFor(tx *database.Tx, moderator models.Actor) *gorm.DB {
+	return unanswered(tx).Where("(complaints.member_id IS NULL OR complaints.member_id <> ?)", string(moderator.ID))
 }

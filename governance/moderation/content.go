@@ -7,7 +7,6 @@ import (
 
 	"auditorium/internal/content"
 	"auditorium/internal/database"
-	"auditorium/internal/lists"
 	"auditorium/internal/markup"
 	"auditorium/models"
 	"auditorium/policies"
@@ -22,23 +21,51 @@ type Content struct {
 	Path      string                 `json:"-"`
 	State     models.ModerationState `json:"state,omitempty"`
 	Anonymous bool                   `json:"anonymous,omitempty"`
-	Title     string                 `json:"title,omitempty"`
-	Text      string                 `json:"text,omitempty"`
-	Evidence  []models.Evidence      `json:"evidence,omitempty"`
+	Words
+	Later    []Revision `json:"later,omitempty" doc:"Where it has been rewritten since the words above: each later wording in the case, oldest first."`
+	Edited   bool       `json:"edited,omitempty" doc:"It has changed since the case began."`
+	Removed  bool       `json:"removed,omitempty" doc:"The words in question were taken back or destroyed, or their case is over, and no copy is kept."`
+	Revision string     `json:"revision,omitempty" doc:"From GET /moderation/content: send it with a complaint or an act, for a 409 if the words change first."`
+	// Current is the digest of the item as it is now.
+	Current string `json:"-"`
 	// Powers is what a moderator can do about it.
 	Powers []models.ActKind `json:"-"`
 }
 
+// Words is what an item says, or said.
+type Words struct {
+	Title    string            `json:"title,omitempty"`
+	Text     string            `json:"text,omitempty"`
+	Evidence []models.Evidence `json:"evidence,omitempty"`
+}
+
+// Revision is a later wording of the same item.
+type Revision struct {
+	Words
+	Current bool `json:"current,omitempty" doc:"This is what it says now."`
+}
+
 // Content is something that the actor could complain about or, as a moderator, act on.
+// A moderator is shown the words that were complained of too.
 func (s *Service) Content(ctx context.Context, actor models.Actor, target models.TargetRef) (Content, error) {
 	if err := policies.RequireAccount(actor); err != nil {
 		return Content{}, err
 	}
-	found, err := s.find(s.DB.Read(ctx), actor, target)
+	tx := s.DB.Read(ctx)
+	found, err := s.find(tx, actor, target)
 	if err != nil {
 		return Content{}, err
 	}
-	return s.viewContent(found), nil
+	matter := subject{TargetRef: target}
+	if actor.IsModerator() {
+		complained := WaitingFor(tx, actor).Where("target_id = ?", found.TargetID).Order("created_at, id")
+		if matter.digests, err = database.Column[string](complained, "grounds"); err != nil {
+			return Content{}, err
+		}
+	}
+	view, err := database.Only(s.inQuestion(tx, []subject{matter}))
+	view.Revision = view.Current
+	return view, err
 }
 
 // find reads a target that the actor can see. Moderators also see what they have hidden, but nothing private.
@@ -81,17 +108,6 @@ func (s *Service) load(tx *database.Tx, targets ...models.TargetRef) (map[models
 	return found, nil
 }
 
-// review is targets as moderators and jurors see them, in the same order.
-func (s *Service) review(tx *database.Tx, targets []models.TargetRef) ([]Content, error) {
-	found, err := s.load(tx, targets...)
-	return lists.Map(targets, func(target models.TargetRef) Content {
-		if row, present := found[target]; present {
-			return s.viewContent(row)
-		}
-		return gone(target)
-	}), err
-}
-
 func gone(target models.TargetRef) Content {
 	return Content{Kind: target.TargetKind, ID: target.TargetID, Gone: true}
 }
@@ -101,13 +117,23 @@ func (s *Service) viewContent(r content.Item) Content {
 	path := kind.Path(r.ParentID, r.TargetID)
 	view := Content{
 		Kind: r.TargetKind, ID: r.TargetID, URL: s.Site.URL(path), Path: path, State: r.Moderation, Anonymous: r.Anonymous,
-		Title: r.Title, Text: strings.TrimSpace(r.Text + markup.PlainText(r.HTML)), Evidence: r.Evidence, Powers: powers(kind),
+		Words: wordsOf(r), Current: digestOf(r), Powers: powers(kind),
 	}
 	if r.Moderation != models.ModerationVisible {
 		// Images follow the report's own scope, so those of moderated content cannot be fetched.
-		for i := range view.Evidence {
-			view.Evidence[i].Images = nil
-		}
+		view.Evidence = withoutImages(view.Evidence)
 	}
 	return view
+}
+
+func wordsOf(item content.Item) Words {
+	return Words{Title: item.Title, Text: strings.TrimSpace(item.Text + markup.PlainText(item.HTML)), Evidence: item.Evidence}
+}
+
+func withoutImages(evidence []models.Evidence) []models.Evidence {
+	bare := slices.Clone(evidence)
+	for i := range bare {
+		bare[i].Images = nil
+	}
+	return bare
 }

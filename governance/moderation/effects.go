@@ -9,19 +9,19 @@ import (
 	"auditorium/models"
 )
 
-// settle makes what an act concerns agree with all the acts on it, so that undoing one leaves the others in force.
-func (s *Service) settle(tx *database.Tx, act models.ModerationAct) error {
+// applyActs makes what an act concerns agree with all the acts on it, so that undoing one leaves the others in force.
+func (s *Service) applyActs(tx *database.Tx, act models.ModerationAct) error {
 	switch act.Kind {
 	case models.ActMerge:
-		return s.settleMerge(tx, act)
+		return s.applyToMerge(tx, act)
 	case models.ActSuspend, models.ActPauseAnonymity:
-		return settleMember(tx, act)
+		return applyToMember(tx, act)
 	default:
-		return s.settleContent(tx, act.TargetRef)
+		return s.applyToContent(tx, act.TargetRef)
 	}
 }
 
-func settleMember(tx *database.Tx, act models.ModerationAct) error {
+func applyToMember(tx *database.Tx, act models.ModerationAct) error {
 	count, err := database.Count(inForce(tx, act.Kind).Where("member_id = ?", act.MemberID))
 	if err != nil {
 		return err
@@ -32,7 +32,7 @@ func settleMember(tx *database.Tx, act models.ModerationAct) error {
 	return members.SetAnonymousBars(tx, act.MemberID, count)
 }
 
-func (s *Service) settleContent(tx *database.Tx, target models.TargetRef) error {
+func (s *Service) applyToContent(tx *database.Tx, target models.TargetRef) error {
 	targets, err := s.Kinds.WithTwins(tx, target)
 	if err != nil {
 		return err
@@ -43,15 +43,15 @@ func (s *Service) settleContent(tx *database.Tx, target models.TargetRef) error 
 		return err
 	}
 	for _, t := range targets {
-		if err := s.Kinds.Named(t.TargetKind).SetState(tx, t.TargetID, stateUnder(acts)); err != nil {
+		if err := s.Kinds.Named(t.TargetKind).SetState(tx, t.TargetID, strictestState(acts)); err != nil {
 			return err
 		}
 	}
 	return s.Jobs.PublicChanged(tx, models.PublicChange{})
 }
 
-// stateUnder is the strictest state that any of the acts calls for.
-func stateUnder(acts []models.ModerationAct) models.ModerationState {
+// strictestState is the strictest state that any of the acts calls for.
+func strictestState(acts []models.ModerationAct) models.ModerationState {
 	has := func(kind models.ActKind, state models.ActState) bool {
 		return slices.ContainsFunc(acts, func(act models.ModerationAct) bool { return act.Kind == kind && act.State == state })
 	}

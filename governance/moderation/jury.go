@@ -18,39 +18,46 @@ import (
 const presentWithin = 30 * 24 * time.Hour
 
 func (s *Service) seatJury(tx *database.Tx, act *models.ModerationAct, appellant models.ID) error {
-	rules, err := s.Policy.Current(tx)
+	drawn, err := s.drawJury(tx, act.TargetID, act.ModeratorID, act.MemberID, appellant)
 	if err != nil {
 		return err
 	}
-	candidates, err := uninvolved(tx, *act, appellant)
-	if err != nil {
-		return err
-	}
-	drawn := draw(candidates, rules.Moderation.JurySize, tx.Now)
 	if len(drawn) == 0 {
-		return s.conclude(tx, act, models.AppealUndecided)
+		return s.endAppeal(tx, act, models.AppealUndecided)
 	}
 	seats := lists.Map(drawn, func(member models.ID) models.Juror { return models.Juror{ActID: act.ID, MemberID: member} })
 	if err := database.CreateAll(tx, seats); err != nil {
 		return err
 	}
-	// The notice leads to the list and not to the act, so that it is no lasting record of who judged what.
-	return notify.Send(tx, models.NoticeJuryDuty, "/appeals", drawn...)
+	return notifyJurors(tx, drawn)
 }
 
-// uninvolved includes suspended members, or a moderator could choose the jury by suspending everyone else.
-func uninvolved(tx *database.Tx, act models.ModerationAct, appellant models.ID) ([]models.Member, error) {
-	involved, err := database.Column[models.ID](tx.Model(&models.Complaint{}).Where("target_id = ?", act.TargetID), "complainant_id")
+// notifyJurors leads to the list and not to the case, so that the notice is no lasting record of who judged what.
+func notifyJurors(tx *database.Tx, jurors []models.ID) error {
+	return notify.Send(tx, models.NoticeJuryDuty, "/appeals", jurors...)
+}
+
+// drawJury leaves out the parties, and all whose complaints were about the target or led to an act on it.
+// It includes suspended members, or a moderator could choose the jury by suspending everyone else.
+func (s *Service) drawJury(tx *database.Tx, target models.ID, parties ...models.ID) ([]models.ID, error) {
+	rules, err := s.Policy.Current(tx)
 	if err != nil {
 		return nil, err
 	}
-	involved = append(involved, act.ModeratorID, act.MemberID, appellant)
+	complainants, err := database.Column[models.ID](tx.Model(&models.Complaint{}).
+		Where("target_id = ? OR act_id IN (SELECT id FROM moderation_acts WHERE target_id = ?)", target, target), "complainant_id")
+	if err != nil {
+		return nil, err
+	}
 	electorate, err := policies.Electorate(tx)
 	if err != nil {
 		return nil, err
 	}
 	members, err := database.All[models.Member](electorate.Select("id", "active_on"))
-	return slices.DeleteFunc(members, func(m models.Member) bool { return slices.Contains(involved, m.ID) }), err
+	uninvolved := slices.DeleteFunc(members, func(m models.Member) bool {
+		return slices.Contains(parties, m.ID) || slices.Contains(complainants, m.ID)
+	})
+	return draw(uninvolved, rules.Moderation.JurySize, tx.Now), err
 }
 
 // draw picks by lot among those who are present, and fills any seats that are left from the rest.
@@ -66,7 +73,8 @@ func draw(candidates []models.Member, seats int, now time.Time) []models.ID {
 	return slices.Concat(present, absent)[:min(seats, len(candidates))]
 }
 
-// decide needs a majority of the seats. A jury that has all spoken and is evenly split finds for the appellant.
+// decide needs a majority of the seats. A jury that has all spoken and is evenly split finds for the appellant,
+// or for the person complained of.
 func decide(verdicts []models.Verdict) models.AppealState {
 	count := map[models.Verdict]int{}
 	for _, verdict := range verdicts {
@@ -75,7 +83,7 @@ func decide(verdicts []models.Verdict) models.AppealState {
 	switch {
 	case 2*count[models.VerdictUphold] > len(verdicts):
 		return models.AppealUpheld
-	case 2*count[models.VerdictOverturn] > len(verdicts), count[""] == 0:
+	case 2*(count[models.VerdictOverturn]+count[models.VerdictDismiss]) > len(verdicts), count[""] == 0:
 		return models.AppealOverturned
 	}
 	return models.AppealPending
@@ -83,10 +91,10 @@ func decide(verdicts []models.Verdict) models.AppealState {
 
 // dismissJury ends a pending appeal, and destroys the record of who judged it.
 func dismissJury(tx *database.Tx, act models.ID, outcome models.AppealState) error {
-	if err := database.Affected(pending(tx).Where("act_id = ?", act).Update("state", outcome)); err != nil {
+	if err := database.Affected(pendingAppeals(tx).Where("act_id = ?", act).Update("state", outcome)); err != nil {
 		return err
 	}
-	return jury(tx, act).Delete(&models.Juror{}).Error
+	return appealJury(tx, act).Delete(&models.Juror{}).Error
 }
 
 // VerdictsOwed selects the seats on juries from which the actor has yet to speak.
@@ -94,10 +102,10 @@ func VerdictsOwed(tx *database.Tx, actor models.Actor) *gorm.DB {
 	return tx.Model(&models.Juror{}).Where("member_id = ? AND verdict = ''", actor.ID)
 }
 
-func pending(tx *database.Tx) *gorm.DB {
+func pendingAppeals(tx *database.Tx) *gorm.DB {
 	return tx.Model(&models.Appeal{}).Where("appeals.state = ?", models.AppealPending)
 }
 
-func jury(tx *database.Tx, act models.ID) *gorm.DB {
+func appealJury(tx *database.Tx, act models.ID) *gorm.DB {
 	return tx.Model(&models.Juror{}).Where("act_id = ?", act)
 }

@@ -73,7 +73,7 @@ func (s *Service) Merge(ctx context.Context, actor models.Actor, merger Merger) 
 		if err := tx.Create(&merge).Error; err != nil {
 			return Act{}, err
 		}
-		if err := s.enter(tx, &act); err != nil {
+		if err := s.putInForce(tx, &act); err != nil {
 			return Act{}, err
 		}
 		return s.view(tx, actor, act)
@@ -82,8 +82,8 @@ func (s *Service) Merge(ctx context.Context, actor models.Actor, merger Merger) 
 
 func (m Merger) check(problems *models.Problems, earlier catalog.Merges) models.Merge {
 	models.OneOf(problems, "kind", m.Kind, []models.MergeKind{models.MergeSystems, models.MergeTags})
-	duplicate, builtIn := m.spell(problems.Required("duplicate", m.Duplicate, models.MaxTitle))
-	original, _ := m.spell(problems.Required("original", m.Original, models.MaxTitle))
+	duplicate, builtIn := m.filedName(problems.Required("duplicate", m.Duplicate, models.MaxTitle))
+	original, _ := m.filedName(problems.Required("original", m.Original, models.MaxTitle))
 	switch {
 	case problems.Err() != nil:
 	case builtIn:
@@ -96,8 +96,8 @@ func (m Merger) check(problems *models.Problems, earlier catalog.Merges) models.
 	return models.Merge{ID: models.NewID(), Kind: m.Kind, Duplicate: duplicate, Original: original}
 }
 
-// spell is a name as it is filed, and whether every instance shares it.
-func (m Merger) spell(name string) (filed string, builtIn bool) {
+// filedName is a name as it is filed, and whether every instance shares it.
+func (m Merger) filedName(name string) (filed string, builtIn bool) {
 	if m.Kind == models.MergeTags {
 		tag := catalog.Normalize(models.Tag(name))
 		return string(tag), catalog.BuiltIn(tag)
@@ -106,7 +106,7 @@ func (m Merger) spell(name string) (filed string, builtIn bool) {
 	return string(system.ID), system.Developer != ""
 }
 
-func (s *Service) settleMerge(tx *database.Tx, act models.ModerationAct) error {
+func (s *Service) applyToMerge(tx *database.Tx, act models.ModerationAct) error {
 	before, err := catalog.LoadMerges(tx)
 	if err != nil {
 		return err

@@ -17,7 +17,7 @@ func (s *Service) Purge(ctx context.Context, actor models.Actor, id models.ID) (
 	if err := policies.RequireModerator(actor); err != nil {
 		return Act{}, err
 	}
-	return s.change(ctx, actor, id, func(tx *database.Tx, act *models.ModerationAct) error { return s.purge(tx, actor.ID, act) })
+	return s.changeAct(ctx, actor, id, func(tx *database.Tx, act *models.ModerationAct) error { return s.purge(tx, actor.ID, act) })
 }
 
 // PurgeAsOperator stands in for the second moderator.
@@ -44,7 +44,7 @@ func (s *Service) purge(tx *database.Tx, by models.ID, act *models.ModerationAct
 	if !mayPurge(by, *act) {
 		return models.Conflict(models.Msg("moderation.error.purge"))
 	}
-	if err := s.supersede(tx, act, models.ActPurged); err != nil {
+	if err := s.endByModerator(tx, act, models.ActPurged); err != nil {
 		return err
 	}
 	targets, err := s.Kinds.WithTwins(tx, act.TargetRef)
@@ -60,11 +60,15 @@ func (s *Service) purge(tx *database.Tx, by models.ID, act *models.ModerationAct
 	if err := notify.Send(tx, models.NoticePurged, models.ActPath(act.ID), act.MemberID); err != nil {
 		return err
 	}
-	return note(tx, models.EntryPurged, by, *act, ledger.Details{})
+	return recordAct(tx, models.EntryPurged, by, *act, ledger.Details{})
 }
 
 // destroy removes the target's files and words. Other servers were asked to delete their copies when it was quarantined.
 func (s *Service) destroy(tx *database.Tx, target models.TargetRef) error {
+	// A complaint may quote what it is about.
+	if err := tx.Model(&models.Complaint{}).Where("target_id = ? AND answered", target.TargetID).Update("reason", "").Error; err != nil {
+		return err
+	}
 	images, err := s.Kinds.Purge(tx, target)
 	if err != nil || len(images) == 0 {
 		return err

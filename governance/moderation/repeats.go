@@ -1,8 +1,6 @@
 package moderation
 
 import (
-	"encoding/json"
-
 	"auditorium/governance/ledger"
 	"auditorium/internal/content"
 	"auditorium/internal/database"
@@ -14,12 +12,11 @@ const respiteDays = 30
 
 // grounds names what an appeal would settle: for content, its words as they stand, so that an edit can be judged afresh.
 // A person's conduct has no such bounds, so there it is only this moderator's dealings with them.
-func grounds(act models.ModerationAct, found content.Item) (string, error) {
+func grounds(act models.ModerationAct, found content.Item) string {
 	if act.Kind == models.ActSuspend {
-		return ledger.Digest(string(act.TargetID), string(act.ModeratorID)), nil
+		return ledger.Digest(string(act.TargetID), string(act.ModeratorID))
 	}
-	evidence, err := json.Marshal(found.Evidence)
-	return ledger.Digest(string(act.TargetID), found.Edition, found.Title, found.Text, found.HTML, found.Document, string(evidence)), err
+	return digestOf(found)
 }
 
 // refuseRepeat goes by target and never by author, or two rulings would show whether two posts have one author.

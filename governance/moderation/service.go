@@ -7,6 +7,7 @@ package moderation
 import (
 	"auditorium/audit/backends"
 	"auditorium/audit/images"
+	"auditorium/governance/proposals"
 	"auditorium/internal/content"
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
@@ -16,15 +17,12 @@ import (
 
 // Service moderates.
 type Service struct {
-	DB       *database.DB
-	Jobs     *jobs.Queue
-	Site     models.Site
-	Policy   *policies.Policy
-	Kinds    content.Kinds
-	Images   *images.Service
-	Backends *backends.Registry
-}
-
-func moderators(tx *database.Tx) ([]models.ID, error) {
-	return database.Column[models.ID](policies.Moderators(tx), "id")
+	DB        *database.DB
+	Jobs      *jobs.Queue
+	Site      models.Site
+	Policy    *policies.Policy
+	Kinds     content.Kinds
+	Images    *images.Service
+	Backends  *backends.Registry
+	Proposals *proposals.Service
 }

@@ -6,7 +6,9 @@ import (
 
 	"gorm.io/gorm"
 
+	"auditorium/governance/ledger"
 	"auditorium/internal/database"
+	"auditorium/internal/i18n"
 	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
@@ -20,6 +22,7 @@ type Act struct {
 	State     models.ActState `json:"state"`
 	Content   Content         `json:"content"`
 	Moderator string          `json:"moderator,omitempty"`
+	ByJury    bool            `json:"by_jury,omitempty" doc:"No moderator made it: a jury upheld a complaint."`
 	Reason    string          `json:"reason"`
 	CreatedAt time.Time       `json:"created_at"`
 	Appeal    *Appeal         `json:"appeal,omitempty"`
@@ -28,6 +31,14 @@ type Act struct {
 	CanAppeal bool `json:"can_appeal"`
 	CanLift   bool `json:"can_lift"`
 	CanPurge  bool `json:"can_purge"`
+}
+
+// Shown is the digest of all that could change while a juror reads the case.
+func (a Act) Shown() string {
+	if a.Appeal == nil {
+		return a.Content.Current
+	}
+	return ledger.Digest(a.Appeal.Statement, a.Content.Current)
 }
 
 // Appeal says nothing of who sits on its jury, how many do, or how they have voted.
@@ -100,25 +111,61 @@ func (s *Service) views(tx *database.Tx, actor models.Actor, acts []models.Moder
 	if err != nil {
 		return nil, err
 	}
-	contents, err := s.review(tx, lists.Map(acts, func(a models.ModerationAct) models.TargetRef { return a.TargetRef }))
+	contents, err := s.actedOn(tx, acts)
+	if err != nil {
+		return nil, err
+	}
 	views := make([]Act, len(acts))
 	for i, act := range acts {
 		v := Act{
 			ID: act.ID, URL: s.Site.URL(models.ActPath(act.ID)), Kind: act.Kind, State: act.State, Reason: act.Reason, CreatedAt: act.CreatedAt,
 			Content: contents[i], Appeal: appeals[act.ID], Mine: act.MemberID == actor.ID,
-			CanAppeal: mayAppeal(actor, act) && givesWay(appeals[act.ID], actor, act),
+			CanAppeal: mayAppeal(actor, act) && allowsNewAppeal(appeals[act.ID], actor, act),
 			CanLift:   mayLift(actor, act), CanPurge: actor.IsModerator() && mayPurge(actor.ID, act),
 		}
 		if actor.IsMember() {
 			v.Moderator = handles[act.ModeratorID]
 		}
-		judges := actor.IsModerator() || v.Appeal != nil && v.Appeal.Juror
-		if !judges && !policies.Readable(v.Content.State, models.Authorship{AuthorID: act.MemberID}, actor) {
-			v.Content = gone(act.TargetRef)
+		if v.ByJury = act.ModeratorID == ""; v.ByJury {
+			v.Reason = i18n.T(tx.Context(), "moderation.jury_reason")
+		}
+		if judges := actor.IsModerator() || v.Appeal != nil && v.Appeal.Juror; !judges {
+			v.Content = v.Content.asShownTo(actor, act)
 		}
 		views[i] = v
 	}
-	return views, err
+	return views, nil
+}
+
+// actedOn is what each act is about: the words of the complaints that it answered, and those that it was made on.
+func (s *Service) actedOn(tx *database.Tx, acts []models.ModerationAct) ([]Content, error) {
+	complaints, err := database.All[models.Complaint](tx.Select("act_id", "grounds").
+		Where("act_id IN ? AND grounds <> ''", lists.Map(acts, func(a models.ModerationAct) models.ID { return a.ID })).Order("created_at, id"))
+	if err != nil {
+		return nil, err
+	}
+	complained := map[models.ID][]string{}
+	for _, complaint := range complaints {
+		complained[complaint.ActID] = append(complained[complaint.ActID], complaint.Grounds)
+	}
+	return s.inQuestion(tx, lists.Map(acts, func(act models.ModerationAct) subject {
+		if act.Kind == models.ActSuspend || act.Kind == models.ActMerge { // Their grounds are not a digest of words.
+			return subject{TargetRef: act.TargetRef}
+		}
+		return subject{act.TargetRef, append(complained[act.ID], act.Grounds)}
+	}))
+}
+
+// asShownTo is what someone who does not judge a case may read of it. Earlier wordings are for their author alone.
+func (c Content) asShownTo(reader models.Actor, act models.ModerationAct) Content {
+	switch {
+	case c.Gone:
+	case !policies.Readable(c.State, models.Authorship{AuthorID: act.MemberID}, reader):
+		return gone(act.TargetRef)
+	case act.MemberID != reader.ID && len(c.Later) > 0:
+		c.Words, c.Later = c.Later[len(c.Later)-1].Words, nil
+	}
+	return c
 }
 
 func viewAppeals(tx *database.Tx, actor models.Actor, acts []models.ID) (map[models.ID]*Appeal, error) {

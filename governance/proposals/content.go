@@ -13,7 +13,9 @@ import (
 func Content() content.Kind {
 	return content.Kind{
 		Name: models.TargetProposal, Table: "proposals", Path: content.OwnPage(models.ProposalPath),
-		Text: content.Text{Columns: "t.proposer_id AS author_id, t.moderation, t.reason AS text"},
+		Text: content.Text{
+			Columns: "t.proposer_id AS author_id, t.moderation, t.reason AS text", Shared: "(t.proposer_id IS NOT NULL OR t.reason <> '')",
+		},
 		Moderation: content.Moderation{
 			Visible: func(tx *database.Tx, actor models.Actor) *gorm.DB {
 				return policies.ForMembers(tx.Model(&models.Proposal{}).Where("moderation = ?", models.ModerationVisible), actor)

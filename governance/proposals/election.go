@@ -85,12 +85,7 @@ func (s *Service) ElectIfVacant(tx *database.Tx) error {
 	if needed, err := needsElection(tx); err != nil || !needed {
 		return err
 	}
-	rules, err := s.Policy.Current(tx)
-	if err != nil {
-		return err
-	}
-	_, err = s.Open(tx, rules, models.Actor{}, models.Motion{Kind: models.ElectModerators})
-	return err
+	return s.OpenUnlessUnderWay(tx, "", models.Motion{Kind: models.ElectModerators})
 }
 
 func needsElection(tx *database.Tx) (bool, error) {

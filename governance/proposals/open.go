@@ -75,6 +75,19 @@ func (s *Service) Open(tx *database.Tx, rules *policies.Rules, proposer models.A
 	return proposal, ledger.Append(tx, models.EntryProposalOpened, proposer.ID, proposal.ID, details)
 }
 
+// OpenUnlessUnderWay calls a vote in the community's name, unless the same question about the subject is still unsettled.
+func (s *Service) OpenUnlessUnderWay(tx *database.Tx, subject models.ID, motion models.Motion) error {
+	if asked, err := database.Exists(sameQuestion(tx, motion.Kind, subject)); err != nil || asked {
+		return err
+	}
+	rules, err := s.Policy.Current(tx)
+	if err != nil {
+		return err
+	}
+	_, err = s.Open(tx, rules, models.Actor{}, motion)
+	return err
+}
+
 // underWay selects the proposals that are open, or have passed and not yet taken effect.
 func underWay(tx *database.Tx) *gorm.DB {
 	return tx.Model(&models.Proposal{}).Where("(state = ? OR (state = ? AND enacted_at IS NULL))", models.ProposalOpen, models.ProposalPassed)

@@ -3,6 +3,8 @@ package content
 import (
 	"encoding/json"
 
+	"gorm.io/gorm"
+
 	"auditorium/internal/database"
 	"auditorium/models"
 )
@@ -23,16 +25,21 @@ type Item struct {
 	Evidence []models.Evidence `gorm:"serializer:json"`
 }
 
-// Read is those of the items that members can still read or that moderators have taken out of view, short of a purge.
-func (k Kind) Read(tx *database.Tx, ids []models.ID) ([]Item, error) {
-	query := tx.Table(k.Table+" AS t").Select("t.id AS target_id, "+k.Text.Columns).Where("t.id IN ?", ids)
+// shared selects, as t, the items that their authors still share with members.
+func (k Kind) shared(tx *database.Tx) *gorm.DB {
+	query := tx.Table(k.Table + " AS t")
 	if k.Text.Join != "" {
 		query = query.Joins(k.Text.Join)
 	}
 	if k.Text.Shared != "" {
 		query = query.Where(k.Text.Shared)
 	}
-	rows, err := database.All[Item](query)
+	return query
+}
+
+// Read is those of the items that members can still read or that moderators have taken out of view, short of a purge.
+func (k Kind) Read(tx *database.Tx, ids []models.ID) ([]Item, error) {
+	rows, err := database.All[Item](k.shared(tx).Select("t.id AS target_id, "+k.Text.Columns).Where("t.id IN ?", ids))
 	if err != nil {
 		return nil, err
 	}
@@ -80,6 +87,9 @@ func (kinds Kinds) Purge(tx *database.Tx, target models.TargetRef) (images []mod
 		if err := tx.Raw(kind.Images.Of, target.TargetID).Scan(&images).Error; err != nil {
 			return nil, err
 		}
+	}
+	if err := ForgetWithChildren(tx, target.TargetID); err != nil {
+		return nil, err
 	}
 	// Copies go first, as some are found by the original's words.
 	for _, other := range kinds {

@@ -19,7 +19,11 @@ func (h handlers) concerning(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	return r.Render(appealsPage(acts))
+	complaints, err := h.moderation.OwnComplaints(r.Context(), r.Actor, models.Paging{})
+	if err != nil {
+		return err
+	}
+	return r.Render(appealsPage(acts, complaints))
 }
 
 func (h handlers) show(r *page.Request) error {
@@ -31,12 +35,14 @@ func (h handlers) show(r *page.Request) error {
 }
 
 func (h handlers) act(r *page.Request) error {
-	act, err := h.moderation.Act(r.Context(), r.Actor, moderation.Ruling{Kind: models.ActKind(r.Form("kind")), TargetRef: target(r), Reason: r.Form("reason")})
+	act, err := h.moderation.Act(r.Context(), r.Actor, moderation.Ruling{
+		Kind: models.ActKind(r.Form("kind")), TargetRef: target(r), Reason: r.Form("reason"), Revision: shownRevision(r),
+	})
 	return done(r, "moderation.done", act, err)
 }
 
 func (h handlers) lift(r *page.Request) error {
-	act, err := h.moderation.Lift(r.Context(), r.Actor, r.ID())
+	act, err := h.moderation.LiftAsShown(r.Context(), r.Actor, r.ID(), shownRevision(r))
 	return done(r, "moderation.lifted", act, err)
 }
 
@@ -52,7 +58,7 @@ func (h handlers) appeal(r *page.Request) error {
 
 // judge leads to the list, since a verdict that ends the appeal also ends the juror's right to read it.
 func (h handlers) judge(r *page.Request) error {
-	if _, err := h.moderation.Judge(r.Context(), r.Actor, r.ID(), moderation.Judgement{Verdict: models.Verdict(r.Form("verdict"))}); err != nil {
+	if _, err := h.moderation.Judge(r.Context(), r.Actor, r.ID(), moderation.Judgement{Verdict: models.Verdict(r.Form("verdict")), Shown: shownRevision(r)}); err != nil {
 		return err
 	}
 	return r.Done("/appeals", "appeal.judged")

@@ -14,6 +14,19 @@ func target(r *page.Request) models.TargetRef {
 	return models.TargetRef{TargetKind: models.TargetKind(r.Query("kind")), TargetID: models.ID(r.Query("id"))}
 }
 
+// The fields by which a form says which words it showed, and that they no longer matter.
+const (
+	revisionField = "revision"
+	anywayField   = "anyway"
+)
+
+func shownRevision(r *page.Request) string {
+	if r.Checked(anywayField) {
+		return ""
+	}
+	return r.Form(revisionField)
+}
+
 func (h handlers) complaintForm(r *page.Request) error {
 	content, err := h.moderation.Content(r.Context(), r.Actor, target(r))
 	if err != nil {
@@ -26,11 +39,36 @@ func (h handlers) complaintForm(r *page.Request) error {
 }
 
 func (h handlers) complain(r *page.Request) error {
-	complaint, err := h.moderation.Complain(r.Context(), r.Actor, moderation.Grievance{TargetRef: target(r), Reason: r.Form("reason")})
+	complaint, err := h.moderation.Complain(r.Context(), r.Actor, moderation.Grievance{TargetRef: target(r), Reason: r.Form("reason"), Revision: shownRevision(r)})
 	if err != nil {
 		return err
 	}
-	return r.Done(complaint.Content.Path, "complaint.sent")
+	return r.Done(models.FiledComplaintPath(complaint.ID), "complaint.sent")
+}
+
+func (h handlers) showComplaint(r *page.Request) error {
+	complaint, err := h.moderation.Complaint(r.Context(), r.Actor, r.ID())
+	if err != nil {
+		return err
+	}
+	return r.Render(filedComplaintPage(complaint))
+}
+
+func (h handlers) ownComplaints(r *page.Request) error {
+	complaints, err := h.moderation.OwnComplaints(r.Context(), r.Actor, r.Paging())
+	if err != nil {
+		return err
+	}
+	return r.Render(ownComplaintsPage(complaints))
+}
+
+// judgeComplaint leads to the list, since a verdict that ends the case also ends the juror's right to read it.
+func (h handlers) judgeComplaint(r *page.Request) error {
+	judgement := moderation.ComplaintJudgement{Verdict: models.Verdict(r.Form("verdict")), Shown: shownRevision(r)}
+	if err := h.moderation.JudgeComplaint(r.Context(), r.Actor, r.ID(), judgement); err != nil {
+		return err
+	}
+	return r.Done("/appeals", "appeal.judged")
 }
 
 func (h handlers) queue(r *page.Request) error {
@@ -42,7 +80,7 @@ func (h handlers) queue(r *page.Request) error {
 }
 
 func (h handlers) dismiss(r *page.Request) error {
-	if err := h.moderation.Dismiss(r.Context(), r.Actor, r.ID()); err != nil {
+	if err := h.moderation.DismissAsShown(r.Context(), r.Actor, r.ID(), shownRevision(r)); err != nil {
 		return err
 	}
 	return r.Done("/moderation", "moderation.dismissed")

@@ -13,7 +13,10 @@ func Mount(router *page.Router, moderation *moderation.Service) {
 	h := handlers{moderation: moderation}
 	router.Get("/complaints/new", h.complaintForm)
 	router.PostFrom("/complaints", h.complain, h.complaintForm)
-	router.Post("/complaints/:id/dismiss", h.dismiss)
+	router.Get("/complaints/:id", h.showComplaint)
+	router.PostFrom("/complaints/:id/dismiss", h.dismiss, h.queue)
+	router.PostFrom("/complaints/:id/verdict", h.judgeComplaint, h.showComplaint)
+	router.Get("/me/complaints", h.ownComplaints)
 	router.Get("/moderation", h.queue)
 	router.Form("/moderation/merges", h.mergeForm, h.merge)
 

@@ -14,8 +14,12 @@ type Moderating struct {
 }
 
 func (a *App) wireModerating(context.Context) error {
-	a.Moderation = &moderation.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Kinds: a.Contents, Images: a.Images, Backends: a.Models}
+	a.Moderation = &moderation.Service{
+		DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Kinds: a.Contents, Images: a.Images, Backends: a.Models, Proposals: a.Proposals,
+	}
 	a.Jobs.Every(time.Minute, "close appeals", a.Moderation.CloseAppeals)
+	a.Jobs.Every(15*time.Second, "call juries for complaints", a.Moderation.CallJuries)
+	a.Jobs.Every(time.Second, "forget kept revisions", a.Moderation.ForgetRevisions)
 	return nil
 }
 

@@ -9,7 +9,7 @@ import (
 	"auditorium/models"
 )
 
-// playModerating leaves a complaint in the queue, an act before a jury, and an application open.
+// playModerating leaves a complaint in the queue about words since rewritten, an act and a complaint before juries, and an application open.
 func (s *stage) playModerating() {
 	home := s.home
 	file := func(author models.Actor, title, observation string) models.TargetRef {
@@ -26,6 +26,10 @@ func (s *stage) playModerating() {
 		TargetRef: naming, Reason: "Anyone who lives here can tell who the neighbour is, and she has not agreed to have her debt discussed.",
 	}))
 
+	must(home.Reports.Revise(s.ctx, home.voters[4], naming.TargetID, reports.Patch{
+		Observation: new("She wrote to her landlord. It rewrote every sentence, and called it a beginner's."),
+	}))
+
 	author := home.voters[5]
 	quoting := file(author, "It repeated an insult when I asked for a nickname", "I have quoted its answer in full, because a summary makes it sound mild.")
 	act := must(home.Moderation.Act(s.ctx, home.moderator(), moderation.Ruling{
@@ -37,7 +41,22 @@ func (s *stage) playModerating() {
 
 	s.addStop("demo.stop.queue", home, home.moderator(), "/moderation")
 	s.addStop("demo.stop.appeal", home, s.juror(home, act.ID), models.ActPath(act.ID))
+	s.complainOfModerator(s.neighbour)
 	s.apply(s.neighbour)
+}
+
+// complainOfModerator has a complaint that the community's only moderator cannot hear, and so goes to a jury.
+func (s *stage) complainOfModerator(c *community) {
+	complaint := must(c.Moderation.Complain(s.ctx, c.voters[1], moderation.Grievance{
+		TargetRef: models.TargetRef{TargetKind: models.TargetMember, TargetID: c.moderator().ID},
+		Reason:    "At our last meeting the moderator read out a report that was for members only, with guests in the room.",
+	}))
+	for _, voter := range c.voters {
+		if seen, err := c.Moderation.Complaint(s.ctx, voter, complaint.ID); err == nil && seen.Jury != nil {
+			s.addStop("demo.stop.complaint_jury", c, voter, models.FiledComplaintPath(complaint.ID))
+			return
+		}
+	}
 }
 
 // juror is one of those whom the lot fell on. Only each of them can tell.

@@ -21,7 +21,7 @@ import (
 func TestAFlagReachesTheModeratorsAndHidesNothing(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, database.SQLite)
-	s.Founder.Create("/descriptions/"+s.description+"/dissents", rig.JSON{"text": "A sharp word.", "shareable": true})
+	s.Member("bea").Create("/descriptions/"+s.description+"/dissents", rig.JSON{"text": "A sharp word.", "shareable": true})
 	s.Settle()
 	dissent := at(fetch(s.Instance, s.post+"/replies"), "first")["orderedItems"].([]any)[0]
 

@@ -16,8 +16,8 @@ import (
 	"auditorium/models"
 )
 
-// incidental matches what differs between any two answers: times and form tokens.
-var incidental = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+Z|\d\d:\d\d UTC|name="_csrf" value="[^"]+"|just now|\d+ minutes? ago`)
+// incidental matches what differs between any two answers: times, form tokens, and what is made from an id.
+var incidental = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+Z|\d\d:\d\d UTC|name="_csrf" value="[^"]+"|name="revision" value="\w+"|Case \w{6}|just now|\d+ minutes? ago`)
 
 func TestSanctioningAnAnonymousAuthorTellsTheModeratorNothing(t *testing.T) {
 	t.Parallel()

@@ -3,7 +3,6 @@ package moderating
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"testing"
 	"time"
 
@@ -35,20 +34,8 @@ func appeal(c *rig.Client, act string) moderation.Act {
 	return rig.As[moderation.Act](c.Post(actPath(act)+"/appeal", rig.JSON{"statement": "I was quoting the AI."}).Expect(http.StatusCreated))
 }
 
-func judge(c *rig.Client, act string, verdict models.Verdict) *rig.Response {
-	return c.Put(actPath(act)+"/verdict", rig.JSON{"verdict": verdict})
-}
-
 func read(c *rig.Client, act string) moderation.Act {
 	return rig.As[moderation.Act](c.Get(actPath(act)))
-}
-
-// jurors asks each in turn, since nobody is told who else was drawn.
-func jurors(act string, people ...*rig.Client) []*rig.Client {
-	return slices.DeleteFunc(slices.Clone(people), func(c *rig.Client) bool {
-		answer := c.Get(actPath(act))
-		return answer.Status != http.StatusOK || !rig.As[moderation.Act](answer).Appeal.Juror
-	})
 }
 
 func crowd(in *rig.Instance, n int) (people []*rig.Client) {

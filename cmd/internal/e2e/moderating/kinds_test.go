@@ -136,3 +136,23 @@ func TestAnyMemberCanAppealAnActOnAFinding(t *testing.T) {
 	assert.Equal(t, models.ActOverturned, appeal(bea, hidden).State)
 	in.Visitor().Get("/findings").Expect(http.StatusOK, finding)
 }
+
+func TestErasureRemovesWhatCasesHaveKeptOfEveryKind(t *testing.T) {
+	t.Parallel()
+	in := rig.Start(t, database.SQLite, rig.WithBackends(t, backendtest.New(t, backends.Ollama).Settings()))
+	ada, bea, cai := in.Founder, in.Member("bea"), in.Member("cai")
+	written := writeEveryKind(in, bea, ada, cai)
+	delete(written, models.TargetResponse) // It is the guest's.
+	for kind, id := range written {
+		complain(cai, kind, id).Expect(http.StatusCreated)
+	}
+	in.Advance(0)
+	for kind := range written {
+		assert.Contains(t, in.Traces(words(kind)), words(kind)+" in table kept_revisions")
+	}
+	bea.Delete("/me?confirm=bea").Expect(http.StatusNoContent)
+	kept, err := database.Count(in.DB.Read(t.Context()).Model(&models.KeptRevision{}))
+	require.NoError(t, err)
+	assert.Zero(t, kept)
+	ada.Page("/moderation").Expect(http.StatusOK, "no copy is kept for this case")
+}

@@ -40,5 +40,48 @@ func (w *world) seedModerating() {
 	}))
 	w.owner.Patch("/reports/"+narrowed, rig.JSON{"audience": "private"}).Expect(http.StatusOK)
 
+	w.seedKeptRevisions()
+
 	w.query("/complaints/new", "kind=report&id="+w.membersReport, "kind=dissent&id="+w.keptDissent, "kind=member&id="+string(w.owner.ID))
+}
+
+// seedKeptRevisions has words rewritten under a complaint or an act.
+func (w *world) seedKeptRevisions() {
+	complain := func(kind, id, reason string) {
+		w.row("complaints", w.member.Create("/complaints", rig.JSON{"target_kind": kind, "target": id, "reason": reason}))
+	}
+	comment := func(author *rig.Client, text string) string {
+		id := author.Create("/reports/"+w.membersReport+"/comments", rig.JSON{"text": text, "anonymous": author == w.ghost})
+		w.query("/complaints/new", "kind=comment&id="+id)
+		w.query("/moderation/content", "kind=comment&id="+id)
+		return id
+	}
+	rewrite := func(author *rig.Client, comment string) {
+		author.Patch("/comments/"+comment, rig.JSON{"text": "Polite words."}).Expect(http.StatusOK)
+	}
+	const unknownToAuthor = "it would tell its author of the complaint"
+
+	complained := comment(w.ghost, w.byGhost(w.withheld(w.secret("keptforqueue", w.moderator), unknownToAuthor)))
+	complain("comment", complained, "Rude.")
+	rewrite(w.ghost, complained)
+
+	hidden := comment(w.owner, w.secret("keptforact", w.moderator, w.owner))
+	complain("comment", hidden, w.secret("answeredcomplaint", w.member))
+	rewrite(w.owner, hidden)
+	w.moderator.Create("/moderation/acts", rig.JSON{"kind": "hide", "target_kind": "comment", "target": hidden, "reason": "Rude."})
+
+	withdrawn := comment(w.owner, w.gone("keptthenwithdrawn"))
+	complain("comment", withdrawn, "Rude.")
+	rewrite(w.owner, withdrawn)
+	w.owner.Delete("/comments/" + withdrawn).Expect(http.StatusNoContent)
+
+	// The jury is everyone but the complainant and the moderator, who must read neither the complaint nor their own earlier words.
+	moderators := comment(w.moderator, w.withheld(w.secret("keptforjury", w.owner, w.ghost), unknownToAuthor))
+	complain("comment", moderators, w.secret("aboutmoderator", w.member, w.owner, w.ghost))
+	rewrite(w.moderator, moderators)
+
+	description := w.owner.Describe(rig.JSON{"title": w.secret("hiddenunderdissent", w.owner, w.moderator)})
+	w.row("descriptions", description)
+	w.row("dissents", w.member.Create("/descriptions/"+description+"/dissents", rig.JSON{"text": w.forMembers("dissentunderhidden")}))
+	w.moderator.Create("/moderation/acts", rig.JSON{"kind": "hide", "target_kind": "description", "target": description, "reason": "Rude."})
 }
