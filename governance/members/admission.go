@@ -17,7 +17,7 @@ import (
 // Caps against a wave of strangers. They count accounts and not addresses, and hold up no invitation.
 const (
 	maxWaitingApplications = 20
-	// The door shuts for the day at a tenth of the members who were here before it, but never before this many.
+	// Sign-ups stop for the day at a tenth of the members who were here before it, but never before this many.
 	leastDailySignUps = 10
 )
 
@@ -30,7 +30,7 @@ type Application struct {
 // SignUp makes an account without an invitation: a member's where admission is open, and an applicant's, with a vote
 // on it, where it is by application.
 func (s *Service) SignUp(ctx context.Context, application Application, kind models.LoginKind) (Welcome, error) {
-	rules, err := s.checkDoor(s.DB.Read(ctx)) // Before the costly hash.
+	rules, err := s.checkMaySignUp(s.DB.Read(ctx)) // Before the costly hash.
 	if err != nil {
 		return Welcome{}, err
 	}
@@ -38,12 +38,12 @@ func (s *Service) SignUp(ctx context.Context, application Application, kind mode
 	if rules.Membership.Admission == charter.ByApplication {
 		problems.Required("statement", application.Statement, models.MaxText)
 	}
-	member, err := s.prepare(ctx, &problems, application.Newcomer)
+	member, err := s.checkAndHash(ctx, &problems, application.Newcomer)
 	if err != nil {
 		return Welcome{}, err
 	}
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Welcome, error) {
-		rules, err := s.checkDoor(tx)
+		rules, err := s.checkMaySignUp(tx)
 		if err != nil {
 			return Welcome{}, err
 		}
@@ -60,12 +60,12 @@ func (s *Service) SignUp(ctx context.Context, application Application, kind mode
 				return Welcome{}, err
 			}
 		}
-		return welcome(tx, member, kind)
+		return issueFirstLogin(tx, member, kind)
 	})
 }
 
-// checkDoor refuses a stranger whom the charter, or a cap, does not let in now.
-func (s *Service) checkDoor(tx *database.Tx) (*policies.Rules, error) {
+// checkMaySignUp refuses a stranger whom the charter, or a cap, does not let in now.
+func (s *Service) checkMaySignUp(tx *database.Tx) (*policies.Rules, error) {
 	rules, err := s.Policy.Current(tx)
 	if err != nil {
 		return nil, err

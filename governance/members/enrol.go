@@ -66,11 +66,11 @@ func addOne(tx *database.Tx, rules charter.Charter, handle string, kind models.L
 	if err := ledger.Append(tx, entry, models.Operator, member.ID, nil); err != nil {
 		return Welcome{}, err
 	}
-	return welcome(tx, member, kind)
+	return issueFirstLogin(tx, member, kind)
 }
 
-// prepare checks a newcomer and hashes their password, which is too slow to do in a transaction.
-func (s *Service) prepare(ctx context.Context, problems *models.Problems, newcomer Newcomer) (models.Member, error) {
+// checkAndHash checks a newcomer and hashes their password, which is too slow to do in a transaction.
+func (s *Service) checkAndHash(ctx context.Context, problems *models.Problems, newcomer Newcomer) (models.Member, error) {
 	member := models.Member{Role: models.RoleMember, Handle: checkNewHandle(problems, "handle", newcomer.Handle)}
 	accounts.CheckPassword(problems, newcomer.Password)
 	err := problems.Err()
@@ -124,8 +124,8 @@ func startTenure(tx *database.Tx, rules charter.Charter, member *models.Member) 
 	return nil
 }
 
-// welcome issues a first login and, to an account with a password to lose, recovery codes.
-func welcome(tx *database.Tx, member models.Member, kind models.LoginKind) (Welcome, error) {
+// issueFirstLogin issues a first login and, to an account with a password to lose, recovery codes.
+func issueFirstLogin(tx *database.Tx, member models.Member, kind models.LoginKind) (Welcome, error) {
 	w := Welcome{ID: member.ID, Handle: member.Handle}
 	var err error
 	if w.Secret, err = accounts.Issue(tx, member.ID, kind); err == nil && member.PasswordHash != "" && kind != models.LoginLink {

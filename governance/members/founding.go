@@ -57,7 +57,7 @@ func (s *Service) SetUp(ctx context.Context, secret string, founding Founding, k
 	}
 	var problems models.Problems
 	founding.check(&problems)
-	founder, err := s.prepare(ctx, &problems, founding.Newcomer)
+	founder, err := s.checkAndHash(ctx, &problems, founding.Newcomer)
 	if err != nil {
 		return Welcome{}, err
 	}
@@ -109,7 +109,7 @@ func (s *Service) found(ctx context.Context, founding Founding, founder models.M
 		if err := ledger.Append(tx, models.EntryFounded, founder.ID, "", details); err != nil {
 			return Welcome{}, err
 		}
-		return welcome(tx, founder, kind)
+		return issueFirstLogin(tx, founder, kind)
 	})
 }
 

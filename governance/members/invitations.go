@@ -66,7 +66,7 @@ func (s *Service) Invite(ctx context.Context, actor models.Actor, request Invita
 		}
 		made := viewInvitation(invitation)
 		made.Code, made.URL = secret, s.Site.URL(JoinPath(secret))
-		if ordinary(invitation) {
+		if fromAllowance(invitation) {
 			return made, nil
 		}
 		return made, ledger.Append(tx, models.EntryGroupInvitation, actor.ID, invitation.ID,
@@ -74,8 +74,8 @@ func (s *Service) Invite(ctx context.Context, actor models.Actor, request Invita
 	})
 }
 
-// ordinary invitations come out of a member's allowance; the others are a moderator's use of power.
-func ordinary(invitation models.Invitation) bool {
+// fromAllowance is true of an invitation for one member. The others are a moderator's use of power.
+func fromAllowance(invitation models.Invitation) bool {
 	return invitation.MaxUses == 1 && invitation.Role == models.RoleMember
 }
 
@@ -84,7 +84,7 @@ func (s *Service) authorizeInvitation(tx *database.Tx, actor models.Actor, invit
 	if err != nil {
 		return err
 	}
-	if !ordinary(invitation) {
+	if !fromAllowance(invitation) {
 		return policies.RequireModerator(actor)
 	}
 	made, err := database.Count(tx.Model(&models.Invitation{}).Where("max_uses = 1 AND role = ?", models.RoleMember).
@@ -103,7 +103,7 @@ func (s *Service) Invitations(ctx context.Context, actor models.Actor, paging mo
 	order := database.Order[models.Invitation]{
 		Table: "invitations", Key: func(i models.Invitation) (time.Time, models.ID) { return i.CreatedAt, i.ID },
 	}
-	return database.List(working(s.DB.Read(ctx)).Where("creator_id = ?", actor.ID), order, paging, database.Each(viewInvitation))
+	return database.List(usableInvitations(s.DB.Read(ctx)).Where("creator_id = ?", actor.ID), order, paging, database.Each(viewInvitation))
 }
 
 // RevokeInvitation stops one of the actor's invitations from working.
@@ -112,20 +112,20 @@ func (s *Service) RevokeInvitation(ctx context.Context, actor models.Actor, id m
 		return err
 	}
 	return s.DB.Write(ctx, func(tx *database.Tx) error {
-		invitation, err := database.One[models.Invitation](working(tx).Where("id = ? AND creator_id = ?", id, actor.ID))
+		invitation, err := database.One[models.Invitation](usableInvitations(tx).Where("id = ? AND creator_id = ?", id, actor.ID))
 		if err != nil {
 			return err
 		}
-		if err := tx.Model(&invitation).Update("expires_at", tx.Now).Error; err != nil || ordinary(invitation) {
+		if err := tx.Model(&invitation).Update("expires_at", tx.Now).Error; err != nil || fromAllowance(invitation) {
 			return err
 		}
 		return ledger.Append(tx, models.EntryInvitationRevoked, actor.ID, id, nil)
 	})
 }
 
-// working selects the invitations that have places and time left, from someone who could still make them. Otherwise a
+// usableInvitations selects the invitations that have places and time left, from someone who could still make them. Otherwise a
 // suspended member could come back through their own link, and a recalled moderator go on admitting whom they like.
-func working(tx *database.Tx) *gorm.DB {
+func usableInvitations(tx *database.Tx) *gorm.DB {
 	maker := policies.Members(tx).Select("1").Where("members.id = invitations.creator_id AND NOT members.suspended").
 		Where("(members.moderator_until > ? OR (invitations.max_uses = 1 AND invitations.role = ?))", tx.Now, models.RoleMember)
 	return tx.Where("uses < max_uses AND expires_at > ?", tx.Now).Where("EXISTS (?)", maker)

@@ -34,7 +34,7 @@ func (s *Service) Join(ctx context.Context, secret string, newcomer Newcomer, ki
 	if _, err := findInvitation(s.DB.Read(ctx), secret); err != nil {
 		return Welcome{}, err // Before the costly hash.
 	}
-	member, err := s.prepare(ctx, &models.Problems{}, newcomer)
+	member, err := s.checkAndHash(ctx, &models.Problems{}, newcomer)
 	if err != nil {
 		return Welcome{}, err
 	}
@@ -54,12 +54,12 @@ func (s *Service) Join(ctx context.Context, secret string, newcomer Newcomer, ki
 		if member, err = enrol(tx, rules.Charter, member); err != nil {
 			return Welcome{}, err
 		}
-		return welcome(tx, member, kind)
+		return issueFirstLogin(tx, member, kind)
 	})
 }
 
 func findInvitation(tx *database.Tx, secret string) (models.Invitation, error) {
-	invitation, err := database.One[models.Invitation](working(tx).Where("secret_hash = ?", accounts.HashSecret(secret)))
+	invitation, err := database.One[models.Invitation](usableInvitations(tx).Where("secret_hash = ?", accounts.HashSecret(secret)))
 	if models.IsKind(err, models.KindNotFound) {
 		err = &models.Error{Kind: models.KindNotFound, Message: models.Msg("member.error.invitation")}
 	}
