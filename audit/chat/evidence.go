@@ -39,7 +39,7 @@ func (c Conversation) Proposed() Selection {
 		}
 		if turn.isUnreadScreenshot(c.Origin) {
 			selection.Images = append(selection.Images, turn.Images[0].Media)
-		} else {
+		} else if turn.Text != "" || len(turn.LeftOut) == 0 { // As evidence, a turn that was not kept would read as silence.
 			selection.Turns = append(selection.Turns, turn.ID)
 		}
 	}
