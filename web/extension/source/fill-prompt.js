@@ -21,7 +21,15 @@ export function fillPrompt(promptBoxes, text) {
   box.focus();
   if (box instanceof HTMLTextAreaElement) box.setSelectionRange(0, 0);
   else getSelection()?.collapse(box.querySelector("p") ?? box, 0);
-  // One edit, made as typing makes it. ProseMirror takes a line break that arrives alone for Enter, which sends.
-  document.execCommand("insertText", false, text + "\n\n");
+  if (box.matches(".ql-editor")) {
+    // Quill drops the line breaks that Firefox makes of a text with several lines.
+    for (const line of [...text.split("\n"), ""]) {
+      if (line) document.execCommand("insertText", false, line);
+      document.execCommand("insertParagraph");
+    }
+  } else {
+    // One edit: ProseMirror takes a line break that arrives alone for Enter, which sends.
+    document.execCommand("insertText", false, text + "\n\n");
+  }
   return holdsText() ? "added" : "no_box";
 }
