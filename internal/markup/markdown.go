@@ -14,6 +14,9 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
+// maxMarkdown is the most bytes that are read as Markdown. It is more than any field holds, but other servers can send more.
+const maxMarkdown = 100_000
+
 // markdown is never changed after it is built, and is safe for concurrent use.
 //
 // It has no parser for HTML, so that a tag is shown as it was typed, and none for link definitions,
@@ -22,18 +25,18 @@ var markdown = goldmark.New(
 	goldmark.WithParser(parser.NewParser(
 		parser.WithBlockParsers(
 			util.Prioritized(parser.NewThematicBreakParser(), 200),
-			util.Prioritized(parser.NewListParser(), 300),
+			util.Prioritized(shallow{parser.NewListParser()}, 300),
 			util.Prioritized(parser.NewListItemParser(), 400),
 			util.Prioritized(parser.NewATXHeadingParser(), 600),
 			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
-			util.Prioritized(parser.NewBlockquoteParser(), 800),
+			util.Prioritized(shallow{parser.NewBlockquoteParser()}, 800),
 			util.Prioritized(indentedParagraphs{parser.NewParagraphParser()}, 1000),
 		),
 		parser.WithInlineParsers(
-			util.Prioritized(parser.NewCodeSpanParser(), 100),
-			util.Prioritized(parser.NewLinkParser(), 200),
+			util.Prioritized(sparing{parser.NewCodeSpanParser()}, 100),
+			util.Prioritized(sparing{parser.NewLinkParser()}, 200),
 			util.Prioritized(parser.NewAutoLinkParser(), 300),
-			util.Prioritized(parser.NewEmphasisParser(), 500),
+			util.Prioritized(sparing{parser.NewEmphasisParser()}, 500),
 		),
 	)),
 	goldmark.WithExtensions(extension.Linkify),
@@ -45,20 +48,17 @@ var markdown = goldmark.New(
 
 // Markdown renders a member's text. Line breaks are kept and HTML is shown as typed.
 // An image becomes a link and a heading a bold paragraph, so the text loads nothing and leaves the page's outline alone.
+// Time and memory are in proportion to the text's length.
 func Markdown(text string) string {
-	if isPlain(text) {
-		return "<p>" + html.EscapeString(text) + "</p>"
-	}
-	return convert(text)
-}
-
-func convert(text string) string {
 	var rendered bytes.Buffer
-	if err := markdown.Convert([]byte(text), &rendered); err != nil {
-		return "<p>" + html.EscapeString(text) + "</p>"
+	if len(text) > maxMarkdown || markdown.Convert([]byte(text), &rendered, bounded(text)) != nil {
+		return Paragraphs(text)
 	}
 	return clean(rendered.String())
 }
+
+// Words is the plain text of a member's Markdown.
+func Words(text string) string { return PlainText(Markdown(text)) }
 
 // indentedParagraphs takes the lines that would otherwise be indented code.
 type indentedParagraphs struct{ parser.BlockParser }

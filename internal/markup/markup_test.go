@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 
 	"auditorium/internal/markup"
+	"auditorium/internal/testenv"
 )
 
 const rel = ` rel="nofollow noreferrer"`
@@ -44,7 +45,10 @@ func TestSanitize(t *testing.T) {
 		`</div></blockquote><b>open`:                                   "<b>open</b>",
 		`<h1>Title</h1>`:                                               "<p><strong>Title</strong></p>",
 		"nul\x00 and \xff":                                             "nul and \uFFFD",
-		strings.Repeat("<blockquote>", 2000) + "deep":                  "deep",
+		`<li>stray<ul><li>a<li><p>b</ul>`:                              "<p>stray</p><ul><li>a</li><li><p>b</p></li></ul>",
+		`<p><b>a<p>b</b><br></i>`:                                      "<p><b>a</b></p><p>b<br/></p>",
+		`<b/>a<h2>b<i>c</h2>d`:                                         "<b>a</b><p><strong>b<i>c</i></strong></p>d",
+		strings.Repeat("<blockquote>", 2000) + "deep":                  strings.Repeat("<blockquote>", 24) + "deep" + strings.Repeat("</blockquote>", 24),
 	} {
 		assert.Equal(t, want, markup.Sanitize(remote))
 	}
@@ -66,8 +70,16 @@ func TestExcerpt(t *testing.T) {
 func FuzzOnlyAllowedMarkupComesOut(f *testing.F) {
 	f.Add(`<svg><p><style><img src=x onerror=y()></style>`)
 	f.Add("[a](data:text/html,x) <math><a href=//b>c")
+	for _, text := range costly(600) {
+		f.Add(text)
+	}
 	f.Fuzz(func(t *testing.T, input string) {
-		for _, output := range []string{markup.Markdown(input), markup.Sanitize(input)} {
+		var outputs []string
+		testenv.InProportion(t, len(input), bytesPerByte, func() {
+			outputs = []string{markup.Markdown(input), markup.Sanitize(input)}
+			markup.PlainText(input)
+		})
+		for _, output := range outputs {
 			tokens := html.NewTokenizer(strings.NewReader(output))
 			for tokens.Next() != html.ErrorToken {
 				token := tokens.Token()

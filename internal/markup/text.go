@@ -12,7 +12,17 @@ import (
 // PlainText is the words of some HTML, with a blank line between paragraphs.
 func PlainText(markup string) string {
 	var text textWriter
-	text.walk(parse(markup), false)
+	tokens := html.NewTokenizer(strings.NewReader(markup))
+	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+		switch kind {
+		case html.TextToken:
+			text.write(string(tokens.Text()))
+		case html.StartTagToken, html.SelfClosingTagToken, html.EndTagToken:
+			name, _ := tokens.TagName()
+			text.tag(atom.Lookup(name), kind != html.EndTagToken)
+		default:
+		}
+	}
 	return text.out.String()
 }
 
@@ -29,33 +39,25 @@ func Excerpt(text string, limit int) string {
 type textWriter struct {
 	out     strings.Builder
 	pending string
+	// verbatim and unseen are true inside <pre>, and inside what a browser does not show.
+	verbatim, unseen bool
 }
 
-func (w *textWriter) walk(node *html.Node, verbatim bool) {
-	if node.Type == html.TextNode {
-		w.write(node.Data, verbatim)
-		return
-	}
-	gap := ""
-	switch node.DataAtom {
+func (w *textWriter) tag(name atom.Atom, opens bool) {
+	switch name {
 	case atom.Script, atom.Style, atom.Template:
-		return
+		w.unseen = opens
 	case atom.Br, atom.Li, atom.Tr:
-		gap = "\n"
-	case atom.P, atom.Div, atom.Pre, atom.Blockquote, atom.Ul, atom.Ol, atom.Hr, atom.Table:
-		gap = "\n\n"
+		w.separate("\n")
+	case atom.Pre:
+		w.verbatim = opens
+		w.separate("\n\n")
+	case atom.P, atom.Div, atom.Blockquote, atom.Ul, atom.Ol, atom.Hr, atom.Table, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		w.separate("\n\n")
 	case atom.Td, atom.Th:
-		gap = " "
+		w.separate(" ")
 	default:
-		if isHeading(node) {
-			gap = "\n\n"
-		}
 	}
-	w.separate(gap)
-	for child := range node.ChildNodes() {
-		w.walk(child, verbatim || node.DataAtom == atom.Pre)
-	}
-	w.separate(gap)
 }
 
 // separate keeps the widest of the gaps that meet between two words.
@@ -65,12 +67,15 @@ func (w *textWriter) separate(gap string) {
 	}
 }
 
-func (w *textWriter) write(text string, verbatim bool) {
-	if verbatim {
+func (w *textWriter) write(text string) {
+	if w.unseen {
+		return
+	}
+	if w.verbatim {
 		text = strings.TrimRight(text, "\n")
 	}
-	for _, r := range text {
-		if !verbatim && r <= unicode.MaxASCII && unicode.IsSpace(r) {
+	for _, r := range strings.ReplaceAll(text, "\x00", "") {
+		if !w.verbatim && r <= unicode.MaxASCII && unicode.IsSpace(r) {
 			w.separate(" ")
 			continue
 		}

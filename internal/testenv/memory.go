@@ -1,0 +1,22 @@
+package testenv
+
+import (
+	"runtime"
+	"testing"
+)
+
+// fixedCost is what any work may allocate, for buffers and for tables that are built on first use.
+const fixedCost = 4 << 20
+
+// InProportion fails the test if work allocates more than perByte bytes for each byte of its input.
+// It counts the whole process, so the test must not be parallel.
+func InProportion(t testing.TB, inputBytes, perByte int, work func()) {
+	t.Helper()
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	work()
+	runtime.ReadMemStats(&after)
+	if used, most := after.TotalAlloc-before.TotalAlloc, fixedCost+inputBytes*perByte; used > uint64(max(most, 0)) {
+		t.Fatalf("%d bytes of input allocated %d bytes, and may allocate %d", inputBytes, used, most)
+	}
+}
