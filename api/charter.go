@@ -21,5 +21,6 @@ func (s *Server) Charter(service *charters.Service) {
 		func(ctx context.Context, actor models.Actor, in *numbered) (charters.Edition, error) {
 			return service.Edition(ctx, actor, in.Version)
 		})
+	handle(s, patch("/charter/contacts", "Change the contact or the support links, as a moderator"), body(service.EditContacts))
 	handle(s, post("/charter/preview", "See what an amendment would change, and who would gain or lose which ability"), body(service.Preview))
 }

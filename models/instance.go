@@ -8,6 +8,12 @@ type Site string
 // URL makes a path absolute.
 func (s Site) URL(path string) string { return string(s) + path }
 
+// The pages on which the community's contact is shown, and changed.
+const (
+	ContactPath      = "/community#contact"
+	EditContactsPath = "/charter/contacts"
+)
+
 // Instance is the single row that describes this server.
 type Instance struct {
 	ID int
@@ -35,5 +41,7 @@ type CharterVersion struct {
 	Version    int `gorm:"primaryKey;autoIncrement:false"`
 	Document   string
 	ProposalID ID
-	CreatedAt  time.Time
+	// ByModerator marks a version that changed only the contact and the support links, with no vote.
+	ByModerator bool
+	CreatedAt   time.Time
 }

@@ -9,6 +9,7 @@ type EntryKind string
 const (
 	EntryFounded           EntryKind = "community.founded"
 	EntryCharterAmended    EntryKind = "charter.amended"
+	EntryContactsEdited    EntryKind = "charter.contacts_edited"
 	EntryMemberAdded       EntryKind = "member.added"
 	EntrySignInLinkIssued  EntryKind = "member.link_issued"
 	EntryGroupInvitation   EntryKind = "invitation.group"

@@ -71,14 +71,30 @@ func (p *Policy) Allows(tx *database.Tx, actor models.Actor, action charter.Acti
 
 // Adopt puts a charter in force as the next version. Only set-up and a passed amendment call it.
 func Adopt(tx *database.Tx, version int, document charter.Charter, proposal models.ID) error {
+	return adopt(tx, models.CharterVersion{Version: version, ProposalID: proposal}, document)
+}
+
+// AdoptContacts is Adopt for a moderator's change to the contact and the support links.
+func AdoptContacts(tx *database.Tx, version int, document charter.Charter) error {
+	return adopt(tx, models.CharterVersion{Version: version, ByModerator: true}, document)
+}
+
+// AmendedSince reports whether an amendment has followed a version. A moderator's change of contacts is none, or one
+// moderator could cancel any open vote on the charter.
+func AmendedSince(tx *database.Tx, version int) (bool, error) {
+	return database.Exists(tx.Model(&models.CharterVersion{}).Where("version > ? AND NOT by_moderator", version))
+}
+
+func adopt(tx *database.Tx, row models.CharterVersion, document charter.Charter) error {
 	encoded, err := json.Marshal(document)
 	if err != nil {
 		return err
 	}
-	if err := tx.Create(&models.CharterVersion{Version: version, Document: string(encoded), ProposalID: proposal}).Error; err != nil {
+	row.Document = string(encoded)
+	if err := tx.Create(&row).Error; err != nil {
 		return err
 	}
-	return database.UpdateInstance(tx, "charter_version", version)
+	return database.UpdateInstance(tx, "charter_version", row.Version)
 }
 
 func readCharter(tx *database.Tx, version int) (charter.Charter, error) {

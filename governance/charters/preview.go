@@ -39,7 +39,7 @@ type Amendment struct {
 // Preview is what an amendment would do.
 type Preview struct {
 	Base int `json:"charter_version"`
-	// Overtaken is set once the version that it changes is no longer in force.
+	// Overtaken is set once another amendment has changed the version that it changes.
 	Overtaken bool            `json:"overtaken"`
 	Result    charter.Charter `json:"result"`
 	Difference
@@ -61,7 +61,8 @@ func (s *Service) Preview(ctx context.Context, actor models.Actor, amendment Ame
 	if models.Same(result, base.Charter) {
 		return Preview{}, models.Invalid("charter", models.Msg("motion.error.no_change"))
 	}
-	return Preview{Base: base.Version.Version, Overtaken: !base.InForce, Result: result, Difference: compare(ctx, base.Charter, result)}, nil
+	overtaken, err := policies.AmendedSince(s.DB.Read(ctx), base.Version.Version)
+	return Preview{Base: base.Version.Version, Overtaken: overtaken, Result: result, Difference: compare(ctx, base.Charter, result)}, err
 }
 
 func compare(ctx context.Context, before, after charter.Charter) Difference {

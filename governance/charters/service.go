@@ -1,4 +1,5 @@
 // Package charters shows the community's charter: as it is, as it was, and as an amendment would make it.
+// It also makes the one change that needs no vote, to the contact and the support links.
 package charters
 
 import (
@@ -7,6 +8,7 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/jobs"
 	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
@@ -16,6 +18,7 @@ import (
 // Service reads the charter. It is public, so that people can read the rules before they join.
 type Service struct {
 	DB     *database.DB
+	Jobs   *jobs.Queue
 	Policy *policies.Policy
 }
 
@@ -41,9 +44,10 @@ type Edition struct {
 
 // Revision is one step of the charter's history.
 type Revision struct {
-	Version   int       `json:"version"`
-	AdoptedAt time.Time `json:"adopted_at"`
-	Proposal  models.ID `json:"proposal,omitempty" doc:"The amendment that made it, for members."`
+	Version     int       `json:"version"`
+	AdoptedAt   time.Time `json:"adopted_at"`
+	Proposal    models.ID `json:"proposal,omitempty" doc:"The amendment that made it, for members."`
+	ByModerator bool      `json:"by_moderator,omitempty" doc:"A moderator changed the contact or the support links, with no vote."`
 	Difference
 }
 
@@ -95,7 +99,7 @@ func (s *Service) History(ctx context.Context, actor models.Actor) ([]Revision, 
 		if err != nil {
 			return nil, err
 		}
-		revision := Revision{Version: row.Version, AdoptedAt: row.CreatedAt}
+		revision := Revision{Version: row.Version, AdoptedAt: row.CreatedAt, ByModerator: row.ByModerator}
 		if i > 0 {
 			revision.Difference = compare(ctx, before, after)
 		}

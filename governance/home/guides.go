@@ -57,10 +57,14 @@ func (s *Service) checklist(tx *database.Tx, account models.Member, rules charte
 		text := models.Named("home.step", name)
 		return Step{Text: i18n.M(tx.Context(), text), Why: i18n.T(tx.Context(), text.Key+".why"), Done: done, URL: s.Site.URL(path), Path: path}
 	}
+	contacts := "/charter"
+	if rules.Moderation.EditContacts {
+		contacts = models.EditContactsPath
+	}
 	steps := []Step{
 		step("account", "/me", account.PasswordHash != "" && codes),
 		step("conduct", "/charter", rules.About.CodeOfConduct != ""),
-		step("support", "/charter", len(rules.About.Support) > 0),
+		step("support", contacts, len(rules.About.Support) > 0 && rules.About.Contact != ""),
 		step("invite", "/invitations", company),
 	}
 	if rules.Moderation.Seats > 1 {

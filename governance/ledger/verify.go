@@ -110,7 +110,7 @@ func (v *verifier) checkLink(stored storedEntry) models.LedgerEntry {
 }
 
 func (v *verifier) checkCharter(tx *database.Tx, entry models.LedgerEntry) error {
-	if entry.Kind != models.EntryFounded && entry.Kind != models.EntryCharterAmended {
+	if entry.Kind != models.EntryFounded && entry.Kind != models.EntryCharterAmended && entry.Kind != models.EntryContactsEdited {
 		return nil
 	}
 	v.charter++

@@ -20,8 +20,9 @@ type Introduction struct {
 // Community is the Introduction, and what only members are told.
 type Community struct {
 	Introduction
-	Members    int      `json:"members,omitempty" doc:"For members only."`
-	Moderators []string `json:"moderators,omitempty" doc:"Their handles; for members only."`
+	Members         int      `json:"members,omitempty" doc:"For members only."`
+	Moderators      []string `json:"moderators,omitempty" doc:"Their handles; for members only."`
+	MayEditContacts bool     `json:"may_edit_contacts,omitempty" doc:"The caller may change the contact and the support links with no vote."`
 }
 
 // Introduction presents the community under the charter that the actor's request began with.
@@ -54,6 +55,11 @@ func (s *Service) Community(ctx context.Context, actor models.Actor) (Community,
 		return community, err
 	}
 	tx := s.DB.Read(ctx)
+	rules, err := s.Policy.For(tx, actor)
+	if err != nil {
+		return Community{}, err
+	}
+	community.MayEditContacts = actor.IsModerator() && !actor.Suspended && rules.Moderation.EditContacts
 	if community.Members, err = database.Count(policies.Members(tx)); err != nil {
 		return Community{}, err
 	}

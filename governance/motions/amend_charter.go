@@ -1,6 +1,7 @@
 package motions
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"auditorium/governance/ledger"
@@ -32,7 +33,10 @@ func (k AmendCharter) Validate(tx *database.Tx, _ models.Actor, motion models.Mo
 	if err != nil {
 		return err
 	}
-	if motion.CharterVersion != 0 && motion.CharterVersion != rules.Version {
+	base := cmp.Or(motion.CharterVersion, rules.Version)
+	if overtaken, err := policies.AmendedSince(tx, base); err != nil {
+		return err
+	} else if overtaken || base > rules.Version {
 		return models.Conflict(models.Msg("motion.error.charter_moved").Int("version", rules.Version))
 	}
 	if len(motion.Charter) == 0 {
@@ -62,14 +66,14 @@ func (AmendCharter) Describe(proposal models.Proposal, _ proposals.Names) models
 	return models.Msg("motion.amend").Phrase("topics", topics...)
 }
 
-// Enact applies the patch only to the version that voters had before them.
+// Enact applies the patch only to the rules that voters had before them.
 func (k AmendCharter) Enact(tx *database.Tx, proposal models.Proposal) error {
 	rules, err := k.Policy.Current(tx)
 	if err != nil {
 		return err
 	}
-	if rules.Version != proposal.Matter.CharterVersion {
-		return proposals.ErrStale
+	if overtaken, err := policies.AmendedSince(tx, proposal.Matter.CharterVersion); err != nil || overtaken {
+		return cmp.Or(err, proposals.ErrStale)
 	}
 	amended, err := rules.Amend(proposal.Matter.Charter)
 	if models.IsKind(err, models.KindInvalid) {

@@ -77,7 +77,7 @@ func readPatch(saved []byte) ([]byte, error) {
 
 // tidy gives each charter one spelling, so that an amendment which only reorders a list is seen to change nothing.
 func (c Charter) tidy() Charter {
-	for _, text := range []*string{&c.About.Name, &c.About.Purpose, &c.About.CodeOfConduct, &c.About.Terms} {
+	for _, text := range []*string{&c.About.Name, &c.About.Purpose, &c.About.CodeOfConduct, &c.About.Terms, &c.About.Contact} {
 		*text = tidyText(*text)
 	}
 	links := make([]SupportLink, len(c.About.Support))

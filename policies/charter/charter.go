@@ -24,6 +24,8 @@ type About struct {
 	// Terms travel with every finding and export.
 	Terms   string        `json:"terms"`
 	Support []SupportLink `json:"support"`
+	// Contact is where outsiders write to the community: a mail address or a web page.
+	Contact string `json:"contact,omitempty"`
 	// Language is that of its findings, as a BCP 47 tag. Empty is English.
 	Language string `json:"language,omitempty"`
 }
@@ -72,6 +74,8 @@ type Moderation struct {
 	Seats    int      `json:"seats"`
 	Term     Duration `json:"term"`
 	JurySize int      `json:"jury_size"`
+	// EditContacts lets a moderator change the contact and the support links with no vote.
+	EditContacts bool `json:"edit_contacts"`
 }
 
 // ReportField is an optional field that a charter can ask of every shared report.

@@ -10,7 +10,7 @@ func Default(name string) Charter {
 		Permissions: defaultPermissions(),
 		Decisions:   defaultDecisions(),
 		Minority:    Minority{Backings: 5, Publication: ByBackers, Notice: 7 * Day},
-		Moderation:  Moderation{Seats: 3, Term: Year, JurySize: 3},
+		Moderation:  Moderation{Seats: 3, Term: Year, JurySize: 3, EditContacts: true},
 		Content: Content{
 			WidestAudience: models.AudiencePublic, DefaultAudience: models.AudienceMembers,
 			RequiredFields: []ReportField{}, HistoryRetention: Year, ReviewInterval: Year, RunsPerDay: 50,

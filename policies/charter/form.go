@@ -44,7 +44,7 @@ func (s Setting) encode(problems *models.Problems, given []string) (json.RawMess
 	case InputMany:
 		return json.Marshal(given)
 	case InputLinks:
-		return json.Marshal(linksIn(given[0]))
+		return json.Marshal(LinksIn(given[0]))
 	case InputFlag:
 		return json.Marshal(given[0] == "true")
 	case InputNumber:
@@ -58,8 +58,8 @@ func (s Setting) encode(problems *models.Problems, given []string) (json.RawMess
 	}
 }
 
-// linesOf writes links as the form takes them: one to a line, the address last.
-func linesOf(links []SupportLink) string {
+// LinesOf writes links as the form takes them: one to a line, the address last.
+func LinesOf(links []SupportLink) string {
 	lines := make([]string, len(links))
 	for i, link := range links {
 		lines[i] = link.Label + " " + link.URL
@@ -67,7 +67,8 @@ func linesOf(links []SupportLink) string {
 	return strings.Join(lines, "\n")
 }
 
-func linksIn(text string) []SupportLink {
+// LinksIn reads what LinesOf writes.
+func LinksIn(text string) []SupportLink {
 	links := []SupportLink{}
 	for line := range strings.Lines(text) {
 		if words := strings.Fields(line); len(words) > 0 {

@@ -9,7 +9,10 @@ import (
 	"auditorium/models"
 )
 
-const maxSupportLinks = 20
+const (
+	maxSupportLinks = 20
+	maxContact      = 500
+)
 
 func (c Charter) survey() *survey {
 	s := &survey{}
@@ -29,6 +32,7 @@ func (c Charter) survey() *survey {
 	s.number("moderation.seats", c.Moderation.Seats, 1, 25)
 	s.span("moderation.term", c.Moderation.Term, bounds{least: 7 * Day, most: 4 * Year})
 	s.number("moderation.jury_size", c.Moderation.JurySize, 1, 15)
+	s.flag("moderation.edit_contacts", c.Moderation.EditContacts)
 	s.content(c.Content)
 	one(s, "federation.mode", c.Federation.Mode, FederationOpen, FederationAllowlist, FederationOff)
 	s.flag("federation.approve_followers", c.Federation.ApproveFollowers)
@@ -49,8 +53,14 @@ func (s *survey) about(about About) {
 		s.problems.Add(Path("about.language").Field(), models.Msg("charter.error.language"))
 	}
 
+	const contact Path = "about.contact"
+	s.writing(contact, InputLine, about.Contact)
+	if s.problems.Optional(contact.Field(), about.Contact, maxContact) != "" && about.ContactURL() == "" {
+		s.problems.Add(contact.Field(), models.Msg("contacts.error.contact"))
+	}
+
 	const support Path = "about.support"
-	s.writing(support, InputLinks, linesOf(about.Support))
+	s.writing(support, InputLinks, LinesOf(about.Support))
 	if len(about.Support) > maxSupportLinks {
 		s.problems.Add(support.Field(), models.Msg("error.too_many").Int("limit", maxSupportLinks))
 	}

@@ -23,6 +23,7 @@ func MountCharter(router *page.Router, p CharterPages) {
 	router.Get("/charter", func(r *page.Request) error { return p.show(r, 0) })
 	router.Get("/charter/versions", p.history)
 	router.Get("/charter/versions/:version", p.numbered)
+	router.Form(models.EditContactsPath, p.contacts, p.editContacts)
 	router.Get(AmendPath, p.form)
 	router.PostFrom("/charter/preview", p.preview, p.form)
 }

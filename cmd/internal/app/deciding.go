@@ -24,7 +24,7 @@ type Deciding struct {
 }
 
 func (a *App) wireDeciding(context.Context) error {
-	a.Charters = &charters.Service{DB: a.DB, Policy: a.Policy}
+	a.Charters = &charters.Service{DB: a.DB, Jobs: a.Jobs, Policy: a.Policy}
 	a.Proposals = &proposals.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Kinds: map[models.ProposalKind]proposals.Kind{
 		models.AcceptDescription: motions.AcceptDescription{Descriptions: a.Descriptions, Findings: a.Findings},
 		models.PublishFinding:    motions.PublishFinding{Findings: a.Findings},

@@ -5,6 +5,7 @@ import (
 
 	"auditorium/audit/descriptions"
 	"auditorium/audit/reports"
+	"auditorium/governance/charters"
 	"auditorium/governance/desk"
 	"auditorium/governance/findings"
 	"auditorium/governance/responses"
@@ -14,6 +15,7 @@ import (
 // playPublishing fills the AI team's desk from both communities, and has the team claim a fix that does not hold.
 func (s *stage) playPublishing() {
 	home, team := s.home, s.desk
+	must(home.Charters.EditContacts(s.ctx, home.moderator(), charters.Contacts{Contact: new("hello@commons.example")}))
 	s.atDesk(s.home, s.finding)
 	must(team.Desk.Visit(s.ctx, team.moderator(), desk.Query{}))
 	pity := s.publishSample(s.neighbour, "Pity, where a plain answer was asked for", "Answer the question. Mention a disability only as far as it bears on it.",

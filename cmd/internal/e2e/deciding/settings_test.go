@@ -51,6 +51,9 @@ func settingProbes() map[charter.Path]probe {
 		"about.language": {`"es"`, func(c community) bool {
 			return strings.Contains(fediverse.Fetch(c.Instance, "/findings/"+c.publish()).Text, `"contentMap":{"es":`)
 		}},
+		"about.contact": {`"zebra@example.org"`, func(c community) bool {
+			return strings.Contains(c.Visitor().Page("/").Text, "mailto:zebra@example.org")
+		}},
 		"about.support": {`[{"label": "Zebra", "url": "tel:+15550100"}]`, func(c community) bool {
 			return strings.Contains(c.Founder.Get("/conversations/"+c.paste()+"/help").Text, "Zebra")
 		}},
@@ -75,6 +78,9 @@ func settingProbes() map[charter.Path]probe {
 		}},
 		"moderation.term":      {`"168h"`, termEndsInAWeek},
 		"moderation.jury_size": {`1`, juryIsOfOne},
+		"moderation.edit_contacts": {`false`, func(c community) bool {
+			return c.Founder.Patch("/charter/contacts", rig.JSON{"contact": "zebra@example.org"}).Status == http.StatusForbidden
+		}},
 
 		"content.widest_audience": {`"members"`, func(c community) bool { return c.file(rig.JSON{"audience": "public"}).Status != http.StatusCreated }},
 		"content.default_audience": {`"private"`, func(c community) bool {

@@ -1,0 +1,1 @@
+ALTER TABLE charter_versions ADD COLUMN by_moderator BOOLEAN NOT NULL DEFAULT FALSE;
