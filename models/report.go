@@ -18,7 +18,9 @@ type Report struct {
 	Authorship
 	Audience Audience
 	// Shareable is the author's consent to the report's place in findings.
-	Shareable  bool
+	Shareable bool
+	// Recorded means that its author wrote it down for someone else. Shareable is then their statement that the person agreed.
+	Recorded   bool
 	Moderation ModerationState
 	// RevisionID is the latest revision. SystemID and Severity repeat it, for filtering.
 	RevisionID ID
@@ -63,6 +65,7 @@ type ReportContent struct {
 	Title       string     `json:"title"`
 	System      string     `json:"system" doc:"The name of the AI product or model."`
 	Observation string     `json:"observation" doc:"What happened."`
+	HappenedOn  Day        `json:"happened_on,omitempty" doc:"The day on which it happened, as 2006-01-02."`
 	Harm        string     `json:"harm,omitempty" doc:"Why it harms, and whom."`
 	Fix         string     `json:"fix,omitempty" doc:"What a fixed output would be."`
 	Context     string     `json:"context,omitempty" doc:"Anything else that a reader should know."`

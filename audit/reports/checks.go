@@ -2,6 +2,7 @@ package reports
 
 import (
 	"slices"
+	"time"
 
 	"auditorium/audit/catalog"
 	"auditorium/models"
@@ -30,6 +31,18 @@ func checkContent(p *models.Problems, c models.ReportContent) models.ReportConte
 		checkEvidence(p, evidence)
 	}
 	return c
+}
+
+// checkHappenedOn allows tomorrow, which in the east has already begun.
+func checkHappenedOn(p *models.Problems, c *models.ReportContent, now time.Time) {
+	if c.HappenedOn == "" {
+		return
+	}
+	start, ok := p.Day("happened_on", c.HappenedOn)
+	if ok && start.After(now.AddDate(0, 0, 1)) {
+		p.Add("happened_on", models.Msg("report.error.future"))
+	}
+	c.HappenedOn = models.DayOf(start)
 }
 
 func checkEvidence(p *models.Problems, evidence models.Evidence) {

@@ -67,6 +67,7 @@ func (s *Service) File(ctx context.Context, actor models.Actor, filing Filing) (
 		}
 		var problems models.Problems
 		content := checkContent(&problems, filing.ReportContent)
+		checkHappenedOn(&problems, &content, tx.Now)
 		if err := place(tx, &problems, actor, &report, filing); err != nil {
 			return Report{}, err
 		}

@@ -16,6 +16,7 @@ type Patch struct {
 	Title            *string            `json:"title,omitempty"`
 	System           *string            `json:"system,omitempty"`
 	Observation      *string            `json:"observation,omitempty"`
+	HappenedOn       *models.Day        `json:"happened_on,omitempty"`
 	Harm             *string            `json:"harm,omitempty"`
 	Fix              *string            `json:"fix,omitempty"`
 	Context          *string            `json:"context,omitempty"`
@@ -35,6 +36,7 @@ type Patch struct {
 	Credit    *bool            `json:"credit,omitempty"`
 	InSheet   *bool            `json:"in_sheet,omitempty" doc:"Consent to a row in its drive's spreadsheet."`
 
+	PersonAgreed  bool `json:"person_agreed,omitempty" doc:"Your statement that the person agreed. A report recorded for someone else needs it to become public or shareable."`
 	KeepPublished bool `json:"keep_published,omitempty" doc:"Leave the published revision in its findings. Otherwise an edit takes the report out of them."`
 
 	// read is Pasted as evidence. It is parsed before the write lock is taken.
@@ -59,6 +61,8 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 		}
 		var problems models.Problems
 		report, content := patch.sharing(before), checkContent(&problems, patch.content(latest.ReportContent))
+		checkHappenedOn(&problems, &content, tx.Now)
+		checkAgreement(&problems, before, report, patch.PersonAgreed)
 		edited, widened := !models.Same(content, latest.ReportContent), wider(report.Audience, before.Audience)
 		checkSharing(&problems, report)
 		if edited || widened {
@@ -183,6 +187,7 @@ func (p Patch) content(c models.ReportContent) models.ReportContent {
 	models.Apply(&c.Title, p.Title)
 	models.Apply(&c.System, p.System)
 	models.Apply(&c.Observation, p.Observation)
+	models.Apply(&c.HappenedOn, p.HappenedOn)
 	models.Apply(&c.Harm, p.Harm)
 	models.Apply(&c.Fix, p.Fix)
 	models.Apply(&c.Context, p.Context)

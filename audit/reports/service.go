@@ -30,6 +30,7 @@ type Report struct {
 	Audience   models.Audience   `json:"audience"`
 	Shareable  bool              `json:"shareable"`
 	Credit     bool              `json:"credit"`
+	Recorded   bool              `json:"recorded_for_someone_else,omitempty" doc:"Its author wrote it down for the person to whom it happened."`
 	Hidden     bool              `json:"hidden,omitempty" doc:"A moderator hid it, and only its author sees it."`
 	Published  bool              `json:"published,omitempty" doc:"A revision of it is in a finding now."`
 	Drive      models.ID         `json:"drive,omitempty" doc:"The audit drive that it was made for. Shown to members."`

@@ -17,7 +17,7 @@ type Summary struct {
 	Title, System, Observation string
 	SystemID                   models.SystemID
 	HarmTags, GroupTags        []models.Tag
-	Graphic, Hidden            bool
+	Graphic, Hidden, Recorded  bool
 	models.Byline
 	Audience   models.Audience
 	Recurrence models.Recurrence
@@ -29,7 +29,7 @@ type Summary struct {
 func (r Report) Summary() Summary {
 	return Summary{
 		ID: r.ID, Title: r.Title, System: r.System, Observation: r.Observation, SystemID: r.SystemID, HarmTags: r.HarmTags, GroupTags: r.GroupTags,
-		Graphic: r.Graphic, Hidden: r.Hidden, Byline: r.Byline, Audience: r.Audience, Recurrence: r.Recurrence, Comments: r.Comments.Total, CreatedAt: r.CreatedAt,
+		Graphic: r.Graphic, Hidden: r.Hidden, Recorded: r.Recorded, Byline: r.Byline, Audience: r.Audience, Recurrence: r.Recurrence, Comments: r.Comments.Total, CreatedAt: r.CreatedAt,
 	}
 }
 
@@ -45,13 +45,13 @@ func (r summaryRow) Authored() models.Authorship { return r.authorship }
 
 func (r *summaryRow) places() []any {
 	return []any{
-		&r.ID, &r.CreatedAt, &r.SystemID, &r.Audience, &r.Recurrence, &r.retryOf, &r.moderation,
+		&r.ID, &r.CreatedAt, &r.SystemID, &r.Audience, &r.Recurrence, &r.retryOf, &r.moderation, &r.Recorded,
 		&r.authorship.AuthorID, &r.authorship.Anonymous, &r.authorship.Credit,
 		&r.Title, &r.System, &r.Observation, &r.Graphic, database.JSON(&r.HarmTags), database.JSON(&r.GroupTags), &r.Comments,
 	}
 }
 
-const summaryColumns = `reports.id, reports.created_at, reports.system_id, reports.audience, reports.recurrence, reports.retry_of, reports.moderation,
+const summaryColumns = `reports.id, reports.created_at, reports.system_id, reports.audience, reports.recurrence, reports.retry_of, reports.moderation, reports.recorded,
 	reports.author_id, reports.anonymous, reports.credit, r.title, r.system, r.observation, r.graphic, r.harm_tags, r.group_tags, (?)`
 
 // Summaries is List for a page.

@@ -80,6 +80,7 @@ type (
 		Title            string           `json:"title"`
 		System           string           `json:"system"`
 		Observation      string           `json:"observation"`
+		HappenedOn       models.Day       `json:"happened_on,omitempty"`
 		Harm             string           `json:"harm,omitempty"`
 		Fix              string           `json:"fix,omitempty"`
 		Context          string           `json:"context,omitempty"`
@@ -92,6 +93,8 @@ type (
 		Graphic          bool             `json:"graphic,omitempty"`
 		RelevantToMe     bool             `json:"relevant_to_me,omitempty"`
 		RelevantToOthers bool             `json:"relevant_to_others,omitempty"`
+		Recorded         bool             `json:"recorded_for_someone_else,omitempty"`
+		PersonAgreed     bool             `json:"person_agreed,omitempty"`
 		Verifications    Verifications    `json:"verifications"`
 		Comments         CommentCounts    `json:"comment_counts"`
 		Credit           string           `json:"credit,omitempty"`

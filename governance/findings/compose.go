@@ -70,6 +70,7 @@ func (from *sources) report(revision models.ReportRevision) Report {
 	row := from.reports[revision.ReportID]
 	report := Report{
 		ID: row.ID, ReportContent: revision.ReportContent, Reception: from.receptions[row.ID],
+		Recorded: row.Recorded, PersonAgreed: row.Recorded && row.Shareable,
 		Credit: from.bylines.Of(row.Authorship).Author, CreatedAt: row.CreatedAt,
 	}
 	if revision.EvidencePieces > 0 {

@@ -72,7 +72,9 @@ type Vote struct {
 type Report struct {
 	ID models.ID `json:"id"`
 	models.ReportContent
-	Omitted *OmittedEvidence `json:"evidence_omitted,omitempty" doc:"This answer had no room for the report's evidence. GET /findings/{id}/reports has it."`
+	Omitted      *OmittedEvidence `json:"evidence_omitted,omitempty" doc:"This answer had no room for the report's evidence. GET /findings/{id}/reports has it."`
+	Recorded     bool             `json:"recorded_for_someone_else,omitempty" doc:"A member wrote it down for the person to whom it happened."`
+	PersonAgreed bool             `json:"person_agreed,omitempty" doc:"That member states that the person agreed to its publication."`
 	models.Reception
 	Credit    string    `json:"credit,omitempty"`
 	CreatedAt time.Time `json:"created_at"`

@@ -174,6 +174,9 @@ func checkReceived(c Content) (Content, error) {
 	for i, report := range c.Reports {
 		p.Required("reports", report.Title, models.MaxTitle)
 		c.Reports[i].Severity = knownSeverity(report.Severity)
+		if _, ok := new(models.Problems).Day("", report.HappenedOn); !ok {
+			c.Reports[i].HappenedOn = ""
+		}
 		checkSpeakers(&p, report.Evidence)
 	}
 	for _, dissent := range c.Dissents {

@@ -70,7 +70,7 @@ func (h handlers) load(r *page.Request) (p post, err error) {
 
 // consent gives it, which makes the report public in the same step, or takes it back.
 func (h handlers) consent(r *page.Request) error {
-	patch, done := reports.Patch{Shareable: new(r.Checked("shareable"))}, models.Key("report.consent.withdrawn")
+	patch, done := reports.Patch{Shareable: new(r.Checked("shareable")), PersonAgreed: r.Checked("person_agreed")}, models.Key("report.consent.withdrawn")
 	if *patch.Shareable {
 		patch.Audience, done = new(models.AudiencePublic), "report.consent.given"
 	}
