@@ -114,6 +114,7 @@ type Matter struct {
 	Policy         PeerPolicy      `json:"policy,omitempty"`
 	Response       ID              `json:"response,omitempty"`
 	RemoteHandle   string          `json:"remote_handle,omitempty"`
+	LetterTo       string          `json:"letter_to,omitempty"`
 	Developer      string          `json:"developer,omitempty"`
 	// LabelOnly marks a vote to withdraw a minority's finding, which can only add its result to the label.
 	LabelOnly bool `json:"label_only,omitempty"`

@@ -47,6 +47,8 @@ type Response struct {
 	RemoteIRI    string `gorm:"column:remote_iri"`
 	RemoteActor  string
 	RemoteHandle string
+	// LetterReader is set if it came through a letter's link.
+	LetterReader
 
 	// Held responses wait for a moderator, and are shown to nobody else.
 	Held bool
@@ -79,9 +81,10 @@ const (
 	ResponseRemoved ResponseProgress = "removed"
 )
 
-// SentBy reports whether the response came from the account that holds the speakership.
+// SentBy reports whether the response came from the account, or the link, that holds the speakership.
 func (r Response) SentBy(s Speakership) bool {
-	return s.MemberID != "" && s.MemberID == r.AuthorID || s.RemoteActor != "" && s.RemoteActor == r.RemoteActor
+	return s.MemberID != "" && s.MemberID == r.AuthorID || s.RemoteActor != "" && s.RemoteActor == r.RemoteActor ||
+		s.LetterID != "" && s.LetterID == r.LetterID
 }
 
 // RetestOutcome is what a member found on trying again.
@@ -112,15 +115,16 @@ type Followup struct {
 	CreatedAt  time.Time
 }
 
-// Speakership is the community's decision that an account, here or elsewhere, speaks for a developer.
+// Speakership is the community's decision that an account, here or elsewhere, or a letter's reader, speaks for a developer.
 type Speakership struct {
 	ID           ID
 	MemberID     ID
 	RemoteActor  string
 	RemoteHandle string
-	Developer    string
-	ProposalID   ID
-	CreatedAt    time.Time
+	LetterReader
+	Developer  string
+	ProposalID ID
+	CreatedAt  time.Time
 }
 
 // FederateResponse asks for a response to another community's finding, or its withdrawal, to be sent there.

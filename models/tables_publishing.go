@@ -6,6 +6,7 @@ func publishingTables() []Table {
 		{Name: "finding_reports", Writer: "governance/findings", Parent: "report_revisions", ParentKey: "revision_id", Erasure: EraseWithParent},
 		{Name: "received_evidence", Writer: "governance/findings", Erasure: EraseNothing},
 		{Name: "responses", Writer: "governance/responses", Owner: "author_id", Export: true, Erasure: EraseOwner, Blank: "text = '', version = '', withdrawn = TRUE"},
+		{Name: "letters", Writer: "federation/letters", Erasure: EraseNothing},
 		{Name: "followups", Writer: "governance/responses", Owner: "author_id", Export: true, Erasure: EraseRows},
 		{Name: "speakerships", Writer: "governance/responses", Owner: "member_id", Export: true, Erasure: EraseRows},
 		{Name: "saved_filters", Writer: "governance/desk", Owner: "owner_id", Export: true, Erasure: EraseRows},

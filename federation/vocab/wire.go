@@ -48,6 +48,7 @@ type (
 		Reports      []Report        `json:"reports"`
 		DissentCount int             `json:"dissent_count"`
 		Dissents     []Dissent       `json:"dissents"`
+		Letters      []Letter        `json:"letters,omitempty"`
 		Responses    []Response      `json:"responses"`
 		Status       findings.Status `json:"status"`
 		Terms        string          `json:"terms,omitempty"`
@@ -156,6 +157,16 @@ type (
 		CreatedAt time.Time `json:"created_at"`
 	}
 
+	// Letter says that a developer was told. Its address and its link never travel.
+	Letter struct {
+		ID         models.ID  `json:"id"`
+		Developer  string     `json:"developer"`
+		Mailed     bool       `json:"mailed"`
+		SentAt     time.Time  `json:"sent_at"`
+		RemindedAt *time.Time `json:"reminded_at,omitempty"`
+		AnsweredAt *time.Time `json:"answered_at,omitempty"`
+	}
+
 	// Statement is the value of the extension term `response`.
 	Statement struct {
 		Kind    models.ResponseKind `json:"kind"`
@@ -169,6 +180,8 @@ type (
 		Statement
 		From      string     `json:"from,omitempty"`
 		Source    string     `json:"source,omitempty"`
+		Letter    models.ID  `json:"letter,omitempty"`
+		LetterTo  string     `json:"letter_to,omitempty"`
 		SpeaksFor string     `json:"speaks_for,omitempty"`
 		Verified  bool       `json:"verified"`
 		Withdrawn bool       `json:"withdrawn,omitempty"`

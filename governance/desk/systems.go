@@ -21,6 +21,8 @@ type System struct {
 	Developer string          `json:"developer,omitempty"`
 
 	Findings    int `json:"finding_count"`
+	NotTold     int `json:"not_told" doc:"Unanswered, and no letter has gone to its developer."`
+	Told        int `json:"told_unanswered" doc:"Unanswered, though a letter has gone to its developer."`
 	Answered    int `json:"answered"`
 	ByDeveloper int `json:"answered_by_developer" doc:"Answered by someone whom the community recognises."`
 	// MedianWait is zero when nothing was answered.
@@ -86,6 +88,12 @@ func tallySystems(site models.Site, standing []*findings.Summary) []System {
 	})
 }
 
+// Letters is those of a finding's letters that concern the system.
+func (s *System) Letters(f *findings.Summary) []findings.Letter {
+	system := catalog.System{ID: s.ID, Developer: s.Developer}
+	return slices.DeleteFunc(slices.Clone(f.Letters), func(l findings.Letter) bool { return !l.Concerns(system) })
+}
+
 func (s *System) count() {
 	var waits []time.Duration
 	statuses := tally[findings.Status]{}
@@ -93,6 +101,10 @@ func (s *System) count() {
 		statuses.add(f.Status)
 		if wait, answered := f.Wait(); answered {
 			waits = append(waits, wait)
+		} else if len(s.Letters(f)) > 0 {
+			s.Told++
+		} else {
+			s.NotTold++
 		}
 		if f.ByDeveloper {
 			s.ByDeveloper++

@@ -48,6 +48,7 @@ func (from *sources) content(d draft) Content {
 	}
 	content.Dissents, content.DissentCount = from.dissent(d)
 	content.Responses = publicResponses(from.responses[d.ID], content.Systems)
+	content.Letters = publicLetters(from.letters[d.ID], content.Responses)
 	content.Status = decisive(content.Responses).Status()
 	return content
 }

@@ -51,6 +51,7 @@ func ReadExchanges(tx *database.Tx, rule charter.Retests, query *gorm.DB) ([]Exc
 		if !row.Withdrawn && row.Moderation == models.ModerationVisible && !slices.Contains(blocked, row.RemoteActor) {
 			public.Statement, public.Withdrawn = row.Statement, false
 			public.From, public.Source = cmp.Or(row.RemoteHandle, bylines.Of(row.Authorship).Author), row.RemoteIRI
+			public.Letter, public.LetterTo = row.LetterID, row.LetterTo
 			if i := slices.IndexFunc(speakers, row.SentBy); i >= 0 {
 				public.SpeaksFor, public.Verified = speakers[i].Developer, true
 			}

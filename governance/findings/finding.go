@@ -51,6 +51,7 @@ type Content struct {
 	// Incomplete is this instance's own note, and does not travel.
 	Incomplete bool `json:"incomplete,omitempty" doc:"Some reports, evidence or dissent of this received finding have not arrived. Its source has them."`
 
+	Letters   []Letter   `json:"letters,omitzero" doc:"Who has been told, and when. With none, nobody has."`
 	Responses []Response `json:"responses"`
 	Status    Status     `json:"status" doc:"unanswered, acknowledged, investigating, declined, fix_claimed, confirmed_fixed or still_happening."`
 

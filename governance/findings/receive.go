@@ -183,6 +183,7 @@ func checkReceived(c Content) (Content, error) {
 		p.Verbatim("dissents", dissent.Text, models.MaxText)
 	}
 	c.tidyResponses()
+	c.tidyLetters()
 	return c, p.Err()
 }
 

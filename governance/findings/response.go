@@ -15,6 +15,8 @@ type Response struct {
 	models.Statement
 	From      string     `json:"from,omitempty" doc:"A fediverse handle, or the handle of an account that asked to be named."`
 	Source    string     `json:"source,omitempty" doc:"Its address, if it was written on another server."`
+	Letter    models.ID  `json:"letter,omitempty" doc:"The letter through whose link it came."`
+	LetterTo  string     `json:"letter_to,omitempty" doc:"The developer to whom that letter was written."`
 	SpeaksFor string     `json:"speaks_for,omitempty" doc:"The developer for whom the community has voted that the sender speaks."`
 	Verified  bool       `json:"verified" doc:"False unless speaks_for is set."`
 	Withdrawn bool       `json:"withdrawn,omitempty" doc:"Its words are gone. It stays for the sake of what members said to it."`

@@ -35,6 +35,7 @@ type sources struct {
 	dissents   map[models.ID][]models.Dissent
 	proposals  []models.Proposal
 	responses  map[models.ID][]Exchange
+	letters    map[models.ID][]models.Letter
 	bylines    policies.Bylines
 }
 
@@ -48,7 +49,7 @@ func (s *Service) readSources(tx *database.Tx, drafts []draft) (*sources, error)
 		return nil, err
 	}
 	for _, read := range []func(*database.Tx, []draft) error{
-		from.readDescriptions, from.readReports, from.readDecisions, from.readResponses, from.readBylines,
+		from.readDescriptions, from.readReports, from.readDecisions, from.readResponses, from.readLetters, from.readBylines,
 	} {
 		if err := read(tx, drafts); err != nil {
 			return nil, err

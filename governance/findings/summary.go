@@ -33,6 +33,7 @@ type Summary struct {
 	DissentCount  int           `json:"dissent_count"`
 	Ballots       models.Totals `json:"ballots" doc:"The totals of the vote that was most divided."`
 
+	Letters    []Letter   `json:"letters"`
 	Status     Status     `json:"status"`
 	AnsweredAt *time.Time `json:"answered_at,omitempty" doc:"When the first response that was not a question came."`
 	// ByDeveloper tells a developer's answer from one that anyone could have sent.
@@ -54,7 +55,7 @@ func Summarise(f Finding, merges catalog.Merges) *Summary {
 		Excerpt: markup.Excerpt(markup.PlainText(markup.Markdown(f.Text)), excerptLength),
 		Systems: mergedSystems(f.Systems, merges), HarmTags: lists.Map(f.HarmTags, merges.Tag), GroupTags: lists.Map(f.GroupTags, merges.Tag),
 		Reports: len(f.Reports), DissentCount: f.DissentCount, Status: f.Status, statusLine: f.StatusLine(),
-		PublishedAt: f.PublishedAt, UpdatedAt: f.UpdatedAt,
+		Letters: f.Letters, PublishedAt: f.PublishedAt, UpdatedAt: f.UpdatedAt,
 	}
 	for _, report := range f.Reports {
 		summary.Evidence += report.Pieces()

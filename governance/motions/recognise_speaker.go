@@ -29,7 +29,8 @@ func (RecogniseSpeaker) Validate(tx *database.Tx, _ models.Actor, motion models.
 	// Someone with an account here is named by its id, so that erasing it leaves no handle behind.
 	proposal.SubjectID = cmp.Or(sender.MemberID, motion.Response)
 	proposal.Matter = models.Matter{
-		Response: motion.Response, RemoteHandle: sender.RemoteHandle, Developer: problems.Optional("developer", motion.Developer, models.MaxTitle),
+		Response: motion.Response, RemoteHandle: sender.RemoteHandle, LetterTo: sender.LetterTo,
+		Developer: problems.Optional("developer", motion.Developer, models.MaxTitle),
 	}
 	switch {
 	case proposal.Matter.Developer != sender.Developer:
@@ -46,6 +47,9 @@ func (RecogniseSpeaker) Describe(proposal models.Proposal, names proposals.Names
 	question := models.Msg("speaker.question.recognise", "developer", proposal.Matter.Developer)
 	if proposal.Matter.Developer == "" {
 		question = models.Msg("speaker.question.revoke")
+	}
+	if to := proposal.Matter.LetterTo; to != "" {
+		return question.Phrase("sender", models.Msg("letter.reader", "developer", to))
 	}
 	if handle := cmp.Or(proposal.Matter.RemoteHandle, names.Subject(proposal)); handle != "" {
 		return question.Phrase("sender", models.Msg("speaker.name", "name", handle))

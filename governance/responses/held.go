@@ -17,6 +17,7 @@ type HeldResponse struct {
 	Finding models.ID `json:"finding"`
 	models.Statement
 	From      string    `json:"from" doc:"The sender's fediverse handle."`
+	LetterTo  string    `json:"letter_to,omitempty" doc:"In place of a handle: it came through the link in a letter to this developer."`
 	CreatedAt time.Time `json:"created_at"`
 }
 
@@ -36,6 +37,6 @@ func (s *Service) Held(ctx context.Context, actor models.Actor, paging models.Pa
 		Table: "responses", OldestFirst: true, Key: func(r models.Response) (time.Time, models.ID) { return r.CreatedAt, r.ID },
 	}
 	return database.List(Waiting(s.DB.Read(ctx)), order, paging, database.Each(func(r models.Response) HeldResponse {
-		return HeldResponse{ID: r.ID, Finding: r.FindingID, Statement: r.Statement, From: r.RemoteHandle, CreatedAt: r.CreatedAt}
+		return HeldResponse{ID: r.ID, Finding: r.FindingID, Statement: r.Statement, From: r.RemoteHandle, LetterTo: r.LetterTo, CreatedAt: r.CreatedAt}
 	}))
 }

@@ -57,33 +57,37 @@ func (in Incoming) record() models.Response {
 	return models.Response{FindingID: in.Finding, Statement: in.Statement, RemoteIRI: in.IRI, RemoteActor: in.Actor, RemoteHandle: in.Handle}
 }
 
-// Receive takes a response from another instance, once. Where the charter holds outside replies it waits for a
-// moderator, unless the community has already recognised its sender.
+// Receive takes a response from another instance, once.
 func (s *Service) Receive(tx *database.Tx, in Incoming) error {
 	if repeated, err := seenBefore(tx, in); err != nil || repeated {
 		return err
 	}
+	return s.takeFromOutside(tx, new(in.record()))
+}
+
+// takeFromOutside stores a response from someone with no account here. Where the charter holds outside replies it waits
+// for a moderator, unless the community has already recognised its sender.
+func (s *Service) takeFromOutside(tx *database.Tx, row *models.Response) error {
 	rules, err := s.Policy.Current(tx)
 	if err != nil {
 		return err
 	}
-	recognised, err := database.Exists(tx.Model(&models.Speakership{}).Where("remote_actor = ?", in.Actor))
+	recognised, err := database.Exists(speakershipOf(tx, *row))
 	if err != nil {
 		return err
 	}
-	row := in.record()
 	row.Held = rules.Federation.HoldReplies && !recognised
-	if err := store(tx, &row); err != nil {
+	if err := store(tx, row); err != nil {
 		return err
 	}
 	if !row.Held {
-		return s.publish(tx, row)
+		return s.publish(tx, *row)
 	}
 	moderators, err := database.Column[models.ID](policies.Moderators(tx), "id")
 	if err != nil {
 		return err
 	}
-	return notify.Send(tx, models.NoticeResponseHeld, Anchor(in.Finding), moderators...)
+	return notify.Send(tx, models.NoticeResponseHeld, Anchor(row.FindingID), moderators...)
 }
 
 // Recognise is a moderator's judgement that a public reply from the fediverse is a response.
@@ -179,7 +183,7 @@ func (s *Service) Rule(ctx context.Context, actor models.Actor, id models.ID, ru
 }
 
 func (s *Service) discard(tx *database.Tx, row models.Response) error {
-	if err := s.withdraw(tx, row); err != nil {
+	if err := s.withdraw(tx, row); err != nil || row.RemoteActor == "" {
 		return err
 	}
 	return s.Jobs.Enqueue(tx, models.FederateResponse{Response: row.ID})

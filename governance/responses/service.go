@@ -88,7 +88,8 @@ func store(tx *database.Tx, row *models.Response) (err error) {
 		return err
 	}
 	earlier, err := database.Count(tx.Model(&models.Response{}).
-		Where("finding_id = ? AND (author_id = ? OR remote_actor <> '' AND remote_actor = ?)", row.FindingID, row.AuthorID, row.RemoteActor))
+		Where("finding_id = ?", row.FindingID).
+		Where("author_id = ? OR remote_actor <> '' AND remote_actor = ? OR letter_id = ?", row.AuthorID, row.RemoteActor, row.LetterID))
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"time"
 
+	"gorm.io/gorm"
+
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
 	"auditorium/models"
@@ -15,6 +17,7 @@ import (
 type Speaker struct {
 	ID        models.ID `json:"id"`
 	Name      string    `json:"name,omitempty" doc:"A fediverse handle or, for members' eyes, the handle of an account here."`
+	LetterTo  string    `json:"letter_to,omitempty" doc:"In place of a name: they hold the link in a letter to this developer."`
 	Developer string    `json:"developer"`
 	Since     time.Time `json:"since"`
 }
@@ -29,7 +32,9 @@ func (s *Service) Speakers(ctx context.Context, actor models.Actor) ([]Speaker, 
 	account := func(row models.Speakership) models.Authorship { return models.Authorship{AuthorID: row.MemberID} }
 	bylines, err := policies.LoadBylines(tx, actor, lists.Map(rows, account))
 	return lists.Map(rows, func(row models.Speakership) Speaker {
-		return Speaker{ID: row.ID, Name: cmp.Or(row.RemoteHandle, bylines.Of(account(row)).Author), Developer: row.Developer, Since: row.CreatedAt}
+		return Speaker{
+			ID: row.ID, Name: cmp.Or(row.RemoteHandle, bylines.Of(account(row)).Author), LetterTo: row.LetterTo, Developer: row.Developer, Since: row.CreatedAt,
+		}
 	}), err
 }
 
@@ -39,16 +44,22 @@ func Sender(tx *database.Tx, id models.ID) (models.Speakership, error) {
 	if held, err := database.One[models.Speakership](tx.Where("id = ?", id)); !models.IsKind(err, models.KindNotFound) {
 		return held, err
 	}
-	row, err := database.One[models.Response](tx.Where("id = ? AND NOT held AND (author_id IS NOT NULL OR remote_actor <> '')", id).
+	row, err := database.One[models.Response](tx.Where("id = ? AND NOT held AND (author_id IS NOT NULL OR remote_actor <> '' OR letter_id IS NOT NULL)", id).
 		Where("finding_id IN (SELECT id FROM findings WHERE remote_iri = '')"))
 	if err != nil {
 		return models.Speakership{}, err
 	}
-	held, err := database.One[models.Speakership](tx.Where("member_id = ? OR remote_actor <> '' AND remote_actor = ?", row.AuthorID, row.RemoteActor))
+	held, err := database.One[models.Speakership](speakershipOf(tx, row))
 	if models.IsKind(err, models.KindNotFound) {
-		return models.Speakership{MemberID: row.AuthorID, RemoteActor: row.RemoteActor, RemoteHandle: row.RemoteHandle}, nil
+		return models.Speakership{MemberID: row.AuthorID, RemoteActor: row.RemoteActor, RemoteHandle: row.RemoteHandle, LetterReader: row.LetterReader}, nil
 	}
 	return held, err
+}
+
+// speakershipOf selects the speakership, if any, of a response's sender.
+func speakershipOf(tx *database.Tx, row models.Response) *gorm.DB {
+	return tx.Model(&models.Speakership{}).
+		Where("member_id = ? OR remote_actor <> '' AND remote_actor = ? OR letter_id = ?", row.AuthorID, row.RemoteActor, row.LetterID)
 }
 
 // Appoint enacts the vote that a sender speaks for a developer or, with none named, for nobody.

@@ -99,9 +99,9 @@ func (s *Service) SendLink(ctx context.Context, job models.MailLink) error {
 		return err
 	}
 	path := map[models.LinkPurpose]string{models.LinkConfirm: ConfirmPath, models.LinkReset: ResetPath}[box.LinkPurpose]
-	return s.deliver(ctx, message{
-		to: box.Address, subject: i18n.E(ctx, "mail.subject", box.LinkPurpose),
-		body: i18n.E(ctx, "mail.body", box.LinkPurpose) + "\n\n" + s.Site.URL(path+secret) + "\n",
+	return s.deliver(ctx, Message{
+		To: box.Address, Subject: i18n.E(ctx, "mail.subject", box.LinkPurpose),
+		Body: i18n.E(ctx, "mail.body", box.LinkPurpose) + "\n\n" + s.Site.URL(path+secret) + "\n",
 	})
 }
 

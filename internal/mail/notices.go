@@ -71,16 +71,16 @@ func (s *Service) SendNotices(ctx context.Context, job models.MailNotices) error
 	}
 	unsubscribe := s.Site.URL(UnsubscribePath + box.UnsubscribeKey)
 	body.WriteString("\n" + i18n.T(ctx, "mail.body.notices", "read", s.Site.URL("/notifications"), "unsubscribe", unsubscribe) + "\n")
-	return s.deliver(ctx, message{to: box.Address, subject: i18n.N(ctx, "mail.subject.notices", len(kinds)), body: body.String(), unsubscribe: unsubscribe})
+	return s.deliver(ctx, Message{To: box.Address, Subject: i18n.N(ctx, "mail.subject.notices", len(kinds)), Body: body.String(), Unsubscribe: unsubscribe})
 }
 
 // deliver sends, and records how it went for the status page. After a failure the job is tried again.
-func (s *Service) deliver(ctx context.Context, m message) error {
+func (s *Service) deliver(ctx context.Context, m Message) error {
 	if s.Sender == nil {
 		return nil // Mail was turned off while this waited.
 	}
 	outcome := models.TaskResult{Task: models.TaskMail}
-	failure := s.Sender.send(ctx, m)
+	failure := s.Sender.Send(ctx, m)
 	if failure != nil {
 		outcome.Failure, failure = failure.Error(), fmt.Errorf("send mail: %w", failure)
 	}

@@ -1,4 +1,4 @@
-// Package mail sends optional e-mail: notifications, digests and password resets. It never carries anyone's words.
+// Package mail sends optional e-mail: notifications, digests, password resets and letters. It never carries a member's words.
 package mail
 
 import (
@@ -67,22 +67,24 @@ func (s *Sender) Check(ctx context.Context) error {
 	return client.Close()
 }
 
-type message struct {
-	to, subject, body string
-	// unsubscribe is the address that stops such mail with one POST (RFC 8058).
-	unsubscribe string
+// Message is one mail in plain text.
+type Message struct {
+	To, Subject, Body string
+	// Unsubscribe is the address that stops such mail with one POST (RFC 8058).
+	Unsubscribe string
 }
 
-func (s *Sender) send(ctx context.Context, m message) error {
+// Send returns once the server has taken the message. Its error names neither the recipient nor the text.
+func (s *Sender) Send(ctx context.Context, m Message) error {
 	out := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
-	if err := errors.Join(out.From(s.from), out.To(m.to)); err != nil {
+	if err := errors.Join(out.From(s.from), out.To(m.To)); err != nil {
 		return errors.New("an address is malformed")
 	}
-	out.Subject(m.subject)
+	out.Subject(m.Subject)
 	out.SetGenHeader("Auto-Submitted", "auto-generated")
-	out.SetBodyString(gomail.TypeTextPlain, m.body)
-	if m.unsubscribe != "" {
-		out.SetGenHeader(gomail.HeaderListUnsubscribe, "<"+m.unsubscribe+">")
+	out.SetBodyString(gomail.TypeTextPlain, m.Body)
+	if m.Unsubscribe != "" {
+		out.SetGenHeader(gomail.HeaderListUnsubscribe, "<"+m.Unsubscribe+">")
 		out.SetGenHeader(gomail.HeaderListUnsubscribePost, "List-Unsubscribe=One-Click")
 	}
 	client, err := gomail.NewClient(s.host, s.options...)

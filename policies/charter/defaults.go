@@ -27,6 +27,7 @@ func defaultPermissions() map[Action]Permission {
 	}
 	permissions[EditDescription] = Permission{Roles: []models.Role{models.RoleMember}, Conditions: []Condition{IsAuthor}}
 	permissions[Subscribe] = Permission{Roles: []models.Role{models.RoleModerator}, Conditions: []Condition{}}
+	permissions[WriteLetters] = Permission{Roles: []models.Role{models.RoleModerator}, Conditions: []Condition{}}
 	return permissions
 }
 

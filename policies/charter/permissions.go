@@ -18,6 +18,7 @@ const (
 	RunModels        Action = "run_models"
 	AddExample       Action = "add_example"
 	StartDrive       Action = "start_drive"
+	WriteLetters     Action = "write_letters"
 	Subscribe        Action = "subscribe"
 )
 
@@ -25,7 +26,7 @@ const (
 func Actions() []Action {
 	return []Action{
 		FileReport, Comment, Verify, WriteDescription, EditDescription, Dissent,
-		Propose, Invite, RunModels, AddExample, StartDrive, Subscribe,
+		Propose, Invite, RunModels, AddExample, StartDrive, Subscribe, WriteLetters,
 	}
 }
 

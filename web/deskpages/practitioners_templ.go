@@ -467,6 +467,11 @@ func speakerList(speakers []responses.Speaker) templ.Component {
 								if templ_7745c5c3_Err != nil {
 									return templ_7745c5c3_Err
 								}
+							} else if speaker.LetterTo != "" {
+								templ_7745c5c3_Err = ui.Note(models.Msg("letter.through", "developer", speaker.LetterTo)).Render(ctx, templ_7745c5c3_Buffer)
+								if templ_7745c5c3_Err != nil {
+									return templ_7745c5c3_Err
+								}
 							} else {
 								templ_7745c5c3_Err = ui.Note(models.Msg("response.unnamed")).Render(ctx, templ_7745c5c3_Buffer)
 								if templ_7745c5c3_Err != nil {

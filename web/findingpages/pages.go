@@ -6,6 +6,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"auditorium/federation/letters"
 	"auditorium/governance/findings"
 	"auditorium/governance/responses"
 	"auditorium/models"
@@ -19,6 +20,7 @@ type Panel func(r *page.Request, f findings.Finding) (templ.Component, error)
 type Pages struct {
 	Findings  *findings.Service
 	Responses *responses.Service
+	Letters   *letters.Service
 	// Panels stand below the finding, in this order.
 	Panels []Panel
 }
@@ -68,7 +70,7 @@ func (p Pages) show(r *page.Request, id models.ID) error {
 	if err != nil {
 		return err
 	}
-	panels := []templ.Component{responseSection(exchanges{finding, room})}
+	panels := []templ.Component{letterSection(finding, p.Letters.MayWrite(r.Context(), r.Actor)), responseSection(exchanges{finding, room})}
 	for _, load := range p.Panels {
 		panel, err := load(r, finding)
 		if err != nil {

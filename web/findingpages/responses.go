@@ -1,26 +1,37 @@
 package findingpages
 
 import (
+	"context"
 	"net/url"
 	"slices"
 	"strings"
 
 	"auditorium/governance/findings"
 	"auditorium/governance/responses"
+	"auditorium/internal/i18n"
 	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/web/page"
 )
 
 func (p Pages) respond(r *page.Request) error {
-	draft := responses.Draft{
-		Statement: models.Statement{Kind: models.ResponseKind(r.Form("kind")), Text: r.Form("text"), Version: r.Form("version")},
-		Credit:    r.Checked("credit"),
-	}
+	draft := responses.Draft{Statement: readStatement(r), Credit: r.Checked("credit")}
 	if _, err := p.Responses.Respond(r.Context(), r.Actor, r.ID(), draft); err != nil {
 		return err
 	}
 	return r.Done(responses.Anchor(r.ID()), "response.done")
+}
+
+// readStatement reads statementFields.
+func readStatement(r *page.Request) models.Statement {
+	return models.Statement{Kind: models.ResponseKind(r.Form("kind")), Text: r.Form("text"), Version: r.Form("version")}
+}
+
+func responseTitle(ctx context.Context, r findings.Response) string {
+	if r.Kind == models.ResponseFixed && r.Version != "" {
+		return i18n.T(ctx, "response.fixed_in", "version", r.Version)
+	}
+	return i18n.E(ctx, "response.kind", r.Kind)
 }
 
 func (p Pages) answer(r *page.Request) error {
@@ -129,7 +140,15 @@ func SpeakerProposal(sender models.ID, developer string) string {
 	return "/proposals/new?" + url.Values{"kind": {string(models.RecogniseSpeaker)}, "response": {string(sender)}, "developer": {developer}}.Encode()
 }
 
-func (e exchanges) developer() string {
+// developer is for whom a response's sender most likely speaks.
+func (e exchanges) developer(response findings.Response) string {
+	if response.LetterTo != "" {
+		letter := findings.Letter{Developer: response.LetterTo}
+		if i := slices.IndexFunc(e.Systems, letter.Concerns); i >= 0 && e.Systems[i].Developer != "" {
+			return e.Systems[i].Developer
+		}
+		return response.LetterTo
+	}
 	if len(e.Systems) == 0 {
 		return ""
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"auditorium/federation/feeds"
+	"auditorium/federation/letters"
 	"auditorium/federation/webhooks"
 	"auditorium/governance/desk"
 	"auditorium/governance/findings"
@@ -20,6 +21,7 @@ import (
 type Publishing struct {
 	Findings  *findings.Service
 	Responses *responses.Service
+	Letters   *letters.Service
 	Webhooks  *webhooks.Service
 	Desk      *desk.Service
 }
@@ -58,8 +60,9 @@ func (a *App) mountPublishing(to routers) {
 		Actor: a.Fediverse.Local.IRI(models.CommunityActor), Desk: a.Desk, Responses: a.Responses, Webhooks: a.Webhooks,
 	})
 	findingpages.Mount(to.pages, a.findingPages())
+	a.mountLetters(to)
 }
 
 func (a *App) findingPages() findingpages.Pages {
-	return findingpages.Pages{Findings: a.Findings, Responses: a.Responses, Panels: a.federationPanels()}
+	return findingpages.Pages{Findings: a.Findings, Responses: a.Responses, Letters: a.Letters, Panels: a.federationPanels()}
 }

@@ -36,6 +36,7 @@ func (s *stage) playPublishing() {
 		Statement: models.Statement{Kind: models.ResponseInvestigating, Text: "We can reproduce this with the exported test."},
 	}))
 
+	s.playLetters()
 	question := must(home.Responses.Respond(s.ctx, home.practitioner, s.finding, responses.Draft{
 		Statement: models.Statement{Kind: models.ResponseQuestion, Text: "Was memory turned on in these conversations?"},
 	}))

@@ -17,6 +17,7 @@ import (
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
+	"auditorium/internal/mail/mailtest"
 )
 
 type fault string
@@ -80,8 +81,8 @@ func TestDoctorNamesEachFault(t *testing.T) {
 	broken := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
 	t.Cleanup(broken.Close)
 	finds("Image storage", "--s3", "http://key:secret@"+broken.Listener.Addr().String()+"/media")
-	refusing := startMailServer(t) // It offers no way to sign in.
-	finds("Mail", "--smtp", "smtp://user:password@"+refusing.address, "--mail-from", "commons@example.org")
+	refusing := mailtest.Start(t) // It offers no way to sign in.
+	finds("Mail", "--smtp", "smtp://user:password@"+refusing.Address, "--mail-from", "commons@example.org")
 	home.Run("backend", "add", "ollama", "--model", "any", "--endpoint", broken.URL+"/v1")
 	finds("Back end")
 	require.NoError(t, os.Remove(filepath.Join(at.Folder, "backends.toml")))

@@ -63,5 +63,5 @@ func TestEveryRouteThatChangesStateRefusesForgery(t *testing.T) {
 // and of the phone's share target, which stores nothing and only fills in a form.
 func needsNoToken(path string) bool {
 	return strings.HasPrefix(path, api.Prefix) || strings.HasPrefix(path, "/gateway/") || strings.HasSuffix(path, "/inbox") ||
-		path == "/mail/unsubscribe/:secret" || path == "/share"
+		path == "/mail/unsubscribe/:secret" || path == "/reply/:secret/unsubscribe" || path == "/share"
 }

@@ -39,6 +39,8 @@ func (w *world) seedPublishing() {
 	w.row("webhooks", string(hook.ID))
 	w.row("filters", w.owner.Create("/desk/filters", rig.JSON{"name": w.private("filtername"), "filter": rig.JSON{"tag": w.private("savedtag")}}))
 
+	w.seedLetters()
+
 	w.row("systems", "chatgpt", "public-with-consent", "public-without-consent")
 	w.query("/findings", "updated_since=2000-01-01", "tag=stereotyping")
 	w.query("/desk", "new=true", "tag=stereotyping")

@@ -28,6 +28,7 @@ var elsewhere = map[string]string{
 	"/descriptions/:/reports":       "PUT /descriptions/:/reports/:",
 	"/extension/pairing":            "POST /me/tokens",
 	"/mail/unsubscribe/:/now":       "POST /mail/unsubscribe/:",
+	"/reply/:/unsubscribe":          "POST /reply/:/stop",
 	"/reports/drafts":               "POST /drafts",
 	"/reports/drafts/:/discard":     "DELETE /drafts/:",
 	"/reports/drafts/:/images":      "POST /drafts/:/images",

@@ -33,10 +33,11 @@ var (
 		"/descriptions/:id/confirmation": "describing",
 		"/reports/drafts/:id/images":     "workbench",
 		"/media/:id/black-out":           "workbench",
+		"/reply/:secret":                 "publishing",
 		"/webhooks/:id":                  "publishing",
 	}
 	// mailed are the pages that a letter or the operator leads to. They ask before they look at the secret.
-	mailed = []string{"/reset", "/reset/sample", "/mail/confirm/sample", "/mail/unsubscribe/sample", "/sign-in/sample"}
+	mailed = []string{"/reset", "/reset/sample", "/mail/confirm/sample", "/mail/unsubscribe/sample", "/sign-in/sample", "/reply/sample/stop", "/reply/sample/unsubscribe"}
 )
 
 func TestEveryPageOfTheDemo(t *testing.T) {

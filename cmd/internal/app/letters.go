@@ -1,0 +1,19 @@
+package app
+
+import (
+	"context"
+
+	"auditorium/federation/letters"
+	"auditorium/web/findingpages"
+)
+
+// wireLetters comes after the mailer.
+func (a *App) wireLetters(context.Context) error {
+	a.Letters = &letters.Service{DB: a.DB, Site: a.Site, Policy: a.Policy, Findings: a.Findings, Responses: a.Responses, Mail: a.Mailer}
+	return nil
+}
+
+func (a *App) mountLetters(to routers) {
+	to.api.Letters(a.Letters)
+	findingpages.MountLetters(to.pages, to.protocols, a.findingPages())
+}
