@@ -62,12 +62,7 @@ func (s *Server) prepare(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-type actorKey struct{}
-
-func actorOf(ctx context.Context) models.Actor {
-	actor, _ := ctx.Value(actorKey{}).(models.Actor)
-	return actor
-}
+func actorOf(ctx context.Context) models.Actor { return models.ActorOf(ctx) }
 
 // authenticate refuses a bad token outright, so that a script never mistakes a visitor's view for its own.
 func (s *Server) authenticate(c echo.Context) error {
@@ -81,6 +76,6 @@ func (s *Server) authenticate(c echo.Context) error {
 	case actor.SignedIn() && !inScope(actor.Scope, request.Method, c.Path()):
 		return models.Forbidden(models.Msg("api.error.scope", "scope", string(actor.Scope)))
 	}
-	c.SetRequest(request.WithContext(context.WithValue(request.Context(), actorKey{}, actor)))
+	c.SetRequest(request.WithContext(models.WithActor(request.Context(), actor)))
 	return checkQuery(request)
 }

@@ -1,5 +1,7 @@
 package models
 
+import "context"
+
 // Role is what someone is to the community.
 type Role string
 
@@ -38,6 +40,28 @@ func (a Actor) IsMember() bool { return a.Role == RoleMember || a.Role == RoleMo
 
 // IsModerator is true of a moderator whose term is running and who is not suspended.
 func (a Actor) IsModerator() bool { return a.Role == RoleModerator }
+
+// HasLessThan reports whether the actor has lost a right since they were the earlier one.
+func (a Actor) HasLessThan(was Actor) bool {
+	return a.Role == RoleVisitor && was.Role != RoleVisitor || was.IsModerator() && !a.IsModerator() ||
+		a.Suspended && !was.Suspended || a.AnonymousBarred && !was.AnonymousBarred
+}
+
+type actorKey struct{}
+
+// WithActor says for whom the work is done. Every write under the context first checks that they have lost no right since.
+func WithActor(ctx context.Context, actor Actor) context.Context {
+	return context.WithValue(ctx, actorKey{}, actor)
+}
+
+// WithoutActor is for tidying up that must happen whatever has become of the actor.
+func WithoutActor(ctx context.Context) context.Context { return WithActor(ctx, Actor{}) }
+
+// ActorOf is the actor given to WithActor, or a visitor.
+func ActorOf(ctx context.Context) Actor {
+	actor, _ := ctx.Value(actorKey{}).(Actor)
+	return actor
+}
 
 // Frame is what surrounds every page.
 type Frame struct {

@@ -8,7 +8,7 @@ func moderatingTables() []Table {
 			// The reason is its moderator's words. They may not learn on whom the act fell.
 			Second: &Table{
 				Name: "moderation_acts", Owner: "moderator_id", Export: true, Secret: []string{"member_id", "grounds"}, Erasure: EraseWords,
-				Blank: "reason = '', salt = ''",
+				Blank: "reason = '', salt = ''", Worded: "reason <> ''",
 			},
 		},
 		{

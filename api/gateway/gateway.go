@@ -52,6 +52,7 @@ func (g Gateway) serve(handle func(echo.Context, models.Actor) error) echo.Handl
 		header.Set("X-Content-Type-Options", "nosniff")
 		actor, err := g.authenticate(c.Request())
 		if err == nil {
+			c.SetRequest(c.Request().WithContext(models.WithActor(c.Request().Context(), actor)))
 			err = handle(c, actor)
 		}
 		if err == nil {

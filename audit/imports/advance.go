@@ -36,7 +36,9 @@ func (s *Service) Advance(ctx context.Context, job models.AdvanceImport) error {
 
 func (s *Service) advance(ctx context.Context, row models.Import) error {
 	if row.State == models.ImportReading || row.State == models.ImportKeeping {
-		err := s.step(ctx, &row)
+		// It goes on for as long as its owner is a member, whatever sanction they are under.
+		owner := models.Actor{ID: row.MemberID, Role: models.RoleMember, Suspended: true, AnonymousBarred: true}
+		err := s.step(database.Bulk(models.WithActor(ctx, owner)), &row)
 		if refusal, refused := errors.AsType[*models.Error](err); refused && refusal.Kind != models.KindNotFound {
 			row.State, row.Failure = models.ImportDestroying, refusal.Message
 		} else if err != nil {

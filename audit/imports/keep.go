@@ -84,7 +84,7 @@ func (k keeper) transcript(ctx context.Context, t chat.Transcript) (kept bool, e
 		}
 	}
 	err = k.DB.Write(ctx, func(tx *database.Tx) error {
-		// An import that was discarded, or whose owner was erased, must add nothing more.
+		// An import that was discarded must add nothing more.
 		if _, err := database.One[models.Import](tx.Select("id").Where("id = ?", k.row.ID)); err != nil {
 			return err
 		}

@@ -11,11 +11,7 @@ import (
 	"auditorium/policies"
 )
 
-const (
-	chunkSize = 1 << 20
-	// chunksAtOnce keeps each deletion short, since other writers wait for it.
-	chunksAtOnce = 16
-)
+const chunkSize = 1 << 20
 
 // Upload stages an export as it arrives, and has it read in the background. With choice.All there is no step of choosing.
 func (s *Service) Upload(ctx context.Context, actor models.Actor, file io.Reader, choice models.ImportChoice) (Import, error) {
@@ -29,8 +25,8 @@ func (s *Service) Upload(ctx context.Context, actor models.Actor, file io.Reader
 	if err := s.DB.Write(ctx, func(tx *database.Tx) error { return tx.Create(&row).Error }); err != nil {
 		return Import{}, err
 	}
-	if err := s.receive(ctx, &row, file); err != nil {
-		return Import{}, errors.Join(err, s.destroy(context.WithoutCancel(ctx), row.ID))
+	if err := s.receive(database.Bulk(ctx), &row, file); err != nil {
+		return Import{}, errors.Join(err, s.destroy(models.WithoutActor(context.WithoutCancel(ctx)), row.ID))
 	}
 	return s.view(ctx, row), nil
 }
@@ -126,18 +122,14 @@ func (s *staged) ReadAt(p []byte, offset int64) (n int, err error) {
 
 // shred deletes an export's bytes and its list of conversations.
 func (s *Service) shred(ctx context.Context, id models.ID) error {
-	for more := true; more; {
-		err := s.DB.Write(ctx, func(tx *database.Tx) error {
-			some := tx.Model(&models.ImportChunk{}).Select("position").Where("import_id = ?", id).Limit(chunksAtOnce)
-			deleted := tx.Where("import_id = ? AND position IN (?)", id, some).Delete(&models.ImportChunk{})
-			if more = deleted.RowsAffected == chunksAtOnce; deleted.Error != nil {
-				return deleted.Error
-			}
-			return tx.Where("import_id = ?", id).Delete(&models.ImportEntry{}).Error
-		})
-		if err != nil {
-			return err
+	err := s.DB.InBatches(ctx, func(tx *database.Tx) (bool, error) {
+		if more, err := database.DeleteSome(tx, "import_chunks", 1, "import_id = ?", id); more || err != nil {
+			return more, err
 		}
+		return database.DeleteSome(tx, "import_entries", entriesAtOnce, "import_id = ?", id)
+	})
+	if err != nil {
+		return err
 	}
 	// During a long read the log cannot be emptied, and is left to the instance's own sweep of it.
 	if err := s.DB.EmptyLog(ctx); !errors.Is(err, database.ErrLogInUse) {

@@ -36,11 +36,14 @@ func (s *Service) Generate(ctx context.Context, job Generation) error {
 	} else if err != nil {
 		return err
 	}
+	return s.forOwner(ctx, output.OwnerID, func(ctx context.Context) error { return s.generate(ctx, job, output, prompt) })
+}
 
+func (s *Service) generate(ctx context.Context, job Generation, output models.Output, prompt string) error {
 	wanted, unwanted := context.WithCancel(ctx)
 	defer unwanted()
 	go s.watch(wanted, job, unwanted)
-	err = s.produce(wanted, &output, prompt)
+	err := s.produce(wanted, &output, prompt)
 	if wanted.Err() != nil {
 		return ctx.Err()
 	}

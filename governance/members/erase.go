@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"auditorium/internal/accounts"
 	"auditorium/internal/database"
@@ -12,8 +14,13 @@ import (
 	"auditorium/policies"
 )
 
+// erasureWait is how long Erase goes on deleting before it answers, and leaves the rest to a job.
+const erasureWait = 2 * time.Second
+
 // Erase destroys the actor's account and all that they wrote, and has other servers told. They confirm by typing their handle.
 // What stays is an id on the ledger, markers in other people's threads, and descriptions that have become the community's.
+//
+// One transaction puts everything out of sight. The tables that can be large are then emptied in batches, across a crash if need be.
 func (s *Departures) Erase(ctx context.Context, actor models.Actor, confirm string) error {
 	if err := policies.RequireAccount(actor); err != nil {
 		return err
@@ -21,49 +28,113 @@ func (s *Departures) Erase(ctx context.Context, actor models.Actor, confirm stri
 	if accounts.HandleKey(confirm) != accounts.HandleKey(actor.Handle) {
 		return models.Invalid("confirm", models.Msg("data.erase.error.confirm"))
 	}
-	return s.DB.Write(ctx, func(tx *database.Tx) error {
-		if err := s.Descriptions.Leave(tx, actor.ID); err != nil {
-			return err
-		}
-		if err := s.Reports.Leave(tx, actor.ID); err != nil {
-			return err
-		}
-		if err := s.Responses.Leave(tx, actor.ID); err != nil {
-			return err
-		}
-		for _, table := range models.Holdings() {
-			if err := eraseRows(tx, table, actor.ID); err != nil {
-				return fmt.Errorf("erase from %s: %w", table.Name, err)
-			}
-		}
-		if err := s.Jobs.PublicChanged(tx, models.PublicChange{}); err != nil {
+	err := s.DB.Write(ctx, func(tx *database.Tx) error {
+		if err := s.beginErasure(tx, actor.ID); err != nil {
 			return err
 		}
 		return s.Jobs.Enqueue(tx, models.ScrubRemnants{})
 	})
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(models.WithoutActor(ctx), erasureWait)
+	defer cancel()
+	_ = s.deleteRest(ctx, actor.ID) // The job does whatever this does not, and logs what fails.
+	return nil
+}
+
+// beginErasure leaves nothing of the member's that anyone can see. It can be repeated.
+func (s *Departures) beginErasure(tx *database.Tx, member models.ID) error {
+	for _, leave := range []func(*database.Tx, models.ID) error{s.Descriptions.Leave, s.Reports.Leave, s.Responses.Leave} {
+		if err := leave(tx, member); err != nil {
+			return err
+		}
+	}
+	for _, table := range models.Holdings() {
+		if err := eraseRows(tx, table, member); err != nil {
+			return fmt.Errorf("erase from %s: %w", table.Name, err)
+		}
+	}
+	return s.Jobs.PublicChanged(tx, models.PublicChange{})
 }
 
 func eraseRows(tx *database.Tx, table models.Table, member models.ID) error {
-	switch table.Erasure {
-	case models.EraseRows:
+	var assignments []string
+	if table.Blank != "" {
+		assignments = append(assignments, table.Blank)
+	}
+	switch {
+	case table.Erasure == models.EraseRows && table.Batch == 0:
 		return tx.Exec("DELETE FROM "+table.Name+" WHERE ?", owned(table, member)).Error
-	case models.EraseOwner, models.EraseWords:
-		var assignments []string
-		if table.Blank != "" {
-			assignments = append(assignments, table.Blank)
+	case table.Erasure == models.EraseOwner:
+		assignments = append(assignments, table.Owner+" = NULL")
+	}
+	if len(assignments) == 0 {
+		return nil
+	}
+	return tx.Exec("UPDATE "+table.Name+" SET "+strings.Join(assignments, ", ")+" WHERE ?", owned(table, member)).Error
+}
+
+// deleteRest empties the tables that go in batches, children before their parents.
+func (s *Departures) deleteRest(ctx context.Context, member models.ID) error {
+	tables := slices.DeleteFunc(models.Holdings(), func(table models.Table) bool { return table.Batch == 0 })
+	return s.DB.InBatches(ctx, func(tx *database.Tx) (bool, error) {
+		table := tables[len(tables)-1]
+		more, err := database.DeleteSome(tx, table.Name, table.Batch, "?", owned(table, member))
+		if err != nil {
+			return false, fmt.Errorf("erase from %s: %w", table.Name, err)
 		}
-		if table.Erasure == models.EraseOwner {
-			assignments = append(assignments, table.Owner+" = NULL")
+		if !more {
+			tables = tables[:len(tables)-1]
 		}
-		return tx.Exec("UPDATE "+table.Name+" SET "+strings.Join(assignments, ", ")+" WHERE ?", owned(table, member)).Error
-	case models.EraseNothing, models.EraseWithParent:
+		if len(tables) > 0 {
+			return true, nil
+		}
+		return false, s.Jobs.PublicChanged(tx, models.PublicChange{}) // Findings now count the reports as gone.
+	})
+}
+
+// FinishErasures removes whatever an erased account still holds: the rest of an erasure that was cut short, or what an
+// earlier release stored for the account after it had gone.
+func (s *Departures) FinishErasures(ctx context.Context) error {
+	holders, err := erasedHolders(s.DB.Read(ctx))
+	if err != nil {
+		return err
+	}
+	for _, member := range holders {
+		if err := s.DB.Write(database.Bulk(ctx), func(tx *database.Tx) error { return s.beginErasure(tx, member) }); err != nil {
+			return err
+		}
+		if err := s.deleteRest(ctx, member); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-// Scrub clears what deleted rows leave in files: images, copies made before migrations, and the write-ahead log.
+func erasedHolders(tx *database.Tx) ([]models.ID, error) {
+	erased := tx.Model(&models.Member{}).Select("id").Where("state = ?", models.MemberErased)
+	var holders []models.ID
+	for _, table := range models.Holdings() {
+		if table.Owner == "" || table.Erasure == models.EraseNothing || table.Erasure == models.EraseWithParent {
+			continue
+		}
+		held := tx.Table(table.Name).Distinct().Where(table.Owner+" IN (?)", erased)
+		if table.Erasure == models.EraseWords {
+			held = held.Where("(" + table.Worded + ")")
+		}
+		found, err := database.Column[models.ID](held, table.Owner)
+		if err != nil {
+			return nil, fmt.Errorf("look through %s: %w", table.Name, err)
+		}
+		holders = append(holders, found...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(holders))), nil
+}
+
+// Scrub finishes erasures, and clears what deleted rows leave in files: images, copies made before migrations, and the write-ahead log.
 func (s *Departures) Scrub(ctx context.Context, _ models.ScrubRemnants) error {
-	return errors.Join(s.Images.Collect(ctx), s.DB.DeleteCopies(), s.DB.EmptyLog(ctx))
+	return errors.Join(s.FinishErasures(ctx), s.Images.Collect(ctx), s.DB.DeleteCopies(), s.DB.EmptyLog(ctx))
 }
 
 // ForgetDeleted clears the write-ahead log of whatever else was deleted lately, such as text that a peer has withdrawn.

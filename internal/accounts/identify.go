@@ -18,7 +18,7 @@ func (s *Service) Identify(ctx context.Context, kind models.LoginKind, secret st
 	}
 	tx := s.db.Read(ctx)
 	rows, err := database.Scan(validLogin(tx, kind, secret).
-		Joins("JOIN members m ON m.id = logins.member_id CROSS JOIN instance").Select(callerColumns), (*caller).places)
+		Joins("JOIN members m ON m.id = logins.member_id CROSS JOIN instance").Where("m.state <> ?", models.MemberErased).Select(callerColumns), (*caller).places)
 	if err != nil || len(rows) == 0 {
 		return visitor, err
 	}
@@ -26,7 +26,7 @@ func (s *Service) Identify(ctx context.Context, kind models.LoginKind, secret st
 	actor := row.Actor(tx.Now)
 	actor.Login, actor.Scope, actor.CharterVersion = row.LoginID, row.Scope, row.CharterVersion
 	if today := Day(tx.Now); row.ActiveOn.Before(today) {
-		err = s.db.Write(ctx, func(tx *database.Tx) error {
+		err = s.db.Write(models.WithoutActor(ctx), func(tx *database.Tx) error {
 			return tx.Model(&models.Member{}).Where("id = ?", actor.ID).Update("active_on", today).Error
 		})
 	}

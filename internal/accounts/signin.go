@@ -23,7 +23,13 @@ func (s *Service) SignIn(ctx context.Context, kind models.LoginKind, handle, pas
 	if err != nil {
 		return "", err
 	}
-	return database.Change(ctx, s.db, func(tx *database.Tx) (string, error) { return Issue(tx, member.ID, kind) })
+	return database.Change(ctx, s.db, func(tx *database.Tx) (string, error) {
+		// The password may have been changed, or the account erased, while it was being checked.
+		if err := database.Require(tx.Model(&models.Member{}).Where("id = ? AND password_hash = ?", member.ID, member.PasswordHash)); err != nil {
+			return "", models.IfNotFound(err, wrong("password", models.Msg("account.error.sign_in")))
+		}
+		return Issue(tx, member.ID, kind)
+	})
 }
 
 // RedeemLink exchanges a one-time link's secret for that of a new login.

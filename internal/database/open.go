@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -55,6 +56,9 @@ type DB struct {
 	// Readers have a pool of their own, so that they never queue behind writers.
 	writer, reader pool
 	versions       versionReader
+	// bulk holds the one bulk write that may ask for the lock, and small counts the other writes in hand.
+	bulk  chan struct{}
+	small atomic.Int32
 }
 
 type pool struct {
@@ -76,7 +80,7 @@ func Open(ctx context.Context, at Location, now *clock.Clock) (*DB, error) {
 
 // Connect is Open without the migrations.
 func Connect(at Location, now *clock.Clock) (*DB, error) {
-	db := &DB{Location: at, clock: now}
+	db := &DB{Location: at, clock: now, bulk: make(chan struct{}, 1)}
 	connect := db.connectSQLite
 	if at.URL != "" {
 		connect = db.connectPostgres

@@ -66,9 +66,9 @@ func (r *Request) SignIn(loginSecret string) error {
 	if err != nil {
 		return err
 	}
-	r.Actor, r.loginSecret = actor, loginSecret
+	r.loginSecret = loginSecret
 	r.setCookie(loginCookie, loginSecret)
-	r.settleLanguage()
+	r.become(actor)
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"auditorium/internal/i18n"
+	"auditorium/models"
 )
 
 // ChosenLanguage is the account's setting or, failing that, the one that this browser keeps. It is empty if there is neither.
@@ -14,8 +15,9 @@ func (r *Request) ChosenLanguage() string {
 // KeepLanguage makes the browser keep a choice of language, or forget it when the tag is empty.
 func (r *Request) KeepLanguage(tag string) { r.setCookie(languageCookie, tag) }
 
-// settleLanguage puts the reader's language in the request's context. It runs again whenever the actor changes.
-func (r *Request) settleLanguage() {
+// become puts the actor and their language in the request's context.
+func (r *Request) become(actor models.Actor) {
+	r.Actor = actor
 	printer := i18n.Match(r.ChosenLanguage(), r.HTTP().Header.Get("Accept-Language"))
-	r.echo.SetRequest(r.HTTP().WithContext(i18n.WithPrinter(r.Context(), printer)))
+	r.echo.SetRequest(r.HTTP().WithContext(i18n.WithPrinter(models.WithActor(r.Context(), actor), printer)))
 }

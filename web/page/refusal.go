@@ -16,6 +16,7 @@ func (r *Request) Retry(err error, show Handler) error {
 		return err
 	}
 	r.skipFiles()
+	r.reidentify(refusal)
 	r.refusal = refusal
 	r.setStatus(refusal)
 	if showErr := show(r); showErr != nil {
@@ -42,6 +43,7 @@ func (r *Request) fail(err error) error {
 		// Only a broken connection tells the browser that a download is incomplete.
 		panic(http.ErrAbortHandler)
 	}
+	r.reidentify(refusal)
 	signIn := ui.SignInURL(r.pageURL().RequestURI())
 	// A form is answered with a page even so, since a redirect would lose what it held.
 	if refusal.Kind == models.KindUnauthenticated && !r.Actor.SignedIn() && r.HTTP().Method != http.MethodPost {
@@ -52,6 +54,14 @@ func (r *Request) fail(err error) error {
 	// The database may be what failed. The page is then drawn without the community's name.
 	frame, _ := r.router.config.Frame(r.Context(), r.Actor)
 	return r.render(frame, refusalPage(refusal, r.nextSteps(refusal, signIn)))
+}
+
+// reidentify is for one who may have lost a right while their form was on its way: the answer shows only what they may see now.
+func (r *Request) reidentify(refusal *models.Error) {
+	denied := refusal.Kind == models.KindUnauthenticated || refusal.Kind == models.KindForbidden
+	if denied && r.Actor.SignedIn() && r.HTTP().Method == http.MethodPost {
+		_ = r.identify() // If that fails they are a visitor, which shows the least.
+	}
 }
 
 // fault is the kind of whatever went wrong that was not a refusal.

@@ -117,10 +117,17 @@ func (r *Request) Ints(name string) (numbers []int, err error) {
 }
 
 func (r *Request) run(handle Handler) error {
+	if err := r.identify(); err != nil {
+		return err
+	}
+	return handle(r)
+}
+
+func (r *Request) identify() error {
 	secret := r.router.cookies.read(r.HTTP(), loginCookie)
 	actor, err := r.router.config.Identify(r.Context(), secret)
-	r.Actor = actor
-	r.settleLanguage()
+	r.loginSecret = ""
+	r.become(actor)
 	if err != nil {
 		return err
 	}
@@ -128,7 +135,7 @@ func (r *Request) run(handle Handler) error {
 		r.loginSecret = secret
 		r.forbidStoring()
 	}
-	return handle(r)
+	return nil
 }
 
 func storable(text string) string {

@@ -46,6 +46,7 @@ func (a *App) wireOperating(context.Context) error {
 	jobs.Handle(a.Jobs, jobs.Long, a.Departure.Scrub)
 	jobs.Handle(a.Jobs, jobs.Network, a.Mailer.SendLink)
 	jobs.Handle(a.Jobs, jobs.Network, a.Mailer.SendNotices)
+	a.Jobs.Every(time.Hour, "finish erasures", a.Departure.FinishErasures)
 	a.Jobs.Every(time.Hour, "expire reports", a.Departure.ExpireReports)
 	a.Jobs.Every(time.Minute, "forget deleted text", a.Departure.ForgetDeleted)
 	if sender != nil {

@@ -1,0 +1,62 @@
+package database
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+)
+
+// turnLength is how long a long task keeps the write lock before it lets others have it.
+const turnLength = 20 * time.Millisecond
+
+// InBatches repeats a short step until it reports that nothing is left, committing every few milliseconds so that other
+// writers get their turn. A crash keeps what was committed, so the step must find for itself what remains to be done.
+func (db *DB) InBatches(ctx context.Context, step func(tx *Tx) (more bool, err error)) error {
+	for more := true; more; {
+		err := db.Write(Bulk(ctx), func(tx *Tx) (err error) {
+			for start := time.Now(); err == nil && more && time.Since(start) < turnLength; {
+				more, err = step(tx)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// DeleteSome deletes up to limit of a table's rows that meet a condition, and reports whether there may be more.
+func DeleteSome(tx *Tx, table string, limit int, condition string, values ...any) (more bool, err error) {
+	place := "rowid"
+	if tx.Dialect == Postgres {
+		place = "ctid"
+	}
+	deleted := tx.Exec("DELETE FROM "+table+" WHERE "+place+" IN (SELECT "+place+" FROM "+table+" WHERE ? LIMIT ?)", gorm.Expr(condition, values...), limit)
+	return deleted.RowsAffected == int64(limit), deleted.Error
+}
+
+type bulkKey struct{}
+
+// Bulk marks a context whose writes are large or many. They queue among themselves first, so that a small write never
+// finds a crowd of them ahead of it.
+func Bulk(ctx context.Context) context.Context { return context.WithValue(ctx, bulkKey{}, true) }
+
+// queue has a bulk write wait for the one before it, and then for the small writes in hand.
+func (db *DB) queue(ctx context.Context) (done func(), err error) {
+	if ctx.Value(bulkKey{}) == nil {
+		db.small.Add(1)
+		return func() { db.small.Add(-1) }, nil
+	}
+	select {
+	case db.bulk <- struct{}{}:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	// The pause is bounded, so that a stream of small writes cannot starve the large ones.
+	for start := time.Now(); db.small.Load() > 0 && time.Since(start) < 5*turnLength; {
+		time.Sleep(time.Millisecond)
+	}
+	return func() { <-db.bulk }, nil
+}
