@@ -49,14 +49,18 @@ func (r Redactor) Text(text string) string {
 	}
 	folded := fold(text)
 	hidden := make([]bool, len(text))
+	effort := allowedEffort(folded.text)
 	for _, phrase := range r.phrases {
 		covered := 0
-		for start, end := range r.occurrences(folded.text, phrase) {
+		for start, end := range r.occurrences(folded.text, phrase, &effort) {
 			for i := max(covered, folded.origin[start]); i < folded.end(end); i++ {
 				hidden[i] = true
 			}
 			covered = folded.end(end)
 		}
+	}
+	if effort < 0 {
+		return Mark
 	}
 	var out strings.Builder
 	for i := range len(text) {
@@ -77,21 +81,26 @@ func (r Redactor) Unmatched(phrases []string, evidence ...models.Evidence) []str
 			all.WriteString(fold(*text).text + "\n")
 		}
 	}
+	effort := allowedEffort(all.String())
 	return slices.DeleteFunc(slices.Clone(phrases), func(phrase string) bool {
 		if phrase = strings.TrimSpace(fold(phrase).text); phrase == "" {
 			return true
 		}
-		for range r.occurrences(all.String(), phrase) {
+		for range r.occurrences(all.String(), phrase, &effort) {
 			return true
 		}
-		return false
+		return effort < 0
 	})
 }
 
+// allowedEffort is how many bytes of occurrences are looked at. Only phrases that overlap themselves or each other
+// dozens of times over, throughout a text, use it up; the whole text is then hidden.
+func allowedEffort(text string) int { return 16*len(text) + 100_000 }
+
 // occurrences yields the ranges of folded text to hide for one phrase, from left to right.
-func (r Redactor) occurrences(text, phrase string) iter.Seq2[int, int] {
+func (r Redactor) occurrences(text, phrase string, effort *int) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
-		for from, reached := 0, 0; ; {
+		for from, reached := 0, 0; *effort >= 0; *effort -= len(phrase) {
 			found := strings.Index(text[from:], phrase)
 			if found < 0 {
 				return
