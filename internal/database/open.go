@@ -196,5 +196,5 @@ func (p *pool) use(conn *sql.DB, connections int, dialector gorm.Dialector) (err
 	if err != nil {
 		return err
 	}
-	return explainOutages(p.orm)
+	return errors.Join(packLongLists(p.orm, Dialect(dialector.Name())), explainOutages(p.orm))
 }
