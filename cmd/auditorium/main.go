@@ -31,7 +31,8 @@ type commandLine struct {
 	Transcript transcriptCommand `cmd:"" help:"Print a chat export as JSON. It needs no instance."`
 	Backup     backupCommand     `cmd:"" help:"Write records, images and signing keys to one archive. The instance can go on serving."`
 	Restore    restoreCommand    `cmd:"" help:"Fill an empty instance from a backup."`
-	Deliveries deliveriesCommand `cmd:"" help:"Send or drop the deliveries that a restore held back."`
+	Deliveries deliveriesCommand `cmd:"" help:"Send or drop the deliveries that a restore or a crash held back."`
+	Jobs       jobsCommand       `cmd:"" help:"Retry or drop the background jobs that were set aside."`
 	Purge      purgeCommand      `cmd:"" help:"Confirm that quarantined content is to be destroyed."`
 	Doctor     doctorCommand     `cmd:"" help:"Check the address, proxy, clock, storage, mail and back ends."`
 	Version    versionCommand    `cmd:"" help:"Print the version."`

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"auditorium/internal/database"
+	"auditorium/internal/jobs"
 	"auditorium/models"
 	"auditorium/policies"
 	"auditorium/policies/charter"
@@ -35,6 +36,11 @@ type attempt struct {
 
 // drain sends the deliveries of the peers under a lease, until each has none left or must wait.
 func (q *Queue) drain(ctx context.Context, job models.DrainPeers) error {
+	if jobs.Suspect(ctx) {
+		if err := q.holdFatal(ctx, job.Lease); err != nil {
+			return err
+		}
+	}
 	var senders sync.WaitGroup
 	defer senders.Wait()
 	ctx, cancel := context.WithCancel(ctx)

@@ -1,6 +1,11 @@
 package delivery
 
 import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
 	"auditorium/internal/database"
 	"auditorium/models"
 )
@@ -13,6 +18,34 @@ func Hold(tx *database.Tx) error {
 		return err
 	}
 	return tx.Model(&models.Peer{}).Where("lease IS NOT NULL").Updates(map[string]any{"lease": nil, "due_at": tx.Now}).Error
+}
+
+// holdFatal composes the next deliveries under a lease one at a time, holding each meanwhile.
+// One that kills the process thus stays held, and the rest go out after the restart.
+func (q *Queue) holdFatal(ctx context.Context, lease models.ID) error {
+	peers, err := database.All[models.Peer](q.db.Read(ctx).Where("lease = ?", lease))
+	if err != nil {
+		return err
+	}
+	rounds, err := heads(q.db.Read(ctx), peers)
+	if err != nil {
+		return err
+	}
+	for _, delivery := range slices.Concat(slices.Collect(maps.Values(rounds))...) {
+		hold := func(held bool) error { // An orderly stop must not leave it held.
+			return q.db.Write(context.WithoutCancel(ctx), func(tx *database.Tx) error { return tx.Model(&delivery).Update("held", held).Error })
+		}
+		if err := hold(true); err != nil {
+			return err
+		}
+		if compose, known := q.composers[delivery.Kind]; known {
+			_, _ = compose(ctx, delivery) // Sending reports a failure.
+		}
+		if err := errors.Join(hold(false), ctx.Err()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Held counts the deliveries that wait for Release.

@@ -41,6 +41,8 @@ const (
 	Network Lane = "network"
 	// Long is for jobs that take minutes, such as model runs and imports.
 	Long Lane = "long"
+	// suspects is for jobs that keep being cut off by the death of the process. They run one at a time, to tell which is the cause.
+	suspects Lane = "suspects"
 )
 
 const stopGrace = 5 * time.Second
@@ -97,12 +99,13 @@ func (q *Queue) connect(ctx context.Context) (err error) {
 		Logger:  quiet,
 		Workers: q.workers,
 		Queues: map[string]river.QueueConfig{
-			string(Records): {MaxWorkers: 2}, string(Network): {MaxWorkers: 256}, string(Long): {MaxWorkers: 32},
+			string(Records): {MaxWorkers: 2}, string(Network): {MaxWorkers: 256}, string(Long): {MaxWorkers: 32}, string(suspects): {MaxWorkers: 1},
 		},
 		FetchCooldown:               5 * time.Millisecond,
 		JobTimeout:                  30 * time.Minute,
 		SoftStopTimeout:             stopGrace,
 		CompletedJobRetentionPeriod: time.Minute,
+		DiscardedJobRetentionPeriod: -1, // They wait for the operator.
 	})
 	return err
 }
@@ -119,7 +122,7 @@ func Handle[A Args](q *Queue, lane Lane, work func(ctx context.Context, args A) 
 	var args A
 	q.lanes[args.Kind()] = lane
 	river.AddWorker(q.workers, river.WorkFunc(func(ctx context.Context, job *river.Job[A]) error {
-		err := work(ctx, job.Args)
+		err := work(context.WithValue(ctx, laneKey{}, Lane(job.Queue)), job.Args)
 		if err != nil && ctx.Err() == nil {
 			q.log.ErrorContext(ctx, "job failed", "kind", job.Kind, "attempt", job.Attempt, "error", err)
 		}
@@ -166,7 +169,7 @@ func (q *Queue) Run(ctx context.Context) error {
 		return err
 	}
 	defer release()
-	if err := q.client.Start(ctx); err != nil {
+	if err := q.start(ctx); err != nil {
 		return err
 	}
 	var sweepers sync.WaitGroup
@@ -176,6 +179,22 @@ func (q *Queue) Run(ctx context.Context) error {
 	<-q.client.Stopped()
 	sweepers.Wait()
 	return nil
+}
+
+// start tries until ctx ends, since River gives up when a long write keeps it waiting for ten seconds.
+func (q *Queue) start(ctx context.Context) error {
+	for {
+		err := q.client.Start(ctx)
+		if err == nil || ctx.Err() != nil {
+			return err
+		}
+		q.log.WarnContext(ctx, "the job queue has not started yet", "error", err)
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(time.Second):
+		}
+	}
 }
 
 // warningsOnly drops River's routine chatter.

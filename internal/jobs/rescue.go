@@ -14,7 +14,7 @@ import (
 // One process serves a SQLite database, so whatever is running when it starts is orphaned. On PostgreSQL each
 // process holds an advisory lock named by its id for as long as it lives, and a job is orphaned when that lock is free.
 func (q *Queue) rescuer(ctx context.Context) (sweeps []sweep, release func(), err error) {
-	const resume = "UPDATE river_job SET state = 'available' WHERE state = 'running'"
+	resume := resumption(q.db.Dialect)
 	if q.db.Dialect == database.SQLite {
 		_, err := q.db.Writer().ExecContext(ctx, resume)
 		return nil, func() {}, err

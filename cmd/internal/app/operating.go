@@ -37,7 +37,7 @@ func (a *App) wireOperating(context.Context) error {
 	a.Health = &health.Service{
 		DB: a.DB, Site: a.Site, Store: a.Images.Store, Mail: sender,
 		Peers:  outbound.Peers(outbound.Options{AllowPrivate: a.AllowPrivatePeers, Timeout: 3 * time.Second}),
-		Client: outbound.Backends(outbound.Options{Timeout: 10 * time.Second, MaxBody: 1 << 20}), More: []health.Probe{a.checkDeliveries},
+		Client: outbound.Backends(outbound.Options{Timeout: 10 * time.Second, MaxBody: 1 << 20}), More: []health.Probe{a.checkDeliveries, a.checkJobs},
 	}
 	a.metrics = edge.NewMetrics()
 	a.metrics.Gauge("auditorium_jobs_pending", "Jobs that are waiting or running.", a.Jobs.Pending)

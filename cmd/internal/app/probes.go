@@ -2,6 +2,8 @@ package app
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"auditorium/federation/delivery"
 	"auditorium/internal/health"
@@ -16,6 +18,15 @@ func (a *App) CheckBackends(ctx context.Context) []health.Result {
 		results = append(results, health.Judge(models.Msg("health.backend", "name", backend.Name), err, models.Msg("health.backend.ok")))
 	}
 	return results
+}
+
+func (a *App) checkJobs(ctx context.Context) []health.Result {
+	kinds, err := a.Jobs.SetAside(ctx)
+	result := health.Judge(models.Msg("health.jobs"), err, models.Msg("health.jobs.ok"))
+	if count := len(kinds); count > 0 {
+		result.Verdict, result.Detail = health.Failed, models.Msg("health.jobs.set_aside", "kinds", strings.Join(slices.Compact(kinds), ", ")).Count(count)
+	}
+	return []health.Result{result}
 }
 
 func (a *App) checkDeliveries(ctx context.Context) []health.Result {
