@@ -11,6 +11,10 @@ func publishingTables() []Table {
 		{Name: "speakerships", Writer: "governance/responses", Owner: "member_id", Export: true, Erasure: EraseRows},
 		{Name: "saved_filters", Writer: "governance/desk", Owner: "owner_id", Export: true, Erasure: EraseRows},
 		{Name: "desk_visits", Writer: "governance/desk", Owner: "member_id", Export: true, Erasure: EraseRows},
+		{
+			Name: "desk_fields", Writer: "governance/desk", Owner: "author_id", Export: true, Erasure: EraseOwner,
+			Blank: "value = CASE WHEN name IN ('note', 'ticket') THEN '' ELSE value END",
+		},
 		{Name: "webhooks", Writer: "federation/webhooks", Owner: "owner_id", Export: true, Secret: []string{"secret"}, Erasure: EraseRows},
 		{Name: "webhook_findings", Writer: "federation/webhooks", Parent: "webhooks", ParentKey: "webhook_id", Erasure: EraseWithParent},
 		{Name: "webhook_calls", Writer: "federation/webhooks", Parent: "webhooks", ParentKey: "webhook_id", Erasure: EraseWithParent, Transient: true},

@@ -16,3 +16,8 @@ func Webhooks(tx *database.Tx, actor models.Actor) *gorm.DB {
 func SavedFilters(tx *database.Tx, actor models.Actor) *gorm.DB {
 	return tx.Model(&models.SavedFilter{}).Where("saved_filters.owner_id = ?", actor.ID)
 }
+
+// DeskFields selects what the team has noted about findings. The team is the instance's members.
+func DeskFields(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return tx.Model(&models.DeskField{}).Where("? AND desk_fields.value <> ''", actor.IsMember())
+}

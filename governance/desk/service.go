@@ -1,7 +1,9 @@
 // Package desk makes sense of findings in bulk, local and received alike: it counts them, groups those that say the
 // same, and follows what became of them system by system.
 //
-// It never ranks. Lists go by date, and a minority's finding is left out only by a filter that the reader has set.
+// It also keeps a team's own work on them, which nothing outside this package reads.
+//
+// It never ranks. Lists go by date unless the reader sorts them, and a minority's finding is left out only by a filter that the reader has set.
 package desk
 
 import (

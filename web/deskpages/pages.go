@@ -22,6 +22,9 @@ type Pages struct {
 // Mount adds the pages.
 func Mount(router *page.Router, p Pages) {
 	router.Get(models.DeskPath, p.desk)
+	router.Get(models.DeskTablePath, p.table)
+	router.PostFrom(bulkPath, p.changeMany, p.table)
+	router.Form(models.DeskFindingPath(":id"), p.workpaper, p.changeOne)
 	router.Post("/desk/seen", p.markSeen)
 	router.PostFrom("/desk/filters", p.saveFilter, p.desk)
 	router.Post("/desk/filters/:id/delete", p.discardFilter)

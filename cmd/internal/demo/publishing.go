@@ -60,6 +60,10 @@ func (s *stage) playPublishing() {
 	}))
 	s.await("the verdict", func() bool { return must(team.Findings.Get(s.ctx, copied)).Status == findings.StillHappening })
 	must(team.Desk.Save(s.ctx, team.moderator(), desk.Naming{Name: "Our assistant", Filter: findings.Filter{System: sampleSystem}}))
+	must(team.Desk.Change(s.ctx, team.moderator(), desk.BulkChange{Findings: []models.ID{copied}, WorkChange: desk.WorkChange{
+		State: new(desk.Working), Owner: new(team.moderator().ID), Group: new("Guesses from names"),
+		Note: new("2.1 fixed recipes only. Travel tips use another prompt."), Ticket: new("https://tracker.example/1"),
+	}}))
 
 	s.addStop("demo.stop.desk", team, team.moderator(), models.DeskPath)
 	s.addStop("demo.stop.retest", home, home.member(), responses.Anchor(s.finding))

@@ -31,6 +31,12 @@ func (p *Person) Choose(label string) *Person {
 	return p.click(p.find("choice", label))
 }
 
+// ShiftChoose is Choose with Shift held.
+func (p *Person) ShiftChoose(label string) *Person {
+	p.t.Helper()
+	return p.click(p.find("choice", label), chromedp.ButtonModifiers(kb.ModifierShift))
+}
+
 // Fill replaces the text of the field with this label. A date is given as 2006-01-02.
 func (p *Person) Fill(label, text string) *Person {
 	p.t.Helper()
@@ -106,7 +112,7 @@ func (p *Person) find(kind, words string) string {
 }
 
 // click uses the mouse, so that it misses an element that something else covers.
-func (p *Person) click(element string) *Person {
+func (p *Person) click(element string, options ...chromedp.MouseOption) *Person {
 	p.t.Helper()
 	if p.noMouse {
 		return p.operate(element)
@@ -116,7 +122,7 @@ func (p *Person) click(element string) *Person {
 		const box = element.getClientRects()[0];
 		return [box.x + box.width / 2, box.y + box.height / 2];
 	})(`+element+")")
-	run(p, "clicking", chromedp.MouseClickXY(centre[0], centre[1]))
+	run(p, "clicking", chromedp.MouseClickXY(centre[0], centre[1], options...))
 	return p.settle()
 }
 

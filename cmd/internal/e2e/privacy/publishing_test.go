@@ -40,6 +40,11 @@ func (w *world) seedPublishing() {
 	w.row("filters", w.owner.Create("/desk/filters", rig.JSON{"name": w.private("filtername"), "filter": rig.JSON{"tag": w.private("savedtag")}}))
 
 	w.seedLetters()
+	w.owner.Patch("/desk/findings/"+w.finding, rig.JSON{
+		"owner": w.member.ID, "note": w.forMembers("desknote"), "ticket": "https://tracker.example/" + w.forMembers("deskticket"),
+		"group": w.stays(w.forMembers("deskgroup"), "a group is the team's"),
+	}).Expect(http.StatusOK)
+	w.query("/desk/table", "sort=owner&limit=1", "sort=group&limit=1", "owner="+string(w.member.ID))
 
 	w.row("systems", "chatgpt", "public-with-consent", "public-without-consent")
 	w.query("/findings", "updated_since=2000-01-01", "tag=stereotyping")
