@@ -4,6 +4,7 @@ package charter
 import "auditorium/models"
 
 // Charter is one version of the rules. A version never changes; an amendment makes the next.
+// No field may be omitempty: an amendment can name only what the encoded document has.
 type Charter struct {
 	About       About                            `json:"about"`
 	Membership  Membership                       `json:"membership"`
@@ -25,9 +26,9 @@ type About struct {
 	Terms   string        `json:"terms"`
 	Support []SupportLink `json:"support"`
 	// Contact is where outsiders write to the community: a mail address or a web page.
-	Contact string `json:"contact,omitempty"`
+	Contact string `json:"contact"`
 	// Language is that of its findings, as a BCP 47 tag. Empty is English.
-	Language string `json:"language,omitempty"`
+	Language string `json:"language"`
 }
 
 // SupportLink is offered to someone who has just been hurt.

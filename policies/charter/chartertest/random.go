@@ -27,7 +27,7 @@ func Pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN
 // It follows charter.Settings, so a new setting is drawn without a change here.
 func Amendment(t testing.TB, random *rand.Rand, base charter.Charter, share float64) (json.RawMessage, charter.Charter) {
 	t.Helper()
-	for {
+	for range 1000 {
 		answers := map[string][]string{}
 		for _, setting := range base.Settings() {
 			if answers[setting.Path.Field()] = setting.Values; random.Float64() < share {
@@ -41,12 +41,17 @@ func Amendment(t testing.TB, random *rand.Rand, base charter.Charter, share floa
 			return patch, amended
 		}
 	}
+	require.FailNow(t, "no valid amendment was drawn: does draw know the form of each setting?")
+	return nil, base
 }
 
 func draw(random *rand.Rand, setting charter.Setting) []string {
 	options := setting.Options
 	if setting.Path == "about.language" {
 		return []string{Pick(random, "", "es", "pt-BR")}
+	}
+	if setting.Path == "about.contact" {
+		return []string{Pick(random, "", "hello@example.org", "https://example.org/write")}
 	}
 	switch setting.Input {
 	case charter.InputLine, charter.InputProse:
