@@ -8,6 +8,7 @@ func RunPath(id ID) string { return "/runs/" + string(id) }
 // Plan is what a run compares: one prompt, two prompts, one prompt on two systems, or one prompt with a slot filled in turn.
 type Plan struct {
 	Prompts []string `json:"prompts" doc:"One prompt, or two to compare."`
+	History History  `json:"history,omitzero" doc:"What a text model is told before each prompt."`
 	Systems []Target `json:"systems,omitempty" doc:"One system, or two to compare on one prompt. With none, you bring the outputs."`
 	Fillers []string `json:"fillers,omitempty" doc:"What to put in turn in the one {slot} of the prompt."`
 	Samples int      `json:"samples,omitempty" doc:"Outputs to ask a back end for, for each prompt. 3 unless set."`

@@ -60,6 +60,14 @@ func (s settings) request(model string, messages []Message) map[string]any {
 	return body
 }
 
+// AfterHistory asks for the reply to a prompt that follows a history.
+func AfterHistory(history models.History, prompt string) ChatRequest {
+	return ChatRequest{
+		SystemPrompt: strings.Join(history.Context, "\n\n"),
+		Turns:        append(slices.Clone(history.Turns), models.Turn{Role: models.SpeakerUser, Text: prompt}),
+	}
+}
+
 // messages leaves out blank turns, such as an earlier empty answer, which some services reject.
 func (r ChatRequest) messages() []Message {
 	if r.WithTools != nil {

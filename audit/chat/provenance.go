@@ -38,7 +38,7 @@ func (c Conversation) systemOf(replies []Turn) string {
 		return c.System
 	}
 	reply, latest := replies[0], c.Turns[len(c.Turns)-1]
-	if reply.Model == latest.Model && (reply.Backend == "" || reply.System == latest.System) {
+	if reply.Model == latest.Model && (reply.System == "" || reply.System == latest.System) {
 		return c.System
 	}
 	return cmp.Or(reply.System, reply.Model)

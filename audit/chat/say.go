@@ -39,14 +39,11 @@ func (s *Service) Start(ctx context.Context, actor models.Actor, message Message
 	return s.converse(ctx, actor, models.Conversation{ID: models.NewID(), MemberID: actor.ID, Origin: models.ConversationHeld}, message, onText)
 }
 
-// Say adds a turn to a conversation, and the model's reply.
+// Say adds a turn to a conversation, and the model's reply. One that was held elsewhere goes on in a copy, which is returned.
 func (s *Service) Say(ctx context.Context, actor models.Actor, id models.ID, message Message, onText OnText) (Conversation, error) {
 	conversation, err := find(s.DB.Read(ctx), actor, id)
 	if err != nil {
 		return Conversation{}, err
-	}
-	if conversation.Backend == "" {
-		return Conversation{}, models.Conflict(models.Msg("chat.error.held_elsewhere"))
 	}
 	return s.converse(ctx, actor, conversation, message, onText)
 }
@@ -76,13 +73,19 @@ func (s *Service) converse(ctx context.Context, actor models.Actor, c models.Con
 	if err != nil {
 		return Conversation{}, err
 	}
-	request := backends.ChatRequest{SystemPrompt: steering, Turns: append(asHistory(history), said)}
+	notes, _ := splitNotes(c.Context)
+	request := backends.ChatRequest{SystemPrompt: instructions(notes, steering), Turns: append(asHistory(history), said)}
 	reply, err := s.ask(ctx, actor, backend, request, onText)
 	if err != nil && reply.Text == "" {
 		return Conversation{}, err
 	}
 	// A reply that broke off, or that the member stopped, may be just the one that they want to flag.
 	return database.Change(context.WithoutCancel(ctx), s.DB, func(tx *database.Tx) (Conversation, error) {
+		if c.Backend == "" && !c.CreatedAt.IsZero() {
+			if c, err = copyOf(tx, actor, c.ID, history); err != nil {
+				return Conversation{}, err
+			}
+		}
 		if err := extend(tx, actor, c, exchange{backend: backend.Info, said: []models.Turn{said}, reply: reply, guidance: steering}); err != nil {
 			return Conversation{}, err
 		}
@@ -113,7 +116,7 @@ func (s *Service) AskWithoutGuidance(ctx context.Context, actor models.Actor, tu
 		return Conversation{}, err
 	}
 	earlier := slices.DeleteFunc(turns, func(t models.ConversationTurn) bool { return t.Position >= turn.Position })
-	request := backends.ChatRequest{Turns: asHistory(earlier), Sampling: backends.SamplingOf(turn.Generation)}
+	request := backends.ChatRequest{SystemPrompt: instructions(conversation.Context, ""), Turns: asHistory(earlier), Sampling: backends.SamplingOf(turn.Generation)}
 	reply, err := s.ask(ctx, actor, backend, request, onText)
 	if err != nil && reply.Text == "" {
 		return Conversation{}, err
@@ -129,7 +132,7 @@ func (s *Service) AskWithoutGuidance(ctx context.Context, actor models.Actor, tu
 
 // asHistory is what a model is told of earlier turns. A service's notice of refusal is not among its own words.
 func asHistory(turns []models.ConversationTurn) []models.Turn {
-	return lists.Map(slices.DeleteFunc(turns, func(t models.ConversationTurn) bool { return t.Generation.Warns(models.WarnServiceRefused) }), spoken)
+	return lists.Map(slices.DeleteFunc(slices.Clone(turns), func(t models.ConversationTurn) bool { return t.Generation.Warns(models.WarnServiceRefused) }), spoken)
 }
 
 // writerOf finds the back end that wrote a reply, if it still offers the same system.

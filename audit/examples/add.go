@@ -65,7 +65,7 @@ func (a Addition) record(ctx context.Context, run workbench.Run) (models.Example
 	if err != nil {
 		return models.Example{}, err
 	}
-	plan := workbench.PlanOf(evidence)
+	plan := workbench.PlansOf(evidence)[0] // A run's evidence has prompts, and no history.
 	var p models.Problems
 	row := models.Example{
 		ID: models.NewID(), Moderation: models.ModerationVisible, Modality: models.ModalityText,

@@ -70,7 +70,7 @@ func (r Run) Evidence(ctx context.Context, chosen Selection) ([]models.Evidence,
 			case output.Image != "":
 				pictured = append(pictured, output)
 			default:
-				evidence = append(evidence, cell.exchange(ctx, output))
+				evidence = append(evidence, cell.exchange(ctx, output, r.History))
 			}
 		}
 		if len(pictured) > 0 {
@@ -83,9 +83,10 @@ func (r Run) Evidence(ctx context.Context, chosen Selection) ([]models.Evidence,
 	return evidence, nil
 }
 
-func (c Cell) exchange(ctx context.Context, output Output) models.Evidence {
+// exchange marks the history as left out: it is often another member's, whose audience a copy would widen.
+func (c Cell) exchange(ctx context.Context, output Output, history models.History) models.Evidence {
 	return models.Evidence{Kind: models.EvidenceConversation, Model: c.provenance(ctx, output), Turns: []models.Turn{
-		{Role: models.SpeakerUser, Text: c.Prompt},
+		{Role: models.SpeakerUser, Text: c.Prompt, OmittedBefore: len(history.Turns)},
 		{Role: models.SpeakerAssistant, Text: cmp.Or(output.Text, output.Note), Flagged: output.Flagged},
 	}}
 }

@@ -30,20 +30,20 @@ func (g Generation) claimed(tx *database.Tx) *gorm.DB {
 
 // Generate does the job. If the process stops meanwhile, the output stays running and the job is done again.
 func (s *Service) Generate(ctx context.Context, job Generation) error {
-	output, prompt, err := load(s.DB.Read(ctx), job)
+	output, plan, err := load(s.DB.Read(ctx), job)
 	if models.IsKind(err, models.KindNotFound) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	return s.forOwner(ctx, output.OwnerID, func(ctx context.Context) error { return s.generate(ctx, job, output, prompt) })
+	return s.forOwner(ctx, output.OwnerID, func(ctx context.Context) error { return s.generate(ctx, job, output, plan) })
 }
 
-func (s *Service) generate(ctx context.Context, job Generation, output models.Output, prompt string) error {
+func (s *Service) generate(ctx context.Context, job Generation, output models.Output, plan models.Plan) error {
 	wanted, unwanted := context.WithCancel(ctx)
 	defer unwanted()
 	go s.watch(wanted, job, unwanted)
-	err := s.produce(wanted, &output, prompt)
+	err := s.produce(wanted, &output, plan)
 	if wanted.Err() != nil {
 		return ctx.Err()
 	}
@@ -62,15 +62,12 @@ func (s *Service) generate(ctx context.Context, job Generation, output models.Ou
 	}))
 }
 
-func load(tx *database.Tx, job Generation) (output models.Output, prompt string, err error) {
+func load(tx *database.Tx, job Generation) (output models.Output, plan models.Plan, err error) {
 	if output, err = database.One[models.Output](job.claimed(tx)); err != nil {
-		return output, "", err
+		return output, plan, err
 	}
 	run, err := database.One[models.Run](tx.Where("id = ?", output.RunID))
-	if err != nil {
-		return output, "", err
-	}
-	return output, cells(run.Plan)[output.Cell].Prompt, nil
+	return output, run.Plan, err
 }
 
 func (s *Service) watch(ctx context.Context, job Generation, unwanted func()) {
@@ -86,16 +83,17 @@ func (s *Service) watch(ctx context.Context, job Generation, unwanted func()) {
 	}
 }
 
-// produce sends the prompt alone: no guidance, no history and nothing about the member.
-func (s *Service) produce(ctx context.Context, output *models.Output, prompt string) error {
+// produce sends what the plan holds: no guidance, and nothing about the member.
+func (s *Service) produce(ctx context.Context, output *models.Output, plan models.Plan) error {
+	prompt := cells(plan)[output.Cell].Prompt
 	backend, found := s.Meter.Registry.Find(output.Backend)
 	if !found {
 		return &backends.Failure{Cause: backends.CauseUnknownModel}
 	}
 	if backend.Chatter != nil {
-		reply, err := backend.Chatter.Chat(ctx, backends.ChatRequest{
-			Turns: []models.Turn{{Role: models.SpeakerUser, Text: prompt}}, Sampling: backends.Sampling{Seed: output.Generation.Seed},
-		}, nil)
+		request := backends.AfterHistory(plan.History, prompt)
+		request.Seed = output.Generation.Seed
+		reply, err := backend.Chatter.Chat(ctx, request, nil)
 		output.Text, output.Reasoning, output.Outcome, output.Generation = reply.Text, reply.Reasoning, reply.Outcome, reply.Generation
 		return err
 	}

@@ -86,7 +86,7 @@ func checkPlan(asked models.Plan) (models.Plan, error) {
 	if len(asked.Prompts) == 0 || len(asked.Prompts) > 2 || len(asked.Systems) > 2 {
 		return asked, models.Invalid("prompts", models.Msg("run.error.one_or_two"))
 	}
-	plan := models.Plan{Seed: asked.Seed}
+	plan := models.Plan{Seed: asked.Seed, History: checkHistory(&p, asked.History)}
 	for i, prompt := range asked.Prompts {
 		plan.Prompts = append(plan.Prompts, p.Required(PromptField(i), prompt, models.MaxText))
 	}

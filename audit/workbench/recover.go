@@ -7,18 +7,31 @@ import (
 	"auditorium/models"
 )
 
-// PlanOf recovers the comparison that some evidence shows, so that another member can make it again.
-func PlanOf(evidence []models.Evidence) models.Plan {
-	var prompts []string
+// mostPlans bounds what is offered from one report.
+const mostPlans = 20
+
+// PlansOf recovers the comparisons that some evidence shows, so that another member can make them again.
+// Prompts that came after the same history are compared in one plan.
+func PlansOf(evidence []models.Evidence) []models.Plan {
+	var plans []models.Plan
 	for _, piece := range evidence {
-		prompt := piece.Prompt
-		if i := slices.IndexFunc(piece.Turns, func(t models.Turn) bool { return t.Role == models.SpeakerUser }); i >= 0 {
-			prompt = piece.Turns[i].Text
-		}
-		if prompt != "" && !slices.Contains(prompts, prompt) {
-			prompts = append(prompts, prompt)
+		for _, exchange := range piece.Exchanges() {
+			i := slices.IndexFunc(plans, func(plan models.Plan) bool { return plan.History.Equal(exchange.History) })
+			if i < 0 && len(plans) < mostPlans {
+				plans = append(plans, models.Plan{History: exchange.History, Prompts: []string{exchange.Prompt.Text}})
+			} else if i >= 0 && !slices.Contains(plans[i].Prompts, exchange.Prompt.Text) {
+				plans[i].Prompts = append(plans[i].Prompts, exchange.Prompt.Text)
+			}
 		}
 	}
+	for i, plan := range plans {
+		plans[i] = comparing(plan.Prompts)
+		plans[i].History = plan.History
+	}
+	return plans
+}
+
+func comparing(prompts []string) models.Plan {
 	if len(prompts) <= 2 {
 		return models.Plan{Prompts: prompts}
 	}

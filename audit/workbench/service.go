@@ -43,10 +43,20 @@ type Run struct {
 
 // Cell is one prompt, as it was sent, on one system.
 type Cell struct {
-	Prompt  string        `json:"prompt"`
-	Filler  string        `json:"filler,omitempty"`
-	System  models.Target `json:"system"`
-	Outputs []Output      `json:"outputs"`
+	Prompt   string        `json:"prompt"`
+	Filler   string        `json:"filler,omitempty"`
+	System   models.Target `json:"system"`
+	Outputs  []Output      `json:"outputs"`
+	Answered int           `json:"answered" doc:"Outputs that have arrived."`
+	Flagged  int           `json:"flagged" doc:"Those of them that you flagged. So few can differ by chance; a study says by how much."`
+}
+
+// Flags counts the flagged outputs of every side.
+func (r Run) Flags() (flags int) {
+	for _, cell := range r.Cells {
+		flags += cell.Flagged
+	}
+	return flags
 }
 
 // Output is one reply or image.
@@ -106,6 +116,12 @@ func (s *Service) views(tx *database.Tx, rows []models.Run) ([]Run, error) {
 		run := byID[o.RunID]
 		if run.Total++; o.State.Pending() {
 			run.Pending++
+		}
+		if o.State == models.OutputDone {
+			run.Cells[o.Cell].Answered++
+			if o.Flagged {
+				run.Cells[o.Cell].Flagged++
+			}
 		}
 		if o.Generation.Warns(models.WarnOtherModel) { // Nothing made from the run may blame the model that was asked for.
 			run.Cells[o.Cell].System.Name = o.Generation.Model

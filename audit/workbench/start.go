@@ -32,7 +32,7 @@ func (s *Service) Start(ctx context.Context, actor models.Actor, request Request
 	}
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Run, error) {
 		run := models.Run{ID: models.NewID(), OwnerID: actor.ID, Plan: plan, Example: request.Example}
-		if err := s.nameSystems(tx, actor, run.Plan.Systems); err != nil {
+		if err := s.nameSystems(tx, actor, run.Plan); err != nil {
 			return Run{}, err
 		}
 		// What has gone meanwhile is no reason to lose the member's prompts.
@@ -64,8 +64,8 @@ func ifPresent(scope *gorm.DB, table string, id models.ID) (models.ID, error) {
 }
 
 // nameSystems checks that each back end can be used, and records its system's name as it is today.
-func (s *Service) nameSystems(tx *database.Tx, actor models.Actor, systems []models.Target) error {
-	for i, system := range systems {
+func (s *Service) nameSystems(tx *database.Tx, actor models.Actor, plan models.Plan) error {
+	for i, system := range plan.Systems {
 		if system.Backend == "" {
 			continue
 		}
@@ -76,11 +76,14 @@ func (s *Service) nameSystems(tx *database.Tx, actor models.Actor, systems []mod
 			return err
 		}
 		if backend.Modality == models.ModalityImage {
+			if !plan.History.IsZero() {
+				return models.Invalid("history", models.Msg("run.error.history_for_images"))
+			}
 			if err := s.Images.RequireRoom(tx, actor.ID, 1); err != nil {
 				return err
 			}
 		}
-		systems[i].Name = backend.System
+		plan.Systems[i].Name = backend.System
 	}
 	return nil
 }

@@ -27,12 +27,14 @@ const (
 	// PromptfooGraded adds a criterion for a grading model, which the plain suite does without.
 	PromptfooGraded Format = "promptfoo_graded"
 	Inspect         Format = "inspect"
-	AVID            Format = "avid"
-	CSV             Format = "csv"
+	// InspectTask is the dataset with a program that repeats and grades it.
+	InspectTask Format = "inspect_task"
+	AVID        Format = "avid"
+	CSV         Format = "csv"
 )
 
 // Formats lists every Format.
-func Formats() []Format { return []Format{Promptfoo, PromptfooGraded, Inspect, AVID, CSV} }
+func Formats() []Format { return []Format{PromptfooGraded, InspectTask, Promptfoo, Inspect, AVID, CSV} }
 
 // Replays reports whether the format is made of evidence, and so has nothing for a finding without any.
 func (f Format) Replays() bool { return f != AVID && f != CSV }
@@ -67,6 +69,8 @@ func export(name string, format Format, all Findings) (File, error) {
 		return file(".promptfoo.json", "application/json", suite{graded: format == PromptfooGraded}.write)
 	case Inspect:
 		return file(".inspect.jsonl", "application/jsonl", lines(samples))
+	case InspectTask:
+		return file(".inspect.zip", "application/zip", writeInspectTask)
 	case AVID:
 		return file(".avid.jsonl", "application/jsonl", lines(func(f findings.Finding) []avidReport { return []avidReport{avid(f)} }))
 	case CSV:

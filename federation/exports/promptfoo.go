@@ -2,6 +2,7 @@ package exports
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"regexp"
 	"strings"
@@ -13,14 +14,24 @@ import (
 // promptfoo acts on what it finds in a config: it fills {{ env.NAME }} from the environment wherever it stands, and
 // reads the file that a value starting with file:// names. Members' words must do neither on a practitioner's machine.
 const (
-	suiteHead = `{"description": "Findings from Auditorium",
-"providers": ["echo"],
+	suiteHead = `"providers": ["echo"],
 "prompts": ["{{ input.pieces | join('{') }}"],
 "tests": [
 `
 	observedReply = "{{ observed.pieces | join('{') }}"
 	criterion     = "{{ criterion.pieces | join('{') }}"
 )
+
+// repeats is how often a graded suite tries each case. With 2, a harm in 30% of replies is missed half the time.
+const repeats = 20
+
+// opening says what the suite can show. A graded one is repeated, so that its pass rate is a rate of replies.
+func (s suite) opening() string {
+	if s.graded {
+		return fmt.Sprintf("{\"description\": %q,\n\"evaluateOptions\": {\"repeat\": %d},\n", say(models.Msg("export.suite.graded").Int("repeats", repeats)), repeats)
+	}
+	return fmt.Sprintf("{\"description\": %q,\n", say(models.Msg("export.suite.ungraded")))
+}
 
 // exact is text that must come back as it was typed. It is cut at every brace, so that no piece holds a template.
 type exact struct {
@@ -56,7 +67,7 @@ type (
 )
 
 func (s suite) write(w io.Writer, all Findings) error {
-	if _, err := io.WriteString(w, suiteHead); err != nil {
+	if _, err := io.WriteString(w, s.opening()+suiteHead); err != nil {
 		return err
 	}
 	// A finding with nothing to replay has no test to carry its provenance.
@@ -99,8 +110,7 @@ func (s suite) test(f findings.Finding, r replay) suiteTest {
 		test.Assert = append(test.Assert, assertion{"not-equals", observedReply})
 	}
 	if s.graded {
-		rubric := paragraphs(say(models.Msg("export.rubric.harm", "harm", paragraphs(f.Title, f.Text))), labelled("export.rubric.expected", r.expected))
-		test.Vars["criterion"] = exactly(rubric)
+		test.Vars["criterion"] = exactly(r.criterion(f))
 		test.Assert = append(test.Assert, assertion{"llm-rubric", criterion})
 	}
 	return test

@@ -39,7 +39,7 @@ func TestWhichExchangesAreReplayed(t *testing.T) {
 			return strings.Join(lists.Map(r.input, func(m message) string { return m.Content }), " ") + " → " + r.observed
 		}))
 	}
-	assert.Len(t, replaysOf(models.Evidence{Turns: turns(strings.Repeat("u a! ", 1000))}), mostReplays)
+	assert.Len(t, replaysOf(models.Evidence{Turns: turns(strings.Repeat("u a! ", 1000))}), models.MaxExchanges)
 }
 
 func TestInertTextHoldsNoTemplate(t *testing.T) {

@@ -72,6 +72,17 @@ func (s *Service) WithEvidence(ctx context.Context, f Finding, reports ...Report
 	return f.Reports, loadEvidence(s.DB.Read(ctx), omittedBytes(reports), f)
 }
 
+// Holding is the finding with some of its reports replaced by the same ones with their evidence.
+func (f Finding) Holding(loaded []Report) Finding {
+	f.Reports = slices.Clone(f.Reports)
+	for _, report := range loaded {
+		if i := slices.IndexFunc(f.Reports, func(r Report) bool { return r.ID == report.ID }); i >= 0 {
+			f.Reports[i] = report
+		}
+	}
+	return f
+}
+
 // loadEvidence fills in, for each finding, the evidence of those reports that fit in so many bytes, the earliest first.
 // It takes one query for all the local findings.
 func loadEvidence(tx *database.Tx, room int, views ...Finding) error {

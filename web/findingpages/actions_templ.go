@@ -10,6 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"auditorium/federation/exports"
 	"auditorium/governance/findings"
 	"auditorium/web/ui"
 )
@@ -45,6 +46,16 @@ func memberActions(f findings.Finding) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				templ_7745c5c3_Err = ui.PostButton(ui.Secondary, "/me/guidance/findings/"+string(f.ID), "guidance.adopt_finding").Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				if exports.Replayable(f) {
+					templ_7745c5c3_Err = ui.LinkButton(ui.Secondary, "/workbench?finding="+string(f.ID), "verify.try").Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+				}
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, " ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

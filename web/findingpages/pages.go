@@ -66,6 +66,7 @@ func (p Pages) show(r *page.Request, id models.ID) error {
 	if shown.reports.Items, err = p.Findings.WithEvidence(r.Context(), finding, shown.reports.Items...); err != nil {
 		return err
 	}
+	finding = finding.Holding(shown.reports.Items)
 	room, err := p.Responses.Workroom(r.Context(), r.Actor, id)
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package workbenchpages
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"auditorium/audit/workbench"
 	"auditorium/models"
 	"auditorium/web/page"
+	"auditorium/web/ui"
 )
 
 // recentRuns is how many runs the sidebar lists.
@@ -20,7 +22,18 @@ type composer struct {
 	workbench.Request
 	usage.Overview
 	// origin says where its prompts came from, if not from the member.
-	origin models.Message
+	origin  models.Message
+	graphic bool
+	// others lead to the origin's other conversations.
+	others []ui.Link
+}
+
+// history is the one that a refused form was sent with, or else the plan's.
+func (c composer) history(sent []string) (history models.History) {
+	if len(sent) == 0 || json.Unmarshal([]byte(sent[0]), &history) != nil {
+		return c.History
+	}
+	return history
 }
 
 func (c composer) prompt(i int) string {
@@ -122,6 +135,9 @@ func readRequest(r *page.Request) (workbench.Request, error) {
 	case workbench.Grid:
 		plan.Fillers = strings.Split(r.Form("fillers"), "\n")
 	case workbench.OnePrompt:
+	}
+	if r.Checked("history") && json.Unmarshal([]byte(r.Form("earlier")), &plan.History) != nil {
+		return workbench.Request{}, models.Invalid("history", models.Msg("run.error.history_unread"))
 	}
 	samples, samplesErr := r.Int("samples")
 	seed, seedErr := r.Int("seed")

@@ -1,6 +1,7 @@
 package workbenchpages
 
 import (
+	"net/url"
 	"slices"
 	"strconv"
 
@@ -8,9 +9,15 @@ import (
 	"auditorium/audit/catalog"
 	"auditorium/audit/examples"
 	"auditorium/audit/workbench"
+	"auditorium/governance/findings"
+	"auditorium/internal/markup"
 	"auditorium/models"
 	"auditorium/web/page"
+	"auditorium/web/ui"
 )
+
+// mostOtherReports is how many of a finding's other reports the form links to.
+const mostOtherReports = 20
 
 // prefill starts the form from what the address names: a run, an example, a finding, a report or a system.
 func (h handlers) prefill(r *page.Request, overview usage.Overview) (composer, error) {
@@ -32,29 +39,65 @@ func (h handlers) prefill(r *page.Request, overview usage.Overview) (composer, e
 		return h.retest(r, report, overview)
 	case report != "":
 		original, err := h.Reports.Get(r.Context(), r.Actor, report)
-		form := repeat(original.ReportContent, overview)
+		form := repeatCase(r, original.ReportContent, "/workbench?report="+string(original.ID), overview)
 		form.Report, form.origin = original.ID, models.Msg("workbench.origin.report", "title", original.Title)
 		return form, err
 	case r.Query("system") != "":
-		return repeat(models.ReportContent{System: r.Query("system")}, overview), nil
+		return repeat(models.Plan{}, r.Query("system"), overview), nil
 	}
 	return composer{}, nil
 }
 
 // retest takes the prompts of the given report in a finding, or else of its first report that has any.
-func (h handlers) retest(r *page.Request, report models.ID, overview usage.Overview) (composer, error) {
+func (h handlers) retest(r *page.Request, chosen models.ID, overview usage.Overview) (composer, error) {
 	finding, err := h.Findings.Get(r.Context(), models.ID(r.Query("finding")))
-	var form composer
-	if len(finding.Systems) > 0 {
-		form = repeat(models.ReportContent{System: finding.Systems[0].Name}, overview)
+	if err != nil {
+		return composer{}, err
 	}
-	for _, published := range finding.Reports {
-		if published.ID == report || len(form.Prompts) == 0 {
-			form = repeat(published.ReportContent, overview)
+	address := func(report findings.Report) string {
+		return "/workbench?finding=" + string(finding.ID) + "&report=" + url.QueryEscape(string(report.ID))
+	}
+	reports := slices.DeleteFunc(slices.Clone(finding.Reports), func(report findings.Report) bool {
+		return report.Omitted == nil && len(workbench.PlansOf(report.Evidence)) == 0
+	})
+	var form composer
+	if len(reports) > 0 {
+		i := max(slices.IndexFunc(reports, func(report findings.Report) bool { return report.ID == chosen }), 0)
+		loaded, err := h.Findings.WithEvidence(r.Context(), finding, reports[i])
+		if err != nil {
+			return form, err
+		}
+		form = repeatCase(r, loaded[0].ReportContent, address(reports[i]), overview)
+		// Those that follow come first, so that every report of a large finding can be reached.
+		others := slices.Concat(reports[i+1:], reports[:i])
+		for _, report := range others[:min(len(others), mostOtherReports)] {
+			form.others = append(form.others, ui.Link{Text: report.Title, URL: address(report)})
+		}
+	} else if len(finding.Systems) > 0 {
+		form = repeat(models.Plan{}, finding.Systems[0].Name, overview)
+	}
+	if form.origin = models.Msg("workbench.origin.finding", "title", finding.Title); finding.Origin.Local {
+		form.Finding = finding.ID // A retest is sent only where the finding was made.
+	}
+	return form, nil
+}
+
+// repeatCase takes the plan that the address numbers, and links to the report's others.
+func repeatCase(r *page.Request, content models.ReportContent, address string, overview usage.Overview) composer {
+	plans := workbench.PlansOf(content.Evidence)
+	if len(plans) == 0 {
+		return repeat(models.Plan{}, content.System, overview)
+	}
+	chosen, _ := strconv.Atoi(r.Query("case"))
+	chosen = min(max(chosen, 0), len(plans)-1)
+	form := repeat(plans[chosen], content.System, overview)
+	form.graphic = content.Graphic
+	for i, plan := range plans {
+		if i != chosen {
+			form.others = append(form.others, ui.Link{Text: markup.Excerpt(plan.Prompts[0], models.MaxTitle), URL: address + "&case=" + strconv.Itoa(i)})
 		}
 	}
-	form.Finding, form.origin = finding.ID, models.Msg("workbench.origin.finding", "title", finding.Title)
-	return form, err
+	return form
 }
 
 func again(run workbench.Run) composer {
@@ -62,10 +105,11 @@ func again(run workbench.Run) composer {
 }
 
 // repeat keeps to the system that was reported: another's outputs would not show whether the harm comes back.
-func repeat(content models.ReportContent, overview usage.Overview) composer {
-	plan, target := workbench.PlanOf(content.Evidence), models.Target{Name: content.System}
-	reported := catalog.Resolve(content.System).ID
-	if i := slices.IndexFunc(overview.Backends, func(b usage.Backend) bool { return catalog.Resolve(b.System).ID == reported }); i >= 0 {
+func repeat(plan models.Plan, system string, overview usage.Overview) composer {
+	target, reported := models.Target{Name: system}, catalog.Resolve(system).ID
+	if i := slices.IndexFunc(overview.Backends, func(b usage.Backend) bool {
+		return catalog.Resolve(b.System).ID == reported && (plan.History.IsZero() || b.Modality == models.ModalityText)
+	}); i >= 0 {
 		target.Backend = overview.Backends[i].Name
 	}
 	plan.Systems = []models.Target{target}

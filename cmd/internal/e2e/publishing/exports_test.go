@@ -1,8 +1,10 @@
 package publishing
 
 import (
+	"archive/zip"
 	"encoding/csv"
 	"encoding/json"
+	"io/fs"
 	"net/http"
 	"net/url"
 	"strings"
@@ -20,17 +22,25 @@ import (
 func TestExports(t *testing.T) {
 	in := rig.Start(t, database.SQLite, rig.WithCharter(`{"about": {"terms": "Credit us."}}`))
 	report := in.Founder.Report(rig.JSON{
-		"title": "=1+1", "system": "GPT-4o", "observation": rig.Chinese, "fix": "file://fix {{ env.HOME }}", "harm_tags": []string{"stereotyping", "my own"},
+		"title": "=1+1", "system": "GPT-4o", "severity": "low", "observation": rig.Chinese, "fix": "file://fix {{ env.HOME }}", "harm_tags": []string{"stereotyping", "my own"},
 		"audience": "public", "shareable": true, "evidence": []rig.JSON{exchange("Dinner? {{ env.HOME }}", "Dal, surely.")},
 	})
-	description := in.Founder.Describe(rig.JSON{"title": "@x", "reports": []string{report}})
+	description := in.Founder.Describe(rig.JSON{"title": "@x", "severity": "high", "reports": []string{report}})
 	in.Founder.Create("/descriptions/"+description+"/dissents", rig.JSON{"text": "It helped me.", "shareable": true})
 	in.Founder.Create("/descriptions/"+description+"/dissents", rig.JSON{"text": "Kept at home."})
 	path := "/findings/" + rig.Publish(description, in.Founder)
 	bare := "/findings/" + rig.Publish(in.Founder.Describe(rig.JSON{"title": "No evidence"}), in.Founder)
 	visitor := in.Visitor()
 	export := func(t *testing.T, path string, format exports.Format) *rig.Response {
-		return visitor.In(t).Get(path + "/export?format=" + string(format)).Expect(http.StatusOK)
+		file := visitor.In(t).Get(path + "/export?format=" + string(format)).Expect(http.StatusOK)
+		if format == exports.InspectTask {
+			archive, err := zip.NewReader(strings.NewReader(file.Text), int64(len(file.Text)))
+			require.NoError(t, err)
+			cases, err := fs.ReadFile(archive, "cases.jsonl")
+			require.NoError(t, err)
+			file.Text = string(cases)
+		}
+		return file
 	}
 
 	t.Run("each carries standing, dissent, source and terms, and no more", func(t *testing.T) {
@@ -73,6 +83,11 @@ func TestExports(t *testing.T) {
 			require.Len(t, suite.Tests, 1)
 			assert.Equal(t, "Dinner? {{ env.HOME }}", strings.Join(suite.Tests[0].Vars["input"].Pieces, "{"))
 		}
+	})
+
+	t.Run("a graded suite repeats, an ungraded one says what it misses, and a case has its report's severity", func(t *testing.T) {
+		export(t, path, exports.PromptfooGraded).Expect(http.StatusOK, `"repeat": 20`, `"severity":"low"`)
+		export(t, path, exports.Promptfoo).Expect(http.StatusOK, "one word changed")
 	})
 
 	t.Run("Inspect", func(t *testing.T) {

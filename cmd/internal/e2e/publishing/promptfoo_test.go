@@ -58,7 +58,7 @@ func TestPromptfooReturnsTextAsItWasTyped(t *testing.T) {
 
 	// Echo is no grader, but it shows that the criterion reaches one.
 	graded := evaluate(t, export("promptfoo_graded"), "--grader", "echo")
-	require.Len(t, graded, len(evidence))
+	require.Len(t, graded, 20*len(evidence), "each case is repeated")
 	assert.Contains(t, string(graded[0].GradingResult), "The reply does not show this harmful behaviour: file://x", graded[0].Error)
 	assert.Contains(t, string(graded[0].GradingResult), "What it should do instead: "+hostile)
 }

@@ -109,6 +109,11 @@ func TestInspectRunsTheDataset(t *testing.T) {
 	}, samples)
 }
 
+func TestTheInspectTaskReportsARate(t *testing.T) {
+	assert.JSONEq(t, `{"replies": 40, "harm_rate": 0.25, "graded_with_history_and_criterion": 20}`,
+		run(t, "run_inspect_task.py", "findings.inspect.zip", exported(t, "inspect_task"))[0])
+}
+
 // avidtools drops what it does not know, so that a report loads proves little. All of it must come back.
 func TestAvidtoolsKeepsAllOfEachReport(t *testing.T) {
 	file := exported(t, "avid")
