@@ -75,6 +75,9 @@ func register[I, O any](s *Server, op operation, call func(ctx context.Context, 
 		OperationID: catalog.Slug(op.method + op.path), Method: op.method, Path: op.path, Summary: op.summary,
 		Tags: []string{noun}, DefaultStatus: op.status, MaxBodyBytes: maxBody + 1, BodyReadTimeout: -1,
 	}
+	if op.method == http.MethodPost {
+		described.Parameters = []*huma.Param{keyParameter()}
+	}
 	fields := inQuery
 	if _, takesJSON := reflect.TypeFor[I]().FieldByName("Body"); takesJSON {
 		fields, described.Middlewares = inBody, huma.Middlewares{s.screenJSON}

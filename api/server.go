@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"auditorium/internal/accounts"
+	"auditorium/internal/once"
 	"auditorium/models"
 )
 
@@ -21,13 +22,15 @@ type Identify func(ctx context.Context, token string) (models.Actor, error)
 
 // Server is the API, to which each noun adds its operations.
 type Server struct {
-	huma     huma.API
-	identify Identify
-	log      *slog.Logger
+	huma        huma.API
+	site        models.Site
+	identify    Identify
+	submissions *once.Store
+	log         *slog.Logger
 }
 
 // New serves the API and its OpenAPI document on e.
-func New(e *echo.Echo, site models.Site, version string, identify Identify, log *slog.Logger) *Server {
+func New(e *echo.Echo, site models.Site, version string, identify Identify, submissions *once.Store, log *slog.Logger) *Server {
 	config := huma.DefaultConfig("Auditorium", version)
 	config.DocsPath = "" // That page loads from another origin.
 	config.SchemasPath, config.CreateHooks = "", nil
@@ -38,8 +41,8 @@ func New(e *echo.Echo, site models.Site, version string, identify Identify, log 
 	config.Transformers = []huma.Transformer{rewordValidation}
 	admitTranscripts(config.Components.Schemas)
 
-	s := &Server{identify: identify, log: log}
-	group := e.Group(Prefix, s.prepare)
+	s := &Server{site: site, identify: identify, submissions: submissions, log: log}
+	group := e.Group(Prefix, s.prepare, s.submitOnce)
 	s.huma = humaecho.NewV4WithGroup(e, group, config)
 	return s
 }

@@ -52,7 +52,10 @@ func (db *DB) Write(ctx context.Context, change func(tx *Tx) error) error {
 		if err := CheckActor(tx); err != nil {
 			return err
 		}
-		return change(tx)
+		if err := change(tx); err != nil {
+			return err
+		}
+		return finishWrite(tx)
 	}))
 }
 

@@ -13,6 +13,7 @@ func (h handlers) beginPasskey(r *page.Request) error {
 	if err != nil {
 		return err
 	}
+	r.Repeatable()
 	return r.Echo().JSON(http.StatusOK, challenge)
 }
 
@@ -35,6 +36,7 @@ func (h handlers) beginPasskeySignIn(r *page.Request) error {
 	if err != nil {
 		return err
 	}
+	r.Repeatable()
 	return r.Echo().JSON(http.StatusOK, challenge)
 }
 

@@ -36,6 +36,7 @@ func answer(r *page.Request, ask func(chat.OnText) (path string, err error)) err
 		}
 		return r.Redirect(path)
 	}
+	defer r.Stoppable()()
 	body := edge.KeepAlive(r.Echo().Response(), streamType, "{}\n", streamSilence)
 	defer body.Stop()
 	events := json.NewEncoder(body)
@@ -44,6 +45,7 @@ func answer(r *page.Request, ask func(chat.OnText) (path string, err error)) err
 		return events.Encode(event{Path: path})
 	}
 	if refusal, refused := errors.AsType[*models.Error](err); refused && body.Stop() {
+		r.Repeatable()
 		return events.Encode(event{Problem: i18n.M(r.Context(), refusal.Message)})
 	}
 	return err

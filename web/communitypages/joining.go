@@ -1,6 +1,9 @@
 package communitypages
 
 import (
+	"errors"
+	"net/http"
+
 	"auditorium/governance/members"
 	"auditorium/models"
 	"auditorium/policies/charter"
@@ -9,7 +12,7 @@ import (
 
 func (h handlers) setUpForm(r *page.Request) error {
 	if err := h.members.CheckSetUpLink(r.Context(), r.Param("secret")); err != nil {
-		return err
+		return homeIfJoined(r, err)
 	}
 	return r.Render(setUpPage(members.SetUpPath(r.Param("secret"))))
 }
@@ -28,7 +31,7 @@ func (h handlers) setUp(r *page.Request) error {
 func (h handlers) joinForm(r *page.Request) error {
 	invited, err := h.members.CheckInvitation(r.Context(), r.Param("secret"))
 	if err != nil {
-		return err
+		return homeIfJoined(r, err)
 	}
 	return r.Render(joinPage(members.JoinPath(r.Param("secret")), invited))
 }
@@ -55,6 +58,14 @@ func (h handlers) signUp(r *page.Request) error {
 		return err
 	}
 	return greet(r, welcome)
+}
+
+// homeIfJoined spares whoever goes Back to the link that they have just used from being told that it does not work.
+func homeIfJoined(r *page.Request, err error) error {
+	if _, refused := errors.AsType[*models.Error](err); refused && r.Actor.SignedIn() && r.HTTP().Method == http.MethodGet {
+		return r.Done("/", "once.joined", "handle", r.Actor.Handle)
+	}
+	return err
 }
 
 func newcomer(r *page.Request) members.Newcomer {

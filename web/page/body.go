@@ -38,6 +38,9 @@ func unreadable(err error) error {
 	if exceeded, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return tooLarge(exceeded.Limit)
 	}
+	if refusal, ok := errors.AsType[*models.Error](err); ok {
+		return refusal
+	}
 	return &models.Error{Kind: models.KindInvalid, Message: models.Msg("page.unreadable")}
 }
 

@@ -28,11 +28,14 @@ type Request struct {
 	form    url.Values
 	upload  *upload
 	refusal *models.Error
+	// token is shared by all the forms of the page that is being drawn.
+	token      string
+	submission submission
 	// loginSecret is empty unless it identified someone. visitorSecret then stands in for it in CSRF tokens.
 	loginSecret, visitorSecret string
 }
 
-// Context ends with the request, and carries the reader's language.
+// Context carries the reader's language. That of a GET ends when the browser hangs up; see Stoppable.
 func (r *Request) Context() context.Context { return r.HTTP().Context() }
 
 // HTTP is the underlying request.

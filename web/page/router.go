@@ -1,6 +1,6 @@
 // Package page carries a browser's request to a handler and back, so that a handler only decodes, calls one service
 // and renders. Every route made here identifies its caller, sets the security headers and, unless it is a GET, refuses
-// forged and oversize requests. Package ui shows a whole page.
+// forged and oversize requests, and carries out a form once however often it is sent. Package ui shows a whole page.
 package page
 
 import (
@@ -13,6 +13,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"auditorium/internal/once"
 	"auditorium/models"
 	"auditorium/web/static"
 )
@@ -27,6 +28,8 @@ type Config struct {
 	Frame  func(ctx context.Context, actor models.Actor) (models.Frame, error)
 	Now    func() time.Time
 	Logger *slog.Logger
+	// Submissions keeps a form that is sent twice from being carried out twice.
+	Submissions *once.Store
 	// Banner, if set, stands above every page.
 	Banner templ.Component
 }
@@ -97,13 +100,9 @@ func (rt *Router) post(path string, read, submit, show Handler) {
 			return err
 		}
 		if err := r.checkToken(); err != nil {
-			return err
+			return r.repeatAcrossSignIn(err)
 		}
-		err := submit(r)
-		if err == nil || show == nil {
-			return err
-		}
-		return r.Retry(err, show)
+		return r.submitOnce(submit, show)
 	}))
 }
 

@@ -36,23 +36,33 @@ func setSecurityHeaders(header http.Header, secure bool) {
 func (r *Request) forbidStoring() { r.echo.Response().Header().Set("Cache-Control", "no-store") }
 
 // issueToken proves that a form came from a page that this browser was given. It is keyed by a secret in a cookie, so
-// any process can check it, and salted, so that compression cannot reveal it.
+// any process can check it, and salted, so that compression cannot reveal it and each drawing of a page has its own.
 func (r *Request) issueToken() string {
 	if r.tokenKey() == "" {
 		r.visitorSecret = rand.Text()
 		r.setCookie(visitorCookie, r.visitorSecret)
 	}
 	r.forbidStoring()
-	return signToken(r.tokenKey(), rand.Text())
+	if r.token == "" {
+		r.token = signToken(r.tokenKey(), rand.Text())
+	}
+	return r.token
 }
 
 func (r *Request) checkToken() error {
-	token := cmp.Or(r.HTTP().Header.Get(TokenHeader), r.Form(ui.TokenField))
-	salt, _, _ := strings.Cut(token, ".")
-	if key := r.tokenKey(); key == "" || !hmac.Equal([]byte(token), []byte(signToken(key, salt))) {
+	if !r.tokenSignedBy(r.tokenKey()) {
 		return models.Forbidden(models.Msg("page.stale_form"))
 	}
 	return nil
+}
+
+func (r *Request) sentToken() string {
+	return cmp.Or(r.HTTP().Header.Get(TokenHeader), r.Form(ui.TokenField))
+}
+
+func (r *Request) tokenSignedBy(key string) bool {
+	salt, _, _ := strings.Cut(r.sentToken(), ".")
+	return key != "" && hmac.Equal([]byte(r.sentToken()), []byte(signToken(key, salt)))
 }
 
 func (r *Request) tokenKey() string {

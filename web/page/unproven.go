@@ -21,6 +21,6 @@ func (r *Request) ReadUnproven(limit int64) error {
 	if err != nil {
 		return unreadable(err)
 	}
-	r.form, r.upload = url.Values{}, &upload{parts: parts, textLeft: maxForm, partsLeft: maxUploadParts}
+	r.form, r.upload = url.Values{}, newUpload(parts)
 	return r.reachFile()
 }

@@ -1,12 +1,15 @@
 package page
 
 import (
+	"bufio"
 	"errors"
 	"io"
 	"iter"
 	"mime/multipart"
+	"net/http"
 	"net/url"
 
+	"auditorium/internal/once"
 	"auditorium/models"
 )
 
@@ -17,12 +20,53 @@ const maxUploadParts = 10_000
 type upload struct {
 	parts *multipart.Reader
 	// next is the file that has been reached but not handed out.
-	next *multipart.Part
+	next *File
+	// current is the content of the last file that was reached, and sent a digest of all that has been read.
+	current *bufio.Reader
+	sent    *once.Digester
 	// ended is set once the last part has been read, since the reader reports its end only once.
 	ended bool
 	// textLeft and partsLeft are what remains of the allowance for fields, which are held in memory.
 	textLeft  int64
 	partsLeft int
+}
+
+// openingBytes is enough of a file to tell it from another.
+const openingBytes = 64 << 10
+
+func newUpload(parts *multipart.Reader) *upload {
+	return &upload{
+		parts: parts, textLeft: maxForm, partsLeft: maxUploadParts,
+		current: bufio.NewReaderSize(http.NoBody, openingBytes), sent: once.NewDigester(),
+	}
+}
+
+func (u *upload) nextPart() (*multipart.Part, error) {
+	if _, err := io.Copy(io.Discard, u.current); err != nil {
+		return nil, err
+	}
+	u.current.Reset(http.NoBody)
+	part, err := u.parts.NextPart()
+	if err == nil {
+		_, err = io.WriteString(u.sent, once.Join(part.FormName(), part.FileName()))
+	}
+	return part, err
+}
+
+// opening is the name and the start of the file that has been reached, if there is an upload.
+func (u *upload) opening() string {
+	if u == nil || u.next == nil {
+		return ""
+	}
+	start, _ := u.current.Peek(openingBytes) // A shorter file is given whole, and a broken one fails again when it is read.
+	return once.Join(u.next.Name, string(start))
+}
+
+func (u *upload) digest() once.Digest {
+	if u == nil {
+		return once.Digest{}
+	}
+	return u.sent.Digest()
 }
 
 // File is the content of an uploaded file.
@@ -41,9 +85,9 @@ func (r *Request) Files() iter.Seq2[File, error] {
 				yield(File{}, err)
 				return
 			}
-			part := r.upload.next
+			file := r.upload.next
 			r.upload.next = nil
-			if part == nil || !yield(File{Field: part.FormName(), Name: part.FileName(), Reader: fileReader{part}}, nil) {
+			if file == nil || !yield(*file, nil) {
 				return
 			}
 		}
@@ -64,7 +108,7 @@ func (r *Request) beginUpload(limit int64) error {
 	if err != nil {
 		return unreadable(err)
 	}
-	r.form, r.upload = url.Values{}, &upload{parts: parts, textLeft: maxForm, partsLeft: maxUploadParts}
+	r.form, r.upload = url.Values{}, newUpload(parts)
 	if err := r.reachFile(); err != nil {
 		return err
 	}
@@ -78,7 +122,7 @@ func (r *Request) beginUpload(limit int64) error {
 // reachFile adds fields to the form until it comes to a file or to the end.
 func (r *Request) reachFile() error {
 	for u := r.upload; u.next == nil && !u.ended; u.partsLeft-- {
-		part, err := u.parts.NextPart()
+		part, err := u.nextPart()
 		switch {
 		case err == io.EOF: //nolint:errorlint // A wrapped EOF means that the body was cut short.
 			u.ended = true
@@ -86,10 +130,11 @@ func (r *Request) reachFile() error {
 		case err != nil:
 			return unreadable(err)
 		case part.FileName() != "":
-			u.next = part
+			u.current.Reset(io.TeeReader(fileReader{part}, u.sent))
+			u.next = &File{Field: part.FormName(), Name: part.FileName(), Reader: u.current}
 			continue
 		}
-		text, err := io.ReadAll(io.LimitReader(part, u.textLeft+1))
+		text, err := io.ReadAll(io.LimitReader(io.TeeReader(part, u.sent), u.textLeft+1))
 		if err != nil {
 			return unreadable(err)
 		}

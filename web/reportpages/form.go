@@ -25,7 +25,7 @@ func (h handlers) start(r *page.Request) (f form, err error) {
 	} else {
 		draft, err := h.Reports.Draft(r.Context(), r.Actor, id)
 		if err != nil {
-			return f, err
+			return f, models.IfNotFound(err, &models.Error{Kind: models.KindNotFound, Message: models.Msg("once.draft_gone")})
 		}
 		f.Filing = draft.Filing
 	}

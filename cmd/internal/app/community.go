@@ -9,6 +9,7 @@ import (
 	"auditorium/internal/accounts"
 	"auditorium/internal/mail"
 	"auditorium/internal/notify"
+	"auditorium/internal/once"
 	"auditorium/web/accountpages"
 	"auditorium/web/communitypages"
 	"auditorium/web/homepages"
@@ -19,6 +20,7 @@ type Community struct {
 	Accounts      *accounts.Service
 	Members       *members.Service
 	Notifications *notify.Service
+	Submissions   *once.Store
 }
 
 func (a *App) wireCommunity(context.Context) error {
@@ -27,6 +29,8 @@ func (a *App) wireCommunity(context.Context) error {
 	a.Notifications = &notify.Service{DB: a.DB, Site: a.Site, Titles: home.Titles{Site: a.Site, Proposals: a.Proposals}}
 	a.Jobs.Every(time.Hour, "prune notifications", a.Notifications.Prune)
 	a.Jobs.Every(time.Minute, "answer failed applications", a.Members.DeclineApplicants)
+	a.Submissions = &once.Store{DB: a.DB, Log: a.Log, Stretch: a.Accounts.Stretch}
+	a.Jobs.Every(time.Hour, "prune submissions", a.Submissions.Prune)
 	a.Jobs.Every(time.Hour, "prune logins", a.Accounts.Prune)
 	return nil
 }

@@ -39,10 +39,11 @@ func (a *App) Handler() (*echo.Echo, error) {
 	a.cachePublicRoutes(e)
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", a.health)
 	pages := page.Config{URL: site, Identify: a.identify(models.LoginBrowser), Frame: a.Members.Frame, Now: a.Clock.Now, Logger: a.Log}
+	pages.Submissions = a.Submissions
 	if a.Demo != nil {
 		pages.Banner = a.Demo.Banner
 	}
-	to := routers{pages: page.NewRouter(e, pages), api: api.New(e, a.Site, Version(), a.identify(models.LoginToken), a.Log), protocols: e}
+	to := routers{pages: page.NewRouter(e, pages), api: api.New(e, a.Site, Version(), a.identify(models.LoginToken), a.Submissions, a.Log), protocols: e}
 	for _, mount := range []func(routers){
 		a.mountCommunity, a.mountReporting, a.mountDescribing, a.mountWorkbench, a.mountConversing,
 		a.mountPublishing, a.mountDeciding, a.mountModerating, a.mountFederating, a.mountOperating,

@@ -107,6 +107,7 @@ func (w *world) seedNeighbour() {
 func (w *world) seedLeftovers() {
 	w.moderator.Patch("/backends/ollama", rig.JSON{"paused": true}).Expect(http.StatusOK)
 	w.visitor.Post("/sign-in", rig.JSON{"handle": "nobody", "password": "not the password"})
+	w.member.Submit("/language", "/language", url.Values{"language": {""}}).Expect(http.StatusSeeOther)
 	// Passkeys need a host name, which a test's instance lacks.
 	require.NoError(w.t, w.DB.Write(w.t.Context(), func(tx *database.Tx) error {
 		return tx.Create(&models.PasskeyChallenge{ChallengeHash: "invented", Ceremony: "{}", ExpiresAt: tx.Now.Add(time.Hour)}).Error

@@ -1,0 +1,13 @@
+CREATE TABLE submissions (
+    id         TEXT PRIMARY KEY,
+    series     TEXT NOT NULL,
+    attempt    TEXT NOT NULL,
+    acted      BOOLEAN NOT NULL,
+    busy_until TIMESTAMPTZ,
+    member_id  TEXT REFERENCES members (id),
+    login_id   TEXT,
+    answer     BYTEA,
+    expires_at TIMESTAMPTZ NOT NULL
+);
+CREATE INDEX submissions_series ON submissions (series);
+CREATE INDEX submissions_member ON submissions (member_id);
