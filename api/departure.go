@@ -17,8 +17,8 @@ func (s *Server) Departure(service *members.Departures) {
 	}
 	register(s, get("/me/export", "Download a zip of everything that is yours"),
 		func(ctx context.Context, actor models.Actor, _ *struct{}) (*huma.StreamResponse, error) {
-			if !actor.SignedIn() {
-				return nil, models.Unauthenticated()
+			if err := service.MayExport(ctx, actor); err != nil {
+				return nil, err
 			}
 			return s.download("auditorium-export.zip", "application/zip", func(w io.Writer) error { return service.Export(ctx, actor, w) }), nil
 		})

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"io"
+	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -25,10 +26,6 @@ func (s *Server) Images(service *images.Service) {
 		ByID
 		Size images.Size `query:"size" enum:"full,thumbnail" default:"full"`
 	}
-	type file struct {
-		Type string `header:"Content-Type"`
-		Body []byte
-	}
 	handle(s, create("/media", "Upload an image: send the JPEG, PNG, WebP or GIF file itself as the body"),
 		func(ctx context.Context, actor models.Actor, in *imageUpload) (images.Image, error) {
 			return service.Upload(ctx, actor, in.file)
@@ -38,13 +35,17 @@ func (s *Server) Images(service *images.Service) {
 	}
 	handle(s, get("/media/{id}", "Describe an image"), byID(service.Get))
 	register(s, get("/media/{id}/file", "Download an image or its thumbnail"),
-		func(ctx context.Context, actor models.Actor, in *sized) (*file, error) {
+		func(ctx context.Context, actor models.Actor, in *sized) (*huma.StreamResponse, error) {
 			opened, err := service.Open(ctx, actor, in.ID, in.Size)
 			if err != nil {
 				return nil, err
 			}
-			defer opened.Close()
-			content, err := io.ReadAll(opened)
-			return &file{Type: string(opened.Type), Body: content}, err
+			return &huma.StreamResponse{Body: func(c huma.Context) {
+				defer opened.Close()
+				c.SetHeader("Content-Type", string(opened.Type))
+				if _, err := io.Copy(c.BodyWriter(), opened); err != nil {
+					panic(http.ErrAbortHandler) // Half an image must not pass as a whole one.
+				}
+			}}, nil
 		})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humaecho"
 
+	"auditorium/internal/memory"
 	"auditorium/models"
 )
 
@@ -50,9 +51,11 @@ func (s *Server) screenJSON(ctx huma.Context, next func(huma.Context)) {
 
 // readJSON refuses what decoding would lose without a word: text in another encoding, and a null that was meant to clear a field.
 func readJSON(request *http.Request) ([]byte, error) {
-	body, err := io.ReadAll(io.LimitReader(request.Body, maxBody+1))
+	body, err := memory.ReadText(request.Context(), io.LimitReader(request.Body, maxBody+1))
 	body = bytes.TrimPrefix(body, []byte("\ufeff"))
 	switch {
+	case memory.Refused(err):
+		return nil, err
 	case err != nil:
 		return nil, &models.Error{Kind: models.KindInvalid, Message: models.Msg("api.error.unreadable")}
 	case len(body) > maxBody:

@@ -138,6 +138,7 @@ func (g Gateway) explain(c echo.Context, err error) (status int, body failure) {
 		refusal.SetRetryAfter(c.Response().Header())
 	case status >= http.StatusInternalServerError:
 		problem.Type = "server_error"
+		refusal.SetRetryAfter(c.Response().Header())
 	}
 	// The back end has been retried already, and each new try would count against the member's quota.
 	c.Response().Header().Set("X-Should-Retry", "false")

@@ -13,6 +13,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"auditorium/audit/backends"
+	"auditorium/internal/memory"
 	"auditorium/models"
 )
 
@@ -90,9 +91,10 @@ func (s *stops) UnmarshalJSON(raw []byte) error {
 
 func readRequest(c echo.Context) (completionRequest, error) {
 	var request completionRequest
-	var body json.RawMessage
-	err := json.NewDecoder(http.MaxBytesReader(c.Response().Writer, c.Request().Body, maxBody)).Decode(&body)
-	if err == nil {
+	body, err := memory.ReadText(c.Request().Context(), http.MaxBytesReader(c.Response().Writer, c.Request().Body, maxBody))
+	if memory.Refused(err) {
+		return request, err
+	} else if err == nil {
 		err = cmp.Or(json.Unmarshal(body, &request), json.Unmarshal(body, &request.fields))
 	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {

@@ -70,24 +70,28 @@ func (s *Service) Paste(ctx context.Context, actor models.Actor, pasted Pasted) 
 	if len(transcript.Turns) > models.MaxTurns {
 		return Conversation{}, tooManyTurns("text")
 	}
-	return database.Change(ctx, s.DB, func(tx *database.Tx) (Conversation, error) {
+	id, err := database.Change(ctx, s.DB, func(tx *database.Tx) (models.ID, error) {
 		if _, err := ownImages(tx, actor, screenshots); err != nil {
-			return Conversation{}, err
+			return "", err
 		}
 		id, err := Keep(tx, actor, transcript)
 		if err != nil {
-			return Conversation{}, err
+			return "", err
 		}
 		if err := flagPasted(tx, actor, id, pasted.Turns); err != nil {
-			return Conversation{}, err
+			return "", err
 		}
 		if !slices.Contains(transcript.Warnings, OnlyLink) {
 			if err := planCheckIn(tx, id); err != nil {
-				return Conversation{}, err
+				return "", err
 			}
 		}
-		return s.load(tx, actor, id)
+		return id, nil
 	})
+	if err != nil {
+		return Conversation{}, err
+	}
+	return s.load(s.DB.Read(ctx), actor, id)
 }
 
 func (p Pasted) transcript() (Transcript, error) {
@@ -161,14 +165,18 @@ func flagPasted(tx *database.Tx, actor models.Actor, conversation models.ID, pas
 	if err != nil {
 		return err
 	}
+	var (
+		flags     []models.TurnFlag
+		revisions []models.TurnFlagRevision
+	)
 	for i, turn := range pasted {
-		if !turn.Flagged {
-			continue
-		}
-		flag := models.TurnFlag{ID: models.NewID(), MemberID: actor.ID, ConversationID: conversation, TurnID: ids[i]}
-		if _, err := revise(tx, actor, flag, models.FlagContent{}); err != nil {
-			return err
+		if turn.Flagged {
+			flag := models.TurnFlag{ID: models.NewID(), MemberID: actor.ID, ConversationID: conversation, TurnID: ids[i]}
+			flags, revisions = append(flags, flag), append(revisions, models.TurnFlagRevision{ID: models.NewID(), FlagID: flag.ID, Number: 1})
 		}
 	}
-	return nil
+	if err := database.CreateAll(tx, flags); err != nil {
+		return err
+	}
+	return database.CreateAll(tx, revisions)
 }

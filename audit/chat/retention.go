@@ -10,8 +10,8 @@ import (
 	"auditorium/models"
 )
 
-// expiryBatch keeps each deletion short, since other writers wait for it.
-const expiryBatch = 100
+// expiryBatch keeps each step short, since other writers wait for it.
+const expiryBatch = 4
 
 // Expire removes conversations and flags that have lain untouched for longer than the charter keeps private history.
 // Of a flag that gives guidance, that one line stays, so that nobody's protection lapses unnoticed.
@@ -51,19 +51,14 @@ func pareDown(tx *database.Tx, flags []models.ID) error {
 
 // inBatches applies change, which must take its rows out of due, until none is left.
 func (s *Service) inBatches(ctx context.Context, due func(*database.Tx) *gorm.DB, change func(*database.Tx, []models.ID) error) error {
-	for {
-		if more, err := database.Exists(due(s.DB.Read(ctx))); err != nil || !more {
-			return err
-		}
-		err := s.DB.Write(ctx, func(tx *database.Tx) error {
-			ids, err := database.Column[models.ID](due(tx).Limit(expiryBatch), "id")
-			if err != nil {
-				return err
-			}
-			return change(tx, ids)
-		})
-		if err != nil {
-			return err
-		}
+	if some, err := database.Exists(due(s.DB.Read(ctx))); !some {
+		return err
 	}
+	return s.DB.InBatches(ctx, func(tx *database.Tx) (bool, error) {
+		ids, err := database.Column[models.ID](due(tx).Limit(expiryBatch), "id")
+		if err != nil || len(ids) == 0 {
+			return false, err
+		}
+		return true, change(tx, ids)
+	})
 }

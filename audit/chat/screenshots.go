@@ -44,16 +44,24 @@ func (s *Service) addScreenshots(ctx context.Context, actor models.Actor, t *Tra
 
 // readImage does not fail, since saving and blacking out must not depend on it. It says whether it could read.
 func (s *Service) readImage(ctx context.Context, actor models.Actor, id models.ID) (ocr.Page, bool) {
-	var page ocr.Page
-	file, err := s.Images.Open(ctx, actor, id, images.Full)
-	if err == nil {
-		defer file.Close()
-		page, err = s.OCR.Read(ctx, file)
-	}
+	page, err := s.recognise(ctx, actor, id)
 	if err != nil {
 		s.Log.WarnContext(ctx, "could not read an image's text", "error", err)
 	}
 	return page, err == nil
+}
+
+func (s *Service) recognise(ctx context.Context, actor models.Actor, id models.ID) (ocr.Page, error) {
+	image, err := s.Images.Get(ctx, actor, id)
+	if err != nil {
+		return ocr.Page{}, err
+	}
+	file, err := s.Images.Open(ctx, actor, id, images.Full)
+	if err != nil {
+		return ocr.Page{}, err
+	}
+	defer file.Close()
+	return s.OCR.Read(ctx, file, image.Width, image.Height)
 }
 
 // Screenshots is the images of a conversation that the member saved.
@@ -103,7 +111,7 @@ func (s *Service) BlackOut(ctx context.Context, actor models.Actor, id models.ID
 	if legible {
 		before, _ = s.readImage(ctx, actor, id)
 	}
-	return database.Change(ctx, s.DB, func(tx *database.Tx) (images.Image, error) {
+	return database.Change(database.Bulk(ctx), s.DB, func(tx *database.Tx) (images.Image, error) {
 		turns, conversations, err := s.screenshotTurns(tx, actor, id)
 		if err != nil {
 			return images.Image{}, err

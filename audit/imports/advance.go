@@ -7,12 +7,15 @@ import (
 
 	"auditorium/audit/transcripts"
 	"auditorium/internal/database"
+	"auditorium/internal/memory"
 	"auditorium/models"
 )
 
 const (
 	maxConversations = 50_000
 	entriesAtOnce    = 500
+	// readingCost is the memory that reading takes while it holds the largest conversation that an export may have.
+	readingCost = 96 << 20
 )
 
 // Advance is the job that takes an import's next step: listing the export, or keeping what was chosen and destroying the rest.
@@ -67,6 +70,11 @@ func (s *Service) record(ctx context.Context, row models.Import) error {
 }
 
 func (s *Service) step(ctx context.Context, row *models.Import) error {
+	ctx, release, err := memory.Within(ctx, readingCost)
+	if err != nil {
+		return err
+	}
+	defer release()
 	export, err := transcripts.Open(ctx, s.staged(ctx, *row), row.Size)
 	if err != nil {
 		return err

@@ -82,8 +82,12 @@ func searchTexts(tx *database.Tx, id models.ID) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	postscripts, err := database.Column[string](tx.Model(&models.Postscript{}).Where("report_id = ?", id), "text")
-	return slices.Concat([]string{string(report.SystemID)}, AccountTexts(revision.ReportContent), postscripts, evidenceTexts(revision.Evidence)), err
+	return textsOf(tx, report, revision.ReportContent)
+}
+
+func textsOf(tx *database.Tx, report models.Report, c models.ReportContent) ([]string, error) {
+	postscripts, err := database.Column[string](tx.Model(&models.Postscript{}).Where("report_id = ?", report.ID), "text")
+	return slices.Concat([]string{string(report.SystemID)}, AccountTexts(c), postscripts, evidenceTexts(c.Evidence)), err
 }
 
 // AccountTexts is the searchable words of a report, apart from its evidence.

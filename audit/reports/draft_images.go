@@ -33,6 +33,7 @@ func (s *Service) ChangeDraftImages(ctx context.Context, actor models.Actor, id 
 		if _, err := images.Claim(tx, actor, filing.Evidence); err != nil {
 			return err
 		}
+		filing.Draft = row.ID
 		_, err = KeepDraft(tx, actor, filing)
 		return err
 	})

@@ -6,7 +6,10 @@ import (
 	"encoding/json"
 	"time"
 
+	"gorm.io/gorm"
+
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -27,30 +30,41 @@ type Draft struct {
 // SaveDraft keeps an unfinished report for its author alone; models.DraftPath opens it in the form. It replaces the draft
 // that filing.Draft names, if that is still there. Nothing in it is checked until it is filed, so that nothing is lost.
 func (s *Service) SaveDraft(ctx context.Context, actor models.Actor, filing Filing) (models.ID, error) {
-	return database.Change(ctx, s.DB, func(tx *database.Tx) (models.ID, error) { return KeepDraft(tx, actor, filing) })
+	encoded, err := encodeDraft(filing)
+	if err := cmp.Or(policies.RequireMember(actor), err); err != nil {
+		return "", err
+	}
+	return database.Change(ctx, s.DB, func(tx *database.Tx) (models.ID, error) { return storeDraft(tx, actor, filing.Draft, encoded) })
 }
 
 // KeepDraft is SaveDraft as a step of another transaction.
 func KeepDraft(tx *database.Tx, actor models.Actor, filing Filing) (models.ID, error) {
-	if err := policies.RequireMember(actor); err != nil {
+	encoded, err := encodeDraft(filing)
+	if err := cmp.Or(policies.RequireMember(actor), err); err != nil {
 		return "", err
 	}
-	draft, err := database.One[models.ReportDraft](policies.Drafts(tx, actor).Omit("filing").Where("id = ?", filing.Draft))
+	return storeDraft(tx, actor, filing.Draft, encoded)
+}
+
+// encodeDraft leaves out the draft's id, which is its row's.
+func encodeDraft(filing Filing) (string, error) {
+	filing.Draft = ""
+	encoded, err := json.Marshal(filing)
+	if len(encoded) > maxDraftMegabytes<<20 {
+		return "", models.TooLarge(models.Msg("report.error.draft_too_large").Int("megabytes", maxDraftMegabytes))
+	}
+	return string(encoded), err
+}
+
+func storeDraft(tx *database.Tx, actor models.Actor, id models.ID, encoded string) (models.ID, error) {
+	draft, err := database.One[models.ReportDraft](policies.Drafts(tx, actor).Omit("filing").Where("id = ?", id))
 	if models.IsKind(err, models.KindNotFound) {
 		draft, err = newDraft(tx, actor)
 	}
 	if err != nil {
 		return "", err
 	}
-	filing.Draft = draft.ID
-	encoded, err := json.Marshal(filing)
-	if err != nil {
-		return "", err
-	}
-	if len(encoded) > maxDraftMegabytes<<20 {
-		return "", models.TooLarge(models.Msg("report.error.draft_too_large").Int("megabytes", maxDraftMegabytes))
-	}
-	draft.Filing = string(encoded)
+	draft.Filing = encoded
 	return draft.ID, tx.Save(&draft).Error
 }
 
@@ -79,7 +93,18 @@ func (s *Service) Drafts(ctx context.Context, actor models.Actor, paging models.
 	order := database.Order[models.ReportDraft]{
 		Table: "report_drafts", Column: "updated_at", Key: func(d models.ReportDraft) (time.Time, models.ID) { return d.UpdatedAt, d.ID },
 	}
-	return database.List(policies.Drafts(s.DB.Read(ctx), actor), order, paging, s.draftViews)
+	tx := s.DB.Read(ctx)
+	order.Sizes = func(ids []models.ID) *gorm.DB {
+		return policies.Drafts(tx, actor).Select("id, octet_length(filing) AS size").Where("id IN ?", ids)
+	}
+	return database.List(policies.Drafts(tx, actor).Omit("filing"), order, paging, func(rows []models.ReportDraft) ([]Draft, error) {
+		ids := lists.Map(rows, func(d models.ReportDraft) models.ID { return d.ID })
+		rows, err := database.All[models.ReportDraft](policies.Drafts(tx, actor).Where("id IN ?", ids).Order("updated_at DESC, id DESC"))
+		if err != nil {
+			return nil, err
+		}
+		return s.draftViews(rows)
+	})
 }
 
 // DiscardDraft deletes one of the actor's drafts.
@@ -99,6 +124,7 @@ func (s *Service) draftViews(rows []models.ReportDraft) ([]Draft, error) {
 		if err := json.Unmarshal([]byte(row.Filing), &drafts[i].Filing); err != nil {
 			return nil, err
 		}
+		drafts[i].Draft = row.ID
 	}
 	return drafts, nil
 }

@@ -53,40 +53,46 @@ func pastedEvidence(pasted string) []models.Evidence {
 // File stores a new report.
 func (s *Service) File(ctx context.Context, actor models.Actor, filing Filing) (Report, error) {
 	filing = filing.ReadPasted()
-	return database.Change(ctx, s.DB, func(tx *database.Tx) (Report, error) {
+	var problems models.Problems
+	content := checkContent(&problems, filing.ReportContent)
+	return s.change(ctx, actor, func(tx *database.Tx) (models.Report, error) {
 		rules, err := s.Policy.Authorize(tx, actor, charter.FileReport, policies.Subject{})
 		if err != nil {
-			return Report{}, err
+			return models.Report{}, err
 		}
 		report := models.Report{
 			ID: models.NewID(), Moderation: models.ModerationVisible, CreatedAt: tx.Now,
 			Audience: cmp.Or(filing.Audience, rules.Content.DefaultAudience), Shareable: filing.Shareable,
 		}
 		if report.Authorship, err = policies.Sign(actor, filing.Anonymous, filing.Credit); err != nil {
-			return Report{}, err
+			return models.Report{}, err
 		}
-		var problems models.Problems
-		content := checkContent(&problems, filing.ReportContent)
 		checkHappenedOn(&problems, &content, tx.Now)
 		if err := place(tx, &problems, actor, &report, filing); err != nil {
-			return Report{}, err
+			return models.Report{}, err
 		}
 		checkSharing(&problems, report)
 		checkRequired(&problems, rules, report, content, len(filing.Descriptions) > 0)
 		if err := cmp.Or(problems.Err(), checkWidth(rules, report.Audience)); err != nil {
-			return Report{}, err
+			return models.Report{}, err
 		}
 		if err := s.addRevision(tx, actor, &report, 1, content); err != nil {
-			return Report{}, err
+			return models.Report{}, err
 		}
 		if err := s.connect(tx, actor, report, filing); err != nil {
-			return Report{}, err
+			return models.Report{}, err
 		}
-		if err := s.Changed(tx, report); err != nil {
-			return Report{}, err
-		}
-		return s.view(tx, actor, report)
+		return report, s.Changed(tx, report)
 	})
+}
+
+// change reads the report back once the write lock is free, since that means decoding its evidence.
+func (s *Service) change(ctx context.Context, actor models.Actor, write func(*database.Tx) (models.Report, error)) (Report, error) {
+	report, err := database.Change(ctx, s.DB, write)
+	if err != nil {
+		return Report{}, err
+	}
+	return s.view(s.DB.Read(ctx), actor, report)
 }
 
 // addRevision makes content the report's latest, and saves the report.
@@ -110,7 +116,10 @@ func (s *Service) addRevision(tx *database.Tx, actor models.Actor, report *model
 	if err := replaceTags(tx, report.ID, tags); err != nil {
 		return err
 	}
-	return fulltext.Index(tx, s.Content(), report.ID)
+	// The words are in hand, and need not be read back.
+	kind := s.Content()
+	kind.Search.Texts = func(tx *database.Tx, _ models.ID) ([]string, error) { return textsOf(tx, *report, content) }
+	return fulltext.Index(tx, kind, report.ID)
 }
 
 // Changed passes on a change to a report that outsiders can see. Call it with the report as it was and as it is.

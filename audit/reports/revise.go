@@ -46,18 +46,18 @@ type Patch struct {
 // Revise changes the actor's own report. No charter and no suspension stops an author from revising or narrowing what they have shared.
 func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, patch Patch) (Report, error) {
 	patch.read = pastedEvidence(patch.Pasted)
-	return database.Change(ctx, s.DB, func(tx *database.Tx) (Report, error) {
+	return s.change(ctx, actor, func(tx *database.Tx) (models.Report, error) {
 		before, err := findOwn(tx, actor, id)
 		if err != nil {
-			return Report{}, err
+			return models.Report{}, err
 		}
 		latest, err := Latest(tx, before)
 		if err != nil {
-			return Report{}, err
+			return models.Report{}, err
 		}
 		rules, err := s.Policy.Current(tx)
 		if err != nil {
-			return Report{}, err
+			return models.Report{}, err
 		}
 		var problems models.Problems
 		report, content := patch.sharing(before), checkContent(&problems, patch.content(latest.ReportContent))
@@ -68,7 +68,7 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 		if edited || widened {
 			described, err := database.Exists(tx.Model(&models.DescriptionReport{}).Where("report_id = ?", id))
 			if err != nil {
-				return Report{}, err
+				return models.Report{}, err
 			}
 			checkRequired(&problems, rules, report, content, described)
 		}
@@ -78,7 +78,7 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 			_, err = policies.Sign(actor, report.Anonymous && !before.Anonymous, false)
 		}
 		if err := cmp.Or(problems.Err(), err); err != nil {
-			return Report{}, err
+			return models.Report{}, err
 		}
 		if edited {
 			err = s.addRevision(tx, actor, &report, latest.Number+1, content)
@@ -86,18 +86,15 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 			err = tx.Save(&report).Error
 		}
 		if err != nil {
-			return Report{}, err
+			return models.Report{}, err
 		}
 		if err := followConsent(tx, before, report, patch.KeepPublished); err != nil {
-			return Report{}, err
+			return models.Report{}, err
 		}
 		if err := cmp.Or(forgetIfNarrowed(tx, before, report), s.narrowRetries(tx, before, report.Audience)); err != nil {
-			return Report{}, err
+			return models.Report{}, err
 		}
-		if err := s.Changed(tx, before, report); err != nil {
-			return Report{}, err
-		}
-		return s.view(tx, actor, report)
+		return report, s.Changed(tx, before, report)
 	})
 }
 

@@ -5,6 +5,8 @@ import (
 	"context"
 	"time"
 
+	"gorm.io/gorm"
+
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
 	"auditorium/models"
@@ -71,6 +73,10 @@ func (s *Service) List(ctx context.Context, actor models.Actor, filter Filter, p
 		return models.Page[Report]{}, err
 	}
 	order := database.Order[models.Report]{Table: filter.orderedBy(), Key: func(r models.Report) (time.Time, models.ID) { return r.CreatedAt, r.ID }}
+	order.Sizes = func(ids []models.ID) *gorm.DB {
+		return tx.Table("reports").Joins("JOIN report_revisions v ON v.id = reports.revision_id").
+			Select("reports.id, COALESCE(octet_length(v.evidence), 0) AS size").Where("reports.id IN ?", ids)
+	}
 	return database.List(query.Omit("facets"), order, paging, func(rows []models.Report) ([]Report, error) { return s.Views(tx, actor, rows) })
 }
 

@@ -51,17 +51,16 @@ func (s *Service) DeleteAll(ctx context.Context, actor models.Actor) error {
 
 // Expire deletes runs that are older than the charter keeps private history.
 func (s *Service) Expire(ctx context.Context) error {
-	return s.DB.Write(ctx, func(tx *database.Tx) error {
-		rules, err := s.Policy.Current(tx)
-		if err != nil || rules.Content.HistoryRetention == 0 {
-			return err
-		}
-		expired := tx.Where("created_at < ?", tx.Now.Add(-time.Duration(rules.Content.HistoryRetention))).Delete(&models.Run{})
-		if expired.RowsAffected == 0 {
-			return expired.Error
-		}
-		return s.tidy(tx)
-	})
+	tx := s.DB.Read(ctx)
+	rules, err := s.Policy.Current(tx)
+	if err != nil || rules.Content.HistoryRetention == 0 {
+		return err
+	}
+	expired, err := s.DB.DeleteAll(ctx, "runs", 2, "created_at < ?", tx.Now.Add(-time.Duration(rules.Content.HistoryRetention)))
+	if err != nil || !expired {
+		return err
+	}
+	return s.DB.Write(ctx, s.tidy)
 }
 
 // Mark is a member's private flag on one output.

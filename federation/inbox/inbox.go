@@ -23,6 +23,7 @@ import (
 	"auditorium/federation/vocab"
 	"auditorium/internal/database"
 	"auditorium/internal/i18n"
+	"auditorium/internal/memory"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -128,8 +129,10 @@ func (i *Inbox) read(r *http.Request) (signature.Claim, *vocab.Activity, error) 
 	fail := func(status int, err error) (signature.Claim, *vocab.Activity, error) {
 		return signature.Claim{}, nil, refusal{status, err}
 	}
-	body, err := io.ReadAll(io.LimitReader(r.Body, vocab.MaxBytes+1))
-	if err != nil {
+	body, err := memory.ReadText(r.Context(), io.LimitReader(r.Body, vocab.MaxBytes+1))
+	if memory.Refused(err) {
+		return signature.Claim{}, nil, err
+	} else if err != nil {
 		return fail(http.StatusBadRequest, errors.New("the body could not be read"))
 	}
 	if err := vocab.CheckLimits(body); err != nil {

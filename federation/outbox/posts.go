@@ -10,7 +10,7 @@ package outbox
 import (
 	"context"
 
-	"github.com/hashicorp/golang-lru/v2"
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"auditorium/audit/descriptions"
 	"auditorium/federation/actors"
@@ -92,7 +92,7 @@ func (s *Service) Federate(ctx context.Context, job models.FederateFinding) erro
 }
 
 func (s *Service) sync(ctx context.Context, finding models.ID) (thread, error) {
-	return database.Change(ctx, s.DB, func(tx *database.Tx) (thread, error) {
+	return database.Change(database.Bulk(ctx), s.DB, func(tx *database.Tx) (thread, error) {
 		t, err := s.load(tx, finding)
 		if err != nil {
 			return t, err

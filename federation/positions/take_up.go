@@ -53,7 +53,7 @@ func (s *Service) TakeUp(ctx context.Context, actor models.Actor, id models.ID, 
 		if row.Local() {
 			return none, models.Conflict(models.Msg("uptake.error.own_finding"))
 		}
-		finding, err := database.Only(s.Findings.Views(tx, []models.Finding{row}))
+		finding, err := database.Only(s.Findings.Outlines(tx, []models.Finding{row}))
 		if err != nil {
 			return none, err
 		}

@@ -28,7 +28,7 @@ func (s *Service) Announce(ctx context.Context, change models.FindingChanged) er
 		if err != nil {
 			return err
 		}
-		views, err := s.Findings.Views(tx, rows)
+		views, err := s.Findings.Outlines(tx, rows)
 		if err != nil {
 			return err
 		}

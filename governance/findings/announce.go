@@ -43,7 +43,7 @@ func (s *Service) Refresh(ctx context.Context, change models.PublicChange) error
 		return err
 	}
 	for _, id := range stale {
-		if err := s.DB.Write(ctx, func(tx *database.Tx) error { return s.Announce(tx, id) }); err != nil {
+		if err := s.DB.Write(database.Bulk(ctx), func(tx *database.Tx) error { return s.Announce(tx, id) }); err != nil {
 			return err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"auditorium/internal/database"
+	"auditorium/internal/memory"
 	"auditorium/models"
 )
 
@@ -86,6 +87,9 @@ func (f Finding) Holding(loaded []Report) Finding {
 // loadEvidence fills in, for each finding, the evidence of those reports that fit in so many bytes, the earliest first.
 // It takes one query for all the local findings.
 func loadEvidence(tx *database.Tx, room int, views ...Finding) error {
+	if err := admitEvidence(tx, room, views); err != nil {
+		return err
+	}
 	local := map[models.ID][]*Report{}
 	for _, f := range views {
 		wanted := local
@@ -105,6 +109,18 @@ func loadEvidence(tx *database.Tx, room int, views ...Finding) error {
 		}
 	}
 	return fill(tx.Model(&models.ReportRevision{}), local)
+}
+
+// admitEvidence holds the memory to read the evidence and to answer with it. A writer must not wait for that, and reads little.
+func admitEvidence(tx *database.Tx, room int, views []Finding) error {
+	if tx.Writing() {
+		return nil
+	}
+	bytes := 0
+	for _, f := range views {
+		bytes += min(omittedBytes(f.Reports), room)
+	}
+	return memory.HoldStored(tx.Context(), bytes)
 }
 
 func fill(table *gorm.DB, wanted map[models.ID][]*Report) error {

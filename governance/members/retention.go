@@ -7,31 +7,22 @@ import (
 	"auditorium/models"
 )
 
-const expireAtOnce = 100
-
-// ExpireReports destroys the reports that are older than the charter keeps them, a few to a transaction.
+// ExpireReports destroys the reports that are older than the charter keeps them.
 func (s *Departures) ExpireReports(ctx context.Context) error {
-	for {
-		expired, err := database.Change(ctx, s.DB, s.expireSome)
-		if err != nil || expired < expireAtOnce {
-			return err
+	expired := false
+	return s.DB.InBatches(ctx, func(tx *database.Tx) (bool, error) {
+		rules, err := s.Policy.Current(tx)
+		if err != nil || rules.Content.ReportRetention == 0 {
+			return false, err
 		}
-	}
-}
-
-func (s *Departures) expireSome(tx *database.Tx) (int, error) {
-	rules, err := s.Policy.Current(tx)
-	if err != nil || rules.Content.ReportRetention == 0 {
-		return 0, err
-	}
-	old, err := database.All[models.Report](tx.Where("created_at < ?", tx.Now.Add(-rules.Content.ReportRetention.Std())).Limit(expireAtOnce))
-	if err != nil || len(old) == 0 {
-		return 0, err
-	}
-	for _, report := range old {
-		if err := s.Reports.Destroy(tx, report); err != nil {
-			return 0, err
+		old, err := database.One[models.Report](tx.Where("created_at < ?", tx.Now.Add(-rules.Content.ReportRetention.Std())))
+		switch {
+		case err == nil:
+			expired = true
+			return true, s.Reports.Destroy(tx, old)
+		case models.IsKind(err, models.KindNotFound) && expired:
+			return false, s.Jobs.Enqueue(tx, models.ScrubRemnants{})
 		}
-	}
-	return len(old), s.Jobs.Enqueue(tx, models.ScrubRemnants{})
+		return false, models.IfNotFound(err, nil)
+	})
 }

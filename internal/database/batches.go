@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+
+	"auditorium/internal/memory"
 )
 
 // turnLength is how long a long task keeps the write lock before it lets others have it.
@@ -37,15 +39,23 @@ func DeleteSome(tx *Tx, table string, limit int, condition string, values ...any
 	return deleted.RowsAffected == int64(limit), deleted.Error
 }
 
+// DeleteAll deletes the rows that meet a condition in batches, so many to a step. It reports whether there were any.
+func (db *DB) DeleteAll(ctx context.Context, table string, step int, condition string, values ...any) (bool, error) {
+	if found, err := Exists(db.Read(ctx).Table(table).Where(condition, values...)); !found {
+		return false, err
+	}
+	return true, db.InBatches(ctx, func(tx *Tx) (bool, error) { return DeleteSome(tx, table, step, condition, values...) })
+}
+
 type bulkKey struct{}
 
 // Bulk marks a context whose writes are large or many. They queue among themselves first, so that a small write never
-// finds a crowd of them ahead of it.
+// finds a crowd of them ahead of it. A request with a large body needs no mark.
 func Bulk(ctx context.Context) context.Context { return context.WithValue(ctx, bulkKey{}, true) }
 
 // queue has a bulk write wait for the one before it, and then for the small writes in hand.
 func (db *DB) queue(ctx context.Context) (done func(), err error) {
-	if ctx.Value(bulkKey{}) == nil {
+	if ctx.Value(bulkKey{}) == nil && !memory.Heavy(ctx) {
 		db.small.Add(1)
 		return func() { db.small.Add(-1) }, nil
 	}

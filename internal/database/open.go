@@ -191,7 +191,7 @@ func (p *pool) use(conn *sql.DB, connections int, dialector gorm.Dialector) (err
 	p.orm, err = gorm.Open(dialector, &gorm.Config{
 		Logger:                 logger.Discard, // GORM would log queries with members' text in them.
 		SkipDefaultTransaction: true,
-		CreateBatchSize:        500,
+		CreateBatchSize:        50, // SQLite's driver binds parameters in quadratic time.
 	})
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"gorm.io/gorm"
 
 	"auditorium/internal/lists"
+	"auditorium/internal/memory"
 	"auditorium/models"
 )
 
@@ -22,6 +23,36 @@ type Order[R any] struct {
 	Key         func(R) (time.Time, models.ID)
 	// Places, if set, has the rows read by Scan.
 	Places func(*R) []any
+	// Sizes, for rows whose views can be large, selects for some ids a column "id" and a column "size" in bytes. A page then
+	// ends early once it holds pageBytes.
+	Sizes func(ids []models.ID) *gorm.DB
+}
+
+const pageBytes = 8 << 20
+
+// fitting is how many of the rows make a page, and holds the memory for them.
+func (o Order[R]) fitting(rows []R) (int, error) {
+	if o.Sizes == nil {
+		return len(rows), nil
+	}
+	ids := lists.Map(rows, func(row R) models.ID { _, id := o.Key(row); return id })
+	type sized struct {
+		id   models.ID
+		size int
+	}
+	query, sizes := o.Sizes(ids), map[models.ID]int{}
+	found, err := Scan(query, func(s *sized) []any { return []any{&s.id, &s.size} })
+	if err != nil {
+		return 0, err
+	}
+	for _, row := range found {
+		sizes[row.id] = row.size
+	}
+	count, total := 0, 0
+	for ; count < len(ids) && total < pageBytes; count++ {
+		total += sizes[ids[count]]
+	}
+	return count, memory.HoldStored(query.Statement.Context, total)
 }
 
 func (o Order[R]) read(query *gorm.DB) ([]R, error) {
@@ -51,6 +82,9 @@ func List[R, V any](query *gorm.DB, order Order[R], paging models.Paging, view f
 	size := paging.Size()
 	rows, err := order.read(query.Order(fmt.Sprintf("%[1]s.%[2]s %[3]s, %[1]s.id %[3]s", order.Table, column, direction)).Limit(size + 1))
 	if err != nil || len(rows) == 0 {
+		return page, err
+	}
+	if size, err = order.fitting(rows[:min(size, len(rows))]); err != nil {
 		return page, err
 	}
 	if len(rows) > size {

@@ -59,10 +59,24 @@ func (db *DB) DeleteCopies() error {
 var ErrLogInUse = errors.New("a long read is keeping the write-ahead log from being emptied")
 
 // EmptyLog empties SQLite's write-ahead log, in which deleted text lingers.
-func (db *DB) EmptyLog(ctx context.Context) (err error) {
+func (db *DB) EmptyLog(ctx context.Context) error {
 	if db.Dialect != SQLite {
 		return nil
 	}
+	const tries = 12
+	err := ErrLogInUse
+	for i := 0; i < tries && errors.Is(err, ErrLogInUse); i++ {
+		err = db.tryEmptyLog(ctx)
+	}
+	return err
+}
+
+func (db *DB) tryEmptyLog(ctx context.Context) (err error) {
+	done, err := db.queue(Bulk(ctx))
+	if err != nil {
+		return err
+	}
+	defer done()
 	conn, err := db.writer.sql.Conn(ctx)
 	if err != nil {
 		return err
@@ -72,7 +86,7 @@ func (db *DB) EmptyLog(ctx context.Context) (err error) {
 		err = errors.Join(err, restoreErr, conn.Close())
 	}()
 	// Every writer queues behind this one, so it waits only briefly for readers.
-	if _, err := conn.ExecContext(ctx, "PRAGMA busy_timeout = 1000"); err != nil {
+	if _, err := conn.ExecContext(ctx, "PRAGMA busy_timeout = 80"); err != nil {
 		return err
 	}
 	var busy, pages, moved int

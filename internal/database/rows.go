@@ -12,6 +12,17 @@ import (
 // Row is a row of any table. Its values are nil, bool, int64, float64, string, []byte or time.Time on both databases.
 type Row map[string]any
 
+// Size is roughly how many bytes the row takes.
+func (r Row) Size() (bytes int) {
+	const perColumn = 64
+	for _, value := range r {
+		text, _ := value.(string)
+		data, _ := value.([]byte)
+		bytes += perColumn + len(text) + len(data)
+	}
+	return bytes
+}
+
 // Snapshot runs read on the database as it stood at one moment, without holding up writers.
 func (db *DB) Snapshot(ctx context.Context, read func(tx *Tx) error) error {
 	options := &sql.TxOptions{ReadOnly: true}

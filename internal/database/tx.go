@@ -42,12 +42,15 @@ func (db *DB) Write(ctx context.Context, change func(tx *Tx) error) error {
 		return err
 	}
 	defer done()
+	released := func() {}
+	defer func() { released() }()
 	return explainOutage(db.writer.orm.WithContext(ctx).Transaction(func(orm *gorm.DB) error {
 		if db.Dialect == Postgres {
 			if err := orm.Exec("SELECT pg_advisory_xact_lock(?)", writeLock).Error; err != nil {
 				return err
 			}
 		}
+		released = timeHold()
 		tx := db.stamp(ctx, orm) // Stamped under the lock, so that times follow the order of commits.
 		if err := CheckActor(tx); err != nil {
 			return err

@@ -31,7 +31,7 @@ func Index(tx *database.Tx, kind content.Kind, id models.ID) error {
 	if err != nil {
 		return err
 	}
-	words := strings.Join(Words(strings.Join(texts, "\n")), " ")
+	words := strings.Join(Words(opening(texts)), " ")
 	if len(words) > maxIndexed {
 		words = words[:strings.LastIndexByte(words[:maxIndexed], ' ')]
 	}
@@ -39,6 +39,18 @@ func Index(tx *database.Tx, kind content.Kind, id models.ID) error {
 		return nil
 	}
 	return tx.Create(&Entry{Seq: earlier.Seq, ID: id, Kind: kind.Name, Words: words}).Error
+}
+
+// opening is as much of the texts as can fill an entry, with room for their punctuation. Every writer waits while it is split.
+func opening(texts []string) string {
+	const most = maxIndexed * 5 / 4
+	var joined strings.Builder
+	for _, text := range texts {
+		if room := most - joined.Len(); room > 0 {
+			joined.WriteString(text[:min(len(text), room)] + "\n")
+		}
+	}
+	return joined.String()
 }
 
 // Rebuild indexes everything afresh, as after a restore: a backup holds no index.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 
+	"auditorium/internal/memory"
 	"auditorium/models"
 )
 
@@ -19,7 +20,7 @@ const (
 	// MaxSide is the longest side that a JPEG can have.
 	MaxSide = 65_535
 	// MaxMemory is the most that cleaning one image may take, as reckoned from its header.
-	MaxMemory = 280 << 20
+	MaxMemory = memory.Total
 )
 
 // Field is the input that this package's refusals name.
@@ -51,7 +52,7 @@ type Image struct {
 	Thumbnail []byte
 }
 
-// Cleaner decodes one image at a time, since one at the limit takes hundreds of megabytes. A process needs only one.
+// Cleaner decodes one image at a time, so that uploads leave a processor for everything else. A process needs only one.
 type Cleaner struct{ turn chan struct{} }
 
 // NewCleaner returns an idle Cleaner.
@@ -67,10 +68,11 @@ func (c *Cleaner) Clean(ctx context.Context, file io.Reader, blackOut ...Region)
 	if len(blackOut) > 0 {
 		limit = maxCleanBytes // What is blacked out was cleaned before, and may have grown.
 	}
-	data, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
+	data, forget, err := memory.ReadFile(ctx, io.LimitReader(file, int64(limit)+1))
 	if err != nil {
 		return Image{}, fmt.Errorf("read image: %w", err)
 	}
+	defer forget()
 	if len(data) > limit {
 		return Image{}, TooManyBytes()
 	}
@@ -85,6 +87,12 @@ func (c *Cleaner) Clean(ctx context.Context, file io.Reader, blackOut ...Region)
 	case <-ctx.Done():
 		return Image{}, ctx.Err()
 	}
+	release, err := memory.Borrow(ctx, src.cost)
+	if err != nil {
+		return Image{}, err
+	}
+	defer release()
+	forget() // The cost includes the file.
 	return src.clean(blackOut)
 }
 

@@ -124,9 +124,8 @@ func (s *Service) Choose(ctx context.Context, actor models.Actor, settings Setti
 
 // Prune removes old notifications, which would otherwise be a lasting record of who took part in what.
 func (s *Service) Prune(ctx context.Context) error {
-	return s.DB.Write(ctx, func(tx *database.Tx) error {
-		return tx.Where("created_at < ?", tx.Now.Add(-keptFor)).Delete(&models.Notification{}).Error
-	})
+	_, err := s.DB.DeleteAll(ctx, "notifications", 500, "created_at < ?", s.DB.Now().Add(-keptFor))
+	return err
 }
 
 func otherTopics(topics []models.NoticeTopic) []models.NoticeTopic {

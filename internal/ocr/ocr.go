@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"auditorium/internal/memory"
 )
 
 const (
@@ -57,7 +59,7 @@ func Find() *Reader {
 
 // Read finds the lines in an image, in every language that is installed. The file must be one that this program
 // encoded: Tesseract takes anything that is not an image for a list of files to open.
-func (r *Reader) Read(ctx context.Context, file io.Reader) (Page, error) {
+func (r *Reader) Read(ctx context.Context, file io.Reader, width, height int) (Page, error) {
 	if r.program == "" {
 		return Page{}, nil
 	}
@@ -69,6 +71,11 @@ func (r *Reader) Read(ctx context.Context, file io.Reader) (Page, error) {
 	case <-ctx.Done():
 		return Page{}, ctx.Err()
 	}
+	release, err := memory.Borrow(ctx, cost(width, height))
+	if err != nil {
+		return Page{}, err
+	}
+	defer release()
 	listing, err := r.run(ctx, nil, "--list-langs")
 	if err != nil {
 		return Page{}, err
@@ -137,3 +144,6 @@ func rectangle(cells []string) image.Rectangle {
 	}
 	return image.Rect(n[0], n[1], n[0]+n[2], n[1]+n[3])
 }
+
+// cost is the memory that Tesseract takes for an image. It measured 59 MB for 3 megapixels, and 147 MB for 12.
+func cost(width, height int) int64 { return 40<<20 + 10*int64(width)*int64(height) }

@@ -1,12 +1,15 @@
 package page
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"mime"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
 
+	"auditorium/internal/memory"
 	"auditorium/models"
 )
 
@@ -16,7 +19,11 @@ func (r *Request) readForm() error {
 		return tooLarge(maxForm)
 	}
 	r.capBody(maxForm)
-	var err error
+	body, err := memory.ReadText(r.Context(), request.Body)
+	if err != nil {
+		return unreadable(err)
+	}
+	request.Body = io.NopCloser(bytes.NewReader(body))
 	if mediaType, _, _ := mime.ParseMediaType(request.Header.Get("Content-Type")); mediaType == echo.MIMEMultipartForm {
 		err = request.ParseMultipartForm(maxForm)
 	} else {

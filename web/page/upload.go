@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"auditorium/internal/memory"
 	"auditorium/internal/once"
 	"auditorium/models"
 )
@@ -134,7 +135,10 @@ func (r *Request) reachFile() error {
 			u.next = &File{Field: part.FormName(), Name: part.FileName(), Reader: u.current}
 			continue
 		}
-		text, err := io.ReadAll(io.LimitReader(io.TeeReader(part, u.sent), u.textLeft+1))
+		text, err := memory.ReadText(r.Context(), io.LimitReader(io.TeeReader(part, u.sent), u.textLeft+1))
+		if err == nil {
+			err = memory.HoldText(r.Context(), maxForm-u.textLeft+int64(len(text)))
+		}
 		if err != nil {
 			return unreadable(err)
 		}

@@ -14,6 +14,7 @@ import (
 	"auditorium/internal/content"
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
+	"auditorium/internal/memory"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -40,6 +41,7 @@ type App struct {
 	DB     *database.DB
 	Jobs   *jobs.Queue
 	Policy *policies.Policy
+	Memory *memory.Budget
 	// Contents is every kind of content, as its own package declares it.
 	Contents content.Kinds
 
@@ -64,7 +66,7 @@ func New(ctx context.Context, cfg Config) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &App{Config: cfg, DB: db, Policy: &policies.Policy{}}
+	a := &App{Config: cfg, DB: db, Policy: &policies.Policy{}, Memory: memory.NewBudget()}
 	if a.Jobs, err = jobs.Open(ctx, db, cfg.Log, findings.Touch); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}

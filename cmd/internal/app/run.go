@@ -44,8 +44,8 @@ func (a *App) Run(ctx context.Context, listener net.Listener) error {
 		}
 		group.Go(func() error { return serve(ctx, scrapes, a.metrics.Handler()) })
 	}
-	group.Go(func() error { return a.Jobs.Run(ctx) })
-	group.Go(func() error { return serve(ctx, listener, handler) })
+	group.Go(func() error { return a.Jobs.Run(a.Memory.ForJobs(ctx)) })
+	group.Go(func() error { return serve(ctx, listener, a.Memory.Admit(handler)) })
 	if err := group.Wait(); !errors.Is(err, context.Canceled) {
 		return err
 	}

@@ -101,6 +101,9 @@ func (p *Process) Serve(flags ...string) {
 	})
 }
 
+// Pid is the running server's.
+func (p *Process) Pid() int { return p.serving.Process.Pid }
+
 // Kill ends the server with SIGKILL.
 func (p *Process) Kill() { _ = p.end(syscall.SIGKILL) }
 
