@@ -18,6 +18,7 @@ import (
 	"auditorium/federation/positions"
 	"auditorium/federation/replies"
 	"auditorium/federation/subscriptions"
+	"auditorium/federation/suggestions"
 	"auditorium/governance/findings"
 	"auditorium/governance/moderation"
 	"auditorium/governance/responses"
@@ -56,6 +57,7 @@ type Federation struct {
 	Complaints    *complaints.Service
 	Deliveries    *delivery.Queue
 	Subscriptions *subscriptions.Service
+	Suggestions   *suggestions.Service
 	ImageCopier   *subscriptions.ImageCopier
 	Replies       *replies.Service
 	Positions     *positions.Service
@@ -89,6 +91,7 @@ func New(c Config) (*Federation, error) {
 	f.directory, f.receiver = directory, received
 	f.Deliveries = delivery.New(c.DB, c.Jobs, client)
 	f.Subscriptions = &subscriptions.Service{DB: c.DB, Jobs: c.Jobs, Policy: c.Policy, Local: f.Local, Directory: directory, Queue: f.Deliveries}
+	f.Suggestions = &suggestions.Service{DB: c.DB, Jobs: c.Jobs, Policy: c.Policy, Local: f.Local, Client: client}
 	f.Replies = &replies.Service{DB: c.DB, Jobs: c.Jobs, Policy: c.Policy, Local: f.Local, Client: client, Directory: directory, Responses: c.Responses}
 	f.Positions = &positions.Service{DB: c.DB, Local: f.Local, Client: client, Findings: c.Findings, Descriptions: c.Descriptions}
 	f.Complaints = &complaints.Service{Moderation: c.Moderation, DB: c.DB, Local: f.Local, Queue: f.Deliveries}

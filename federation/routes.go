@@ -32,6 +32,7 @@ func (f *Federation) Routes(e *echo.Echo) {
 	get(actor, orPage(f.serve(f.actor), func(echo.Context) (string, error) { return "/", nil }))
 	get(actor+"/outbox", f.serve(f.outboxOf))
 	get(actor+"/followers", f.serve(f.followersOf))
+	get(actor+"/following", f.serve(f.followingOf))
 	get(actor+"/moderators", f.serve(f.moderatorsOf))
 	get(actor+"/featured", f.serve(f.featuredOf))
 	get(actors.AvatarPath, avatar)
@@ -217,6 +218,13 @@ func (f *Federation) followersOf(c echo.Context) (vocab.Object, error) {
 	}
 	total, err := f.Subscriptions.Count(c.Request().Context(), actor)
 	return &vocab.Collection{ID: f.Local.Followers(actor), Type: vocab.Unordered, Total: total}, err
+}
+
+func (f *Federation) followingOf(c echo.Context) (vocab.Object, error) {
+	if actor, _ := f.named(c); actor != models.CommunityActor {
+		return nil, models.NotFound()
+	}
+	return f.Suggestions.Following(c.Request().Context())
 }
 
 // moderatorsOf lists the publisher, which Lemmy then lets post in the group. Those who really moderate are not named.

@@ -32,6 +32,8 @@ type RemoteActor struct {
 	Handle, Name, URL  string
 	Inbox, SharedInbox string
 	Outbox             string
+	// Following is where it shows whom it follows, if it does.
+	Following string
 	// ByApproval means that it chooses who may follow it.
 	ByApproval bool
 	// Keys holds each public key by its id.

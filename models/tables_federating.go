@@ -14,6 +14,7 @@ func federatingTables() []Table {
 		{Name: "deliveries", Writer: "federation/delivery", Erasure: EraseNothing},
 		{Name: "followers", Writer: "federation/subscriptions", Erasure: EraseNothing},
 		{Name: "subscriptions", Writer: "federation/subscriptions", Erasure: EraseNothing},
+		{Name: "nearby_communities", Writer: "federation/suggestions", Erasure: EraseNothing, Transient: true},
 		{Name: "posts", Writer: "federation/outbox", Erasure: EraseNothing},
 		{Name: "holders", Writer: "federation/outbox", Erasure: EraseNothing},
 		{Name: "withdrawal_deliveries", Writer: "federation/outbox", Erasure: EraseNothing},

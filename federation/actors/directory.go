@@ -77,16 +77,11 @@ func (d *Directory) Refresh(ctx context.Context, iri string) (models.RemoteActor
 	if err != nil {
 		return models.RemoteActor{}, err
 	}
-	_, host, _ := strings.Cut(vocab.Origin(iri), "://")
-	username := markup.Excerpt(strings.ReplaceAll(document.Username, "@", ""), maxName)
+	face := Describe(document)
 	actor := models.RemoteActor{
-		IRI: iri, Domain: policies.PeerDomain(iri), Handle: "@" + username + "@" + host,
-		Name: cmp.Or(markup.Excerpt(document.Name, maxName), username, host), URL: iri,
+		IRI: iri, Domain: policies.PeerDomain(iri), Handle: face.Handle, Name: face.Name, URL: face.URL,
 		Inbox: document.Inbox, SharedInbox: cmp.Or(document.SharedInbox, document.Inbox), Outbox: document.Outbox, Keys: keys,
-		ByApproval: document.ApprovesFollowers,
-	}
-	if vocab.SameOrigin(document.URL, iri) {
-		actor.URL = document.URL
+		Following: document.Following, ByApproval: document.ApprovesFollowers,
 	}
 	err = d.db.Write(ctx, func(tx *database.Tx) (err error) {
 		actor.FetchedAt = tx.Now
@@ -108,6 +103,19 @@ func (d *Directory) Refresh(ctx context.Context, iri string) (models.RemoteActor
 		return tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&actor).Error
 	})
 	return actor, err
+}
+
+// Describe is what may be shown of an actor's document. Its handle and its page are on the actor's own server.
+func Describe(document *vocab.Actor) models.Outsider {
+	_, host, _ := strings.Cut(vocab.Origin(document.ID), "://")
+	username := markup.Excerpt(strings.ReplaceAll(document.Username, "@", ""), maxName)
+	face := models.Outsider{
+		Actor: document.ID, Handle: "@" + username + "@" + host, Name: cmp.Or(markup.Excerpt(document.Name, maxName), username, host), URL: document.ID,
+	}
+	if vocab.SameOrigin(document.URL, document.ID) {
+		face.URL = document.URL
+	}
+	return face
 }
 
 // ownKeys are those that the actor lists, that are on its server, and that name no other owner.

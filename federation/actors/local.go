@@ -47,6 +47,9 @@ func (l *Local) IRI(actor models.LocalActor) string { return l.Site.URL(ActorsPa
 // Followers is the id of an actor's collection of followers.
 func (l *Local) Followers(actor models.LocalActor) string { return l.IRI(actor) + "/followers" }
 
+// Following is the id of the collection of those whom the community follows.
+func (l *Local) Following() string { return l.IRI(models.CommunityActor) + "/following" }
+
 // Outbox is the id of an actor's outbox.
 func (l *Local) Outbox(actor models.LocalActor) string { return l.IRI(actor) + "/outbox" }
 
@@ -130,6 +133,9 @@ func (l *Local) Document(ctx context.Context, actor models.LocalActor) (*vocab.A
 	case models.CommunityActor:
 		document.Type, document.Moderators = vocab.Group, iri+"/moderators"
 		document.Summary = markup.Markdown(rules.About.Purpose) + document.Summary
+		if rules.Federation.ShowFollowing {
+			document.Following = l.Following()
+		}
 	case models.InstanceActor:
 		document.Type = vocab.Application
 	case models.PublisherActor:

@@ -8,6 +8,7 @@ import (
 	"auditorium/federation/actors"
 	"auditorium/federation/outbox"
 	"auditorium/federation/subscriptions"
+	"auditorium/federation/suggestions"
 	"auditorium/federation/vocab"
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -117,7 +118,7 @@ func (i *Inbox) delete(ctx context.Context, from models.RemoteActor, iri string)
 	}
 	return i.DB.Write(ctx, func(tx *database.Tx) error {
 		for _, remove := range []func(*database.Tx, string, string) error{
-			i.Receiver.ReceiveDelete, i.Positions.ReceiveDelete, i.Replies.ReceiveDelete, i.Responses.ReceiveDelete,
+			i.Receiver.ReceiveDelete, i.Positions.ReceiveDelete, i.Replies.ReceiveDelete, i.Responses.ReceiveDelete, suggestions.ReceiveDelete,
 		} {
 			if err := remove(tx, from.IRI, iri); err != nil {
 				return err

@@ -113,6 +113,8 @@ type Federation struct {
 	Mode             FederationMode `json:"mode"`
 	ApproveFollowers bool           `json:"approve_followers"`
 	HoldReplies      bool           `json:"hold_replies"`
+	// ShowFollowing shows whom the community follows, and lets others show and suggest it.
+	ShowFollowing bool `json:"show_following"`
 }
 
 // Retests is when the community calls a claimed fix confirmed, or the harm still happening.

@@ -37,6 +37,7 @@ func (c Charter) survey() *survey {
 	one(s, "federation.mode", c.Federation.Mode, FederationOpen, FederationAllowlist, FederationOff)
 	s.flag("federation.approve_followers", c.Federation.ApproveFollowers)
 	s.flag("federation.hold_replies", c.Federation.HoldReplies)
+	s.flag("federation.show_following", c.Federation.ShowFollowing)
 	s.number("retests.to_confirm", c.Retests.ToConfirm, 1, 100)
 	s.number("retests.to_refute", c.Retests.ToRefute, 1, 100)
 	return s

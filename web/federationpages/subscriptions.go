@@ -12,7 +12,11 @@ func (h handlers) subscriptions(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	return r.Render(subscriptionsPage(list, h.Subscriptions.MaySubscribe(r.Context(), r.Actor)))
+	suggested, err := h.Suggestions.List(r.Context(), r.Actor)
+	if err != nil {
+		return err
+	}
+	return r.Render(subscriptionsPage(list, suggested, h.Subscriptions.MaySubscribe(r.Context(), r.Actor)))
 }
 
 func (h handlers) subscribe(r *page.Request) error {

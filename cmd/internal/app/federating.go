@@ -26,6 +26,7 @@ func (a *App) wireFederating(context.Context) (err error) {
 func (a *App) mountFederating(to routers) {
 	a.Fediverse.Routes(to.protocols)
 	federationpages.Mount(to.pages, a.Fediverse, a.Findings, a.Webhooks)
+	to.api.Suggestions(a.Fediverse.Suggestions)
 	to.api.Subscriptions(a.Fediverse.Subscriptions, a.Fediverse.ImageCopier)
 	to.api.Peers(a.Fediverse.Peers, a.Fediverse.Deliveries)
 	to.api.OutsideReplies(a.Fediverse.Replies)

@@ -41,6 +41,8 @@ func (s *stage) playFederating() {
 	s.await("the dispute to reach the origin", func() bool {
 		return must(home.Fediverse.Positions.Network(s.ctx, models.Actor{}, s.finding)).Disputed == 1
 	})
+	check(home.Fediverse.Suggestions.Check(s.ctx))
+	s.await("the neighbour to be suggested", func() bool { return len(must(home.Fediverse.Suggestions.List(s.ctx, home.member()))) == 1 })
 
 	post, reader := must(database.One[models.Finding](neighbour.DB.Read(s.ctx).Where("id = ?", theirs))).RemoteIRI, s.newOutsider()
 	reader.reply(s.ctx, home, post, "<p>I teach a class on chatbots, and my students found the same with music. May I use this in a lesson?</p>")

@@ -48,7 +48,7 @@ func newStage(ctx context.Context) *stage {
 	found := func(name, handle string, preset charter.Preset, about string) *community {
 		return &community{founding: members.Founding{
 			Name: name, Community: handle, Preset: preset, Newcomer: members.Newcomer{Handle: "sample_moderator"},
-			Charter: fmt.Appendf(nil, `{"about": {"purpose": %q, "code_of_conduct": %q, "terms": %q}}`, about, conduct, terms),
+			Charter: fmt.Appendf(nil, `{"about": {"purpose": %q, "code_of_conduct": %q, "terms": %q}, "federation": {"show_following": true}}`, about, conduct, terms),
 		}}
 	}
 	return &stage{

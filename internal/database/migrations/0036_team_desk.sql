@@ -8,3 +8,11 @@ CREATE TABLE desk_fields (
     PRIMARY KEY (finding_id, name)
 );
 CREATE INDEX desk_fields_author ON desk_fields (author_id);
+
+ALTER TABLE remote_actors ADD COLUMN following TEXT NOT NULL DEFAULT '';
+
+CREATE TABLE nearby_communities (
+    iri        TEXT PRIMARY KEY,
+    checked_at TIMESTAMPTZ NOT NULL,
+    profile    TEXT
+);

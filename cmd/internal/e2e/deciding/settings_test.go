@@ -106,6 +106,9 @@ func settingProbes() map[charter.Path]probe {
 			c.Settle()
 			return len(stranger.Received()) == 0
 		}},
+		"federation.show_following": {`true`, func(c community) bool {
+			return fediverse.Fetch(c.Instance, fediverse.Community(c.Instance)+"/following").Status == http.StatusOK
+		}},
 		"federation.hold_replies": {`false`, func(c community) bool {
 			finding, stranger := c.publish(), fediverse.Start(c.t).Account("stranger")
 			stranger.Send(c.Instance, "Create", stranger.Reply(fediverse.PostOf(c.Instance, finding), "Zebra"))

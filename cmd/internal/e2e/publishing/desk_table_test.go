@@ -29,7 +29,7 @@ func TestTwentyOfAHundredFindingsAreAssignedAndClosedInUnderTenActions(t *testin
 	// Six actions for twenty that stand together.
 	ada := in.Founder.Window(chromium).Go("/desk")
 	ada.Click("Table").Choose("Tick Finding 10").ShiftChoose("Tick Finding 29").Sees("Ticked: 20").
-		Select("State", "Closed").Select("Owner", "bea").Check("desk-table-ticked").Click("Change").Sees("20 findings are changed.")
+		Select("State", "Closed").Select("Owner", "bea").Screenshot("desk-table-ticked").Click("Change").Sees("20 findings are changed.")
 	assert.Equal(t, 20, closedAndBeas())
 
 	// Six without JavaScript for the twenty about one system, of which four were closed above.
