@@ -14,6 +14,12 @@ func reportingTables() []Table {
 		{Name: "muted_tags", Writer: "audit/reports", Owner: "member_id", Export: true, Erasure: EraseRows},
 		{Name: "comments", Writer: "audit/discussion", Owner: "author_id", Export: true, Erasure: EraseOwner, Blank: "text = '', kind = '', withdrawn = TRUE"},
 		{Name: "drives", Writer: "audit/drives", Owner: "author_id", Export: true, Erasure: EraseOwner, Blank: "title = '', brief = '', system = ''"},
+		{Name: "sheets", Writer: "audit/sheets", Owner: "member_id", Export: true, Erasure: EraseRows},
+		{Name: "sheet_parts", Writer: "audit/sheets", Parent: "sheets", ParentKey: "sheet_id", Erasure: EraseWithParent, Transient: true},
+		{
+			Name: "sheet_rows", Writer: "audit/sheets", Parent: "sheets", ParentKey: "sheet_id", Erasure: EraseWithParent,
+			Export: true, Secret: []string{"fingerprint", "claim_hash", "pending"},
+		},
 		{Name: "search_entries", Writer: "internal/fulltext", Erasure: EraseNothing, Transient: true}, // Triggers remove an entry with its text.
 		{Name: "verifications", Writer: "audit/discussion", Owner: "member_id", Export: true, Erasure: EraseRows},
 	}

@@ -40,6 +40,11 @@ func (s *Service) MayFile(ctx context.Context, actor models.Actor) error {
 	return err
 }
 
+// MayImport reports whether a page should offer the actor to import a spreadsheet.
+func (s *Service) MayImport(ctx context.Context, actor models.Actor) bool {
+	return s.Policy.Allows(s.DB.Read(ctx), actor, charter.ImportReports, policies.Subject{})
+}
+
 // Subject is a report as the charter's rules see it.
 func Subject(report models.Report) policies.Subject {
 	return policies.Subject{Audience: report.Audience, Author: report.AuthorID}

@@ -108,16 +108,19 @@ func authorizeWidening(tx *database.Tx, p *models.Problems, rules *policies.Rule
 
 // Withdraw destroys the actor's own report, with every revision.
 func (s *Service) Withdraw(ctx context.Context, actor models.Actor, id models.ID) error {
-	return s.DB.Write(ctx, func(tx *database.Tx) error {
-		report, err := findOwn(tx, actor, id)
-		if err != nil {
-			return err
-		}
-		if err := s.narrowRetries(tx, report, models.AudiencePrivate); err != nil {
-			return err
-		}
-		return s.Destroy(tx, report)
-	})
+	return s.DB.Write(ctx, func(tx *database.Tx) error { return s.WithdrawIn(tx, actor, id) })
+}
+
+// WithdrawIn is Withdraw as part of a larger act.
+func (s *Service) WithdrawIn(tx *database.Tx, actor models.Actor, id models.ID) error {
+	report, err := findOwn(tx, actor, id)
+	if err != nil {
+		return err
+	}
+	if err := s.narrowRetries(tx, report, models.AudiencePrivate); err != nil {
+		return err
+	}
+	return s.Destroy(tx, report)
 }
 
 // Destroy removes a report and all that hangs on it, and has the findings that showed it announced again.

@@ -24,6 +24,12 @@ type source struct {
 	cost int64
 }
 
+// Check is the refusal that Clean would give a file for its kind or its size, found without decoding it.
+func Check(file []byte) error {
+	_, err := inspect(file)
+	return err
+}
+
 // inspect judges a file by its first bytes and its header, and holds it to the limits.
 func inspect(file []byte) (source, error) {
 	src, err := identify(file)

@@ -1,4 +1,5 @@
-// Package sheet writes CSV that a spreadsheet opens as it was meant: in UTF-8, and with no text taken for a formula.
+// Package sheet reads CSV and XLSX as spreadsheets and survey tools save them. It writes CSV that a spreadsheet opens as it
+// was meant: in UTF-8, and with no text taken for a formula.
 package sheet
 
 import (

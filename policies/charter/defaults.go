@@ -26,6 +26,7 @@ func defaultPermissions() map[Action]Permission {
 		permissions[action] = Permission{Roles: []models.Role{models.RoleMember}, Conditions: []Condition{}}
 	}
 	permissions[EditDescription] = Permission{Roles: []models.Role{models.RoleMember}, Conditions: []Condition{IsAuthor}}
+	permissions[ImportReports] = Permission{Roles: []models.Role{models.RoleModerator}, Conditions: []Condition{}}
 	permissions[Subscribe] = Permission{Roles: []models.Role{models.RoleModerator}, Conditions: []Condition{}}
 	permissions[WriteLetters] = Permission{Roles: []models.Role{models.RoleModerator}, Conditions: []Condition{}}
 	return permissions

@@ -19,6 +19,7 @@ const (
 	AddExample       Action = "add_example"
 	StartDrive       Action = "start_drive"
 	WriteLetters     Action = "write_letters"
+	ImportReports    Action = "import_reports"
 	Subscribe        Action = "subscribe"
 )
 
@@ -26,7 +27,7 @@ const (
 func Actions() []Action {
 	return []Action{
 		FileReport, Comment, Verify, WriteDescription, EditDescription, Dissent,
-		Propose, Invite, RunModels, AddExample, StartDrive, Subscribe, WriteLetters,
+		Propose, Invite, RunModels, AddExample, StartDrive, ImportReports, Subscribe, WriteLetters,
 	}
 }
 

@@ -42,7 +42,7 @@ func (p Preset) Charter(name string) Charter {
 		c.Membership.Tenure, c.Minority.Notice = 0, 10*Minute
 	}
 	if p == Desk {
-		for _, action := range []Action{FileReport, WriteDescription} {
+		for _, action := range []Action{FileReport, ImportReports, WriteDescription} {
 			c.Permissions[action] = Permission{}
 		}
 		c.Permissions[Subscribe] = Permission{Roles: []models.Role{models.RoleMember}}

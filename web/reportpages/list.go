@@ -23,7 +23,7 @@ func (h handlers) list(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	return r.Render(listPage(filter, found))
+	return r.Render(listPage(filter, found, h.Reports.MayImport(r.Context(), r.Actor)))
 }
 
 func (h handlers) mutes(r *page.Request) error {
@@ -82,6 +82,14 @@ func filterChoices(ctx context.Context, everything models.Key, tags []models.Tag
 
 func harmTags() []models.Tag {
 	return slices.Concat(lists.Map(catalog.Themes(), func(theme catalog.Theme) []models.Tag { return catalog.Family(theme.Tag) })...)
+}
+
+func listActions(ctx context.Context, mayImport bool) []ui.Link {
+	actions := fileAction(ctx)
+	if mayImport && actions != nil {
+		actions = append(actions, ui.Link{Label: "sheet.title", URL: "/sheets"})
+	}
+	return actions
 }
 
 func fileAction(ctx context.Context) []ui.Link {

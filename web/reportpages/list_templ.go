@@ -18,7 +18,7 @@ import (
 	"cmp"
 )
 
-func listPage(filter reports.Filter, found models.Page[reports.Summary]) templ.Component {
+func listPage(filter reports.Filter, found models.Page[reports.Summary], mayImport bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -77,7 +77,7 @@ func listPage(filter reports.Filter, found models.Page[reports.Summary]) templ.C
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: "report.list", Lede: "report.list.lede", Actions: fileAction(ctx), Tabs: Tabs(ctx)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: "report.list", Lede: "report.list.lede", Actions: listActions(ctx, mayImport), Tabs: Tabs(ctx)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

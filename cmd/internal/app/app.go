@@ -73,7 +73,7 @@ func New(ctx context.Context, cfg Config) (*App, error) {
 	// Each part uses only those before it, so every service is complete once it is made.
 	for _, wire := range []func(context.Context) error{
 		a.settleSite, a.wireReporting, a.wireDescribing, a.wirePublishing, a.declareContents, a.wireWorkbench, a.wireConversing,
-		a.wireModerating, a.wireFederating, a.wireDeciding, a.wireCommunity, a.wireOperating, a.wireLetters,
+		a.wireModerating, a.wireFederating, a.wireDeciding, a.wireCommunity, a.wireOperating, a.wireSheets, a.wireLetters,
 	} {
 		if err := wire(ctx); err != nil {
 			return nil, errors.Join(err, a.Close())

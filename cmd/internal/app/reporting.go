@@ -6,6 +6,7 @@ import (
 	"auditorium/audit/discussion"
 	"auditorium/audit/drives"
 	"auditorium/audit/reports"
+	"auditorium/audit/sheets"
 	"auditorium/audit/work"
 	"auditorium/governance/search"
 	"auditorium/web/accountpages"
@@ -20,6 +21,7 @@ type Reporting struct {
 	Discussion *discussion.Service
 	Drives     *drives.Service
 	Work       *work.Service
+	Sheets     *sheets.Service
 }
 
 func (a *App) wireReporting(context.Context) error {

@@ -36,13 +36,14 @@ func attempts(c community) map[charter.Action]func(*rig.Client) *rig.Response {
 		charter.EditDescription: func(p *rig.Client) *rig.Response {
 			return p.Patch("/descriptions/"+description, rig.JSON{"text": string(models.NewID())})
 		},
-		charter.Dissent:    posting("/descriptions/"+description+"/dissents", rig.JSON{"text": "Not for me."}),
-		charter.Propose:    posting("/proposals", acceptance(description)),
-		charter.Invite:     posting("/invitations", rig.JSON{}),
-		charter.RunModels:  runModel,
-		charter.AddExample: posting("/examples", rig.JSON{"run": "none", "title": "An example", "why": "It shows it."}),
-		charter.StartDrive: posting("/drives", rig.JSON{"title": "A drive", "brief": "Try this.", "system": "ChatGPT", "starts_on": "2099-01-01", "ends_on": "2099-01-02"}),
-		charter.Subscribe:  posting("/subscriptions", rig.JSON{"actor": peer}),
+		charter.Dissent:       posting("/descriptions/"+description+"/dissents", rig.JSON{"text": "Not for me."}),
+		charter.Propose:       posting("/proposals", acceptance(description)),
+		charter.Invite:        posting("/invitations", rig.JSON{}),
+		charter.RunModels:     runModel,
+		charter.AddExample:    posting("/examples", rig.JSON{"run": "none", "title": "An example", "why": "It shows it."}),
+		charter.StartDrive:    posting("/drives", rig.JSON{"title": "A drive", "brief": "Try this.", "system": "ChatGPT", "starts_on": "2099-01-01", "ends_on": "2099-01-02"}),
+		charter.ImportReports: posting("/sheets", rig.JSON{}),
+		charter.Subscribe:     posting("/subscriptions", rig.JSON{"actor": peer}),
 	}
 }
 

@@ -42,7 +42,7 @@ func newWorld(t *testing.T, dialect database.Dialect) *world {
 	w.visitor, w.practitioner, w.moderator = w.Visitor(), w.Practitioner("guest"), w.Founder
 	w.member, w.owner, w.ghost = w.Member("plainmember"), w.Member("ownerhandle"), w.Member("ghosthandle")
 	for _, seed := range []func(){
-		w.seedPast, w.seedSpine, w.seedCommunity, w.seedReporting, w.seedDescribing, w.seedWorkbench, w.seedConversing,
+		w.seedPast, w.seedSpine, w.seedCommunity, w.seedReporting, w.seedSheets, w.seedDescribing, w.seedWorkbench, w.seedConversing,
 		w.seedPublishing, w.seedDeciding, w.seedModerating, w.seedFederating, w.seedOperating,
 	} {
 		seed()
