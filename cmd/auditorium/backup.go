@@ -3,7 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
+"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -16,10 +17,16 @@ import (
 
 type backupCommand struct {
 	File string `arg:"" help:"The archive to write. It holds every private thing, so keep it as safe as the server."`
+
+	EncryptTo []string `placeholder:"KEY" sep:"none" help:"Encrypt it to this age public key (age1…). Repeat it for each person who may restore."`
 }
 
 func (c backupCommand) Run(in invocation) error {
 	if err := checkReplaceable(c.File); err != nil {
+		return err
+	}
+	encrypt, err := backup.EncryptTo(c.EncryptTo)
+	if err != nil {
 		return err
 	}
 	return in.withInstance(func(instance *app.App) error {
@@ -28,7 +35,7 @@ func (c backupCommand) Run(in invocation) error {
 		} else if row.SetUpAt == nil {
 			return errors.New("there is no community here to back up; check --data and --database")
 		}
-		manifest, err := c.write(in, instance)
+		manifest, err := c.write(in, instance, encrypt)
 		if err != nil {
 			return err
 		}
@@ -55,16 +62,24 @@ func checkReplaceable(path string) error {
 }
 
 // write replaces the file only once the new archive is whole and on disk.
-func (c backupCommand) write(in invocation, instance *app.App) (backup.Manifest, error) {
+func (c backupCommand) write(in invocation, instance *app.App, encrypt backup.Encrypter) (backup.Manifest, error) {
 	partial, err := os.CreateTemp(filepath.Dir(c.File), ".backup-*")
 	if err != nil {
 		return backup.Manifest{}, fmt.Errorf("write beside %s: %w", c.File, err)
 	}
 	defer os.Remove(partial.Name())
+	out, seal := io.Writer(partial), func() error { return nil }
+	if c.EncryptTo != nil {
+		encrypted, err := encrypt(partial)
+		if err != nil {
+			return backup.Manifest{}, errors.Join(fmt.Errorf("--encrypt-to: %w", err), partial.Close())
+		}
+		out, seal = encrypted, encrypted.Close
+	}
 	progress, finish := in.progress("Backing up")
-	manifest, err := instance.Backup(in, partial, progress)
+	manifest, err := instance.Backup(in, out, progress)
 	finish()
-	if err := errors.Join(err, partial.Sync(), partial.Close()); err != nil {
+	if err := errors.Join(err, seal(), partial.Sync(), partial.Close()); err != nil {
 		return manifest, err
 	}
 	return manifest, os.Rename(partial.Name(), c.File)
@@ -72,6 +87,8 @@ func (c backupCommand) write(in invocation, instance *app.App) (backup.Manifest,
 
 type restoreCommand struct {
 	File string `arg:"" help:"An archive that backup wrote."`
+
+	Identity []string `placeholder:"FILE" sep:"none" help:"The file with the age secret key, for an encrypted backup."`
 }
 
 func (c restoreCommand) Run(in invocation) error {
@@ -84,7 +101,13 @@ func (c restoreCommand) Run(in invocation) error {
 	if err != nil {
 		return err
 	}
-	archive, err := backup.Check(file, info.Size())
+	content, size := io.ReaderAt(file), info.Size()
+	if backup.IsEncrypted(file) {
+		if content, size, err = backup.Decrypt(file, size, c.Identity); err != nil {
+			return err
+		}
+	}
+	archive, err := backup.Check(content, size)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ package backup
 import (
 	"archive/zip"
 	"io/fs"
+"os"
 	"time"
 )
 
@@ -33,8 +34,16 @@ type Progress func(done, total int)
 
 func tableEntry(table string) string { return "tables/" + table + ".jsonl" }
 
-// IsArchive reports whether a file has the form of a backup. Check says whether it is whole.
+// IsArchive reports whether a file has the form of a backup, or of an encrypted one. Check says whether it is whole.
 func IsArchive(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	if IsEncrypted(file) {
+		return true
+	}
 	archive, err := zip.OpenReader(path)
 	if err != nil {
 		return false
