@@ -23,6 +23,8 @@ type Actor struct {
 	// Login is the sign-in or token that the request came with, and Scope is what that may be used for.
 	Login ID
 	Scope TokenScope
+	// Lock is what their lock means for this request. It is empty when it was not read.
+	Lock LockState
 
 	Established bool
 	Suspended   bool

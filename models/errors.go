@@ -19,6 +19,7 @@ const (
 	KindNotFound        ErrorKind = "not_found"
 	KindConflict        ErrorKind = "conflict"
 	KindTooLarge        ErrorKind = "too_large"
+	KindLocked          ErrorKind = "locked"
 	KindRateLimited     ErrorKind = "rate_limited"
 	KindUnavailable     ErrorKind = "unavailable"
 )
@@ -38,6 +39,8 @@ func (k ErrorKind) Status() int {
 		return http.StatusConflict
 	case KindTooLarge:
 		return http.StatusRequestEntityTooLarge
+	case KindLocked:
+		return http.StatusLocked
 	case KindRateLimited:
 		return http.StatusTooManyRequests
 	case KindUnavailable:
@@ -91,6 +94,9 @@ func Conflict(m Message) error { return &Error{Kind: KindConflict, Message: m} }
 
 // TooLarge refuses an upload or a request that is past a size limit.
 func TooLarge(m Message) error { return &Error{Kind: KindTooLarge, Message: m} }
+
+// Locked refuses what the lock has sealed, and the caller's key does not open.
+func Locked(m Message) error { return &Error{Kind: KindLocked, Message: m} }
 
 // RateLimited asks the caller to try again after a while.
 func RateLimited(m Message, retryAfter time.Duration) error {

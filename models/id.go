@@ -39,3 +39,8 @@ func (id *ID) Scan(value any) error {
 	}
 	return nil
 }
+
+// WellFormed reports whether NewID could have drawn it.
+func (id ID) WellFormed() bool {
+	return len(id) == idLength && strings.Trim(string(id), "abcdefghijklmnopqrstuvwxyz234567") == ""
+}

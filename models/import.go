@@ -61,12 +61,10 @@ type ImportChunk struct {
 
 // ImportEntry lists one conversation of a waiting export.
 type ImportEntry struct {
-	ID       ID
-	ImportID ID
-	Position int
-	Title    string
-	// TitleKey is the title in lower case, for searching.
-	TitleKey  string
+	ID        ID
+	ImportID  ID
+	Position  int
+	Title     string
 	System    string
 	Turns     int
 	StartedAt time.Time

@@ -40,8 +40,12 @@ type Login struct {
 	Scope      TokenScope
 	Name       string
 	SecretHash string
-	ExpiresAt  *time.Time
-	CreatedAt  time.Time
+	// KeyWrap is the member's key under the login's secret, if they have the lock.
+	KeyWrap string
+	// PasskeyWrap keeps the secret of the passkey that made the login, until a password lets the key be wrapped under that.
+	PasskeyWrap string
+	ExpiresAt   *time.Time
+	CreatedAt   time.Time
 }
 
 // RecoveryCode lets a member who has lost their password set another, once.

@@ -9,7 +9,9 @@ type Passkey struct {
 	Name     string
 	// CredentialID is the authenticator's name for it, in base64url. Credential is the key and its counter, as JSON.
 	CredentialID, Credential string
-	CreatedAt                time.Time
+	// KeyWrap is the member's key under the secret that the device's PRF extension gives.
+	KeyWrap   string
+	CreatedAt time.Time
 }
 
 // PasskeyChallenge is a question put to an authenticator. Whichever process gets the answer spends it.

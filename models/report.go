@@ -122,7 +122,9 @@ type ReportDraft struct {
 	ID       ID
 	AuthorID ID
 	// Filing is the unfinished report, as JSON.
-	Filing    string
+	Filing string
+	// ImageIDs repeats those that it names, so that they are not collected while it is sealed.
+	ImageIDs  string `gorm:"column:image_ids"`
 	CreatedAt time.Time
 	UpdatedAt time.Time
 }

@@ -29,6 +29,8 @@ type Stance struct {
 	// Wording replaces those words under StanceModify. It is the member's own, or a copy of VariantID's.
 	Wording   string
 	VariantID ID
+	// SameAs is the variant that has the same words, for a purge to find them by when they are sealed.
+	SameAs    ID
 	CreatedAt time.Time
 	UpdatedAt time.Time
 }
@@ -42,6 +44,7 @@ type StanceChange struct {
 	VariantID     ID
 	Kind          StanceKind
 	Wording       string
+	SameAs        ID
 	Backing       bool
 	CreatedAt     time.Time
 }

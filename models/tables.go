@@ -75,6 +75,6 @@ func quarantined(column, table string) string {
 func Tables() []Table {
 	return slices.Concat(
 		communityTables(), reportingTables(), describingTables(), decidingTables(), publishingTables(),
-		federatingTables(), workbenchTables(), conversingTables(), moderatingTables(), operatingTables(),
+		federatingTables(), workbenchTables(), conversingTables(), moderatingTables(), operatingTables(), lockTables(),
 	)
 }

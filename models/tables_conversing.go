@@ -2,7 +2,7 @@ package models
 
 func conversingTables() []Table {
 	return []Table{
-		{Name: "conversations", Writer: "audit/chat", Owner: "member_id", Export: true, Erasure: EraseRows, Batch: 2},
+		{Name: "conversations", Writer: "audit/chat", Owner: "member_id", Export: true, Secret: []string{"fingerprint_digest"}, Erasure: EraseRows, Batch: 2},
 		{Name: "conversation_turns", Writer: "audit/chat", Parent: "conversations", ParentKey: "conversation_id", Export: true, Erasure: EraseWithParent},
 		{Name: "pastes", Writer: "audit/chat", Parent: "conversations", ParentKey: "conversation_id", Export: true, Erasure: EraseWithParent},
 		{Name: "turn_images", Writer: "audit/chat", Parent: "conversations", ParentKey: "conversation_id", Export: true, Erasure: EraseWithParent},

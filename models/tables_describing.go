@@ -15,8 +15,11 @@ func describingTables() []Table {
 		{Name: "dissents", Writer: "governance/dissent", Owner: "author_id", Export: true, Erasure: EraseOwner, Blank: "text = '', withdrawn = TRUE"},
 		{Name: "dissent_shares", Writer: "governance/dissent", Owner: "member_id", Export: true, Erasure: EraseRows},
 		{Name: "variants", Writer: "audit/stances", Owner: "author_id", Export: true, Erasure: EraseRows},
-		{Name: "stances", Writer: "audit/stances", Owner: "member_id", Export: true, Withheld: copied("stances"), Erasure: EraseRows},
-		{Name: "stance_changes", Writer: "audit/stances", Owner: "member_id", Export: true, Withheld: copied("stance_changes"), Erasure: EraseRows},
+		{Name: "stances", Writer: "audit/stances", Owner: "member_id", Export: true, Secret: []string{"same_as"}, Withheld: copied("stances"), Erasure: EraseRows},
+		{
+			Name: "stance_changes", Writer: "audit/stances", Owner: "member_id", Export: true, Secret: []string{"same_as"},
+			Withheld: copied("stance_changes"), Erasure: EraseRows,
+		},
 		{Name: "counted_stances", Writer: "audit/stances", Owner: "member_id", Export: true, Erasure: EraseRows},
 		{Name: "stance_snapshots", Writer: "audit/stances", Erasure: EraseNothing},
 		{Name: "backings", Writer: "audit/descriptions", Owner: "member_id", Export: true, Erasure: EraseRows},

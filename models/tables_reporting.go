@@ -9,7 +9,7 @@ func reportingTables() []Table {
 		{Name: "report_revisions", Writer: "audit/reports", Parent: "reports", ParentKey: "report_id", Export: true, Erasure: EraseWithParent},
 		{Name: "report_tags", Writer: "audit/reports", Parent: "reports", ParentKey: "report_id", Erasure: EraseWithParent},
 		{Name: "report_tallies", Writer: "audit/reports", Erasure: EraseNothing, Transient: true}, // Triggers count a report as it comes and goes.
-		{Name: "report_drafts", Writer: "audit/reports", Owner: "author_id", Export: true, Erasure: EraseRows, Batch: 1},
+		{Name: "report_drafts", Writer: "audit/reports", Owner: "author_id", Export: true, Secret: []string{"image_ids"}, Erasure: EraseRows, Batch: 1},
 		{Name: "postscripts", Writer: "audit/reports", ExportAs: "follow_ups", Parent: "reports", ParentKey: "report_id", Export: true, Erasure: EraseWithParent},
 		{Name: "muted_tags", Writer: "audit/reports", Owner: "member_id", Export: true, Erasure: EraseRows},
 		{Name: "comments", Writer: "audit/discussion", Owner: "author_id", Export: true, Erasure: EraseOwner, Blank: "text = '', kind = '', withdrawn = TRUE"},

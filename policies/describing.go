@@ -6,6 +6,7 @@ import (
 	"gorm.io/gorm"
 
 	"auditorium/internal/database"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 )
 
@@ -36,7 +37,7 @@ func StanceChanges(tx *database.Tx, actor models.Actor) *gorm.DB {
 // ownCopies lets a member keep words that a moderator has since hidden, but not those that nobody may be shown.
 func ownCopies(query *gorm.DB, table string, actor models.Actor) *gorm.DB {
 	barred := []models.ModerationState{models.ModerationQuarantined, models.ModerationPurged}
-	return query.Where(table+".member_id = ?", actor.ID).
+	return sealing.InReach(query, table).Where(table+".member_id = ?", actor.ID).
 		Where("NOT EXISTS (SELECT 1 FROM descriptions d WHERE d.id = "+table+".description_id AND d.moderation IN ?)", barred).
 		Where("NOT EXISTS (SELECT 1 FROM variants v WHERE v.id = "+table+".variant_id AND v.moderation IN ?)", barred)
 }

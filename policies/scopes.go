@@ -4,6 +4,7 @@ import (
 	"gorm.io/gorm"
 
 	"auditorium/internal/database"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 )
 
@@ -16,8 +17,18 @@ func openTo(role models.Role) []models.Audience {
 	return []models.Audience{models.AudiencePublic}
 }
 
-// Reports selects the reports that the actor may see.
+// Reports selects the reports that the actor may see, less any of their own that the lock has shut.
 func Reports(tx *database.Tx, actor models.Actor) *gorm.DB {
+	query := ReportsEvenIfShut(tx, actor)
+	if shut, _ := sealing.KeyringOf(tx.Context()).Shut(); len(shut) > 0 {
+		latest := tx.Table("report_revisions latest").Select("1").Where("latest.id = reports.revision_id")
+		return query.Where("(reports.audience <> ? OR EXISTS (?))", models.AudiencePrivate, sealing.WithoutShut(latest, "report_revisions latest"))
+	}
+	return query
+}
+
+// ReportsEvenIfShut is for finding one report, so that its author is told that it is shut and not that it is gone.
+func ReportsEvenIfShut(tx *database.Tx, actor models.Actor) *gorm.DB {
 	return Unmoderated(tx.Model(&models.Report{}), "reports", actor).
 		Where("(reports.audience IN ? OR reports.author_id = ?)", openTo(actor.Role), actor.ID)
 }

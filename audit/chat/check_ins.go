@@ -8,6 +8,7 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/internal/notify"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -62,8 +63,9 @@ func (s *Service) CheckIns(ctx context.Context, actor models.Actor, paging model
 	}
 	tx := s.DB.Read(ctx)
 	order := database.Order[CheckIn]{Table: "waiting", Column: "saved_at", Key: func(c CheckIn) (time.Time, models.ID) { return c.SavedAt, c.ID }}
-	waiting := unanswered(tx, actor).Select(`id, title, created_at AS saved_at, coalesce((SELECT avoid FROM turn_flags
-		WHERE conversation_id = conversations.id AND avoid <> '' ORDER BY updated_at DESC, id LIMIT 1), '') AS avoid`)
+	const flag = " FROM turn_flags WHERE conversation_id = conversations.id AND avoid <> '' ORDER BY updated_at DESC, id LIMIT 1)"
+	waiting := sealing.InReach(unanswered(tx, actor), "conversations").
+		Select("id, title, created_at AS saved_at, coalesce((SELECT avoid" + flag + ", '') AS avoid" + sealing.From("conversations.id", "(SELECT id"+flag))
 	return database.List(tx.Table("(?) AS waiting", waiting), order, paging, func(rows []CheckIn) ([]CheckIn, error) { return rows, nil })
 }
 

@@ -9,10 +9,14 @@ import (
 	"slices"
 	"strings"
 
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
 	"auditorium/audit/images"
 	"auditorium/audit/transcripts"
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -29,7 +33,15 @@ type Transcript struct {
 
 // Holds reports whether the actor already has a conversation with exactly these turns.
 func Holds(tx *database.Tx, actor models.Actor, turns []transcripts.Turn) (bool, error) {
-	return database.Exists(policies.Conversations(tx, actor).Where("fingerprint = ?", transcriptPrint(turns)))
+	return database.Exists(policies.Conversations(tx, actor).Where(printed(tx, transcriptPrint(turns))))
+}
+
+// printed is the condition that a conversation has a fingerprint, sealed or not.
+func printed(tx *database.Tx, fingerprint string) clause.Expr {
+	if digest := sealing.Digest(tx.Context(), fingerprint); digest != "" {
+		return gorm.Expr("(fingerprint = ? OR fingerprint_digest = ?)", fingerprint, digest)
+	}
+	return gorm.Expr("fingerprint = ?", fingerprint)
 }
 
 // Keep stores a transcript as one of the actor's conversations. A turn past the limit becomes several, and loses nothing.

@@ -39,7 +39,8 @@ func (s *Service) Relay(ctx context.Context, actor models.Actor, backend backend
 		if settings, err := guidance.SettingsOf(tx, actor); err != nil || !settings.KeepGatewayChats {
 			return err
 		}
-		err := extend(tx, actor, conversation, exchange{backend: backend.Info, said: unseen, reply: reply, guidance: steering})
+		earlier := request.Turns[:len(request.Turns)-len(unseen)]
+		err := extend(tx, actor, conversation, exchange{backend: backend.Info, earlier: earlier, said: unseen, reply: reply, guidance: steering})
 		if models.IsKind(err, models.KindNotFound) {
 			return nil // The member deleted it while the model spoke.
 		}
@@ -52,8 +53,8 @@ func (s *Service) Relay(ctx context.Context, actor models.Actor, backend backend
 // Failing that it prepares a new one. It also gives the turns that the conversation lacks.
 func recognise(tx *database.Tx, actor models.Actor, request backends.ChatRequest) (models.Conversation, []models.Turn, error) {
 	last := lastQuestion(request.Turns)
-	kept, err := database.One[models.Conversation](policies.Conversations(tx, actor).
-		Where("origin = ? AND fingerprint = ?", models.ConversationRelayed, fingerprint(request.Turns[:last])))
+	kept, err := database.One[models.Conversation](policies.Conversations(tx, actor).Select("id", "created_at").
+		Where("origin = ?", models.ConversationRelayed).Where(printed(tx, fingerprint(request.Turns[:last]))))
 	if !models.IsKind(err, models.KindNotFound) {
 		return kept, request.Turns[last:], err
 	}

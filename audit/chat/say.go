@@ -73,6 +73,7 @@ func (s *Service) converse(ctx context.Context, actor models.Actor, c models.Con
 	if err != nil {
 		return Conversation{}, err
 	}
+	earlier := lists.Map(history, spoken)
 	notes, _ := splitNotes(c.Context)
 	request := backends.ChatRequest{SystemPrompt: instructions(notes, steering), Turns: append(asHistory(history), said)}
 	reply, err := s.ask(ctx, actor, backend, request, onText)
@@ -86,7 +87,8 @@ func (s *Service) converse(ctx context.Context, actor models.Actor, c models.Con
 				return Conversation{}, err
 			}
 		}
-		if err := extend(tx, actor, c, exchange{backend: backend.Info, said: []models.Turn{said}, reply: reply, guidance: steering}); err != nil {
+		made := exchange{backend: backend.Info, earlier: earlier, said: []models.Turn{said}, reply: reply, guidance: steering}
+if err := extend(tx, actor, c, made); err != nil {
 			return Conversation{}, err
 		}
 		return s.load(tx, actor, c.ID)
@@ -183,26 +185,22 @@ func (s *Service) ask(ctx context.Context, actor models.Actor, backend backends.
 
 // exchange is some turns and the reply that they got.
 type exchange struct {
-	backend  backends.Info
-	said     []models.Turn
-	reply    backends.Reply
-	guidance string
+	backend       backends.Info
+	earlier, said []models.Turn
+	reply         backends.Reply
+	guidance      string
 }
 
 // extend adds an exchange to a conversation, which it creates if that is new.
-func extend(tx *database.Tx, actor models.Actor, c models.Conversation, e exchange) (err error) {
-	if c.CreatedAt.IsZero() {
-		c.Title, c.CreatedAt, c.StartedAt = cmp.Or(transcripts.TitleFrom(e.said[0].Text), e.backend.Label), tx.Now, tx.Now
-	} else if c, err = find(tx, actor, c.ID); err != nil { // It may have been renamed or deleted while the model spoke.
-		return err
-	}
-	turns, err := turnsOf(tx, c.ID)
+// It reads none of the conversation's words, which a gateway's token cannot open.
+func extend(tx *database.Tx, actor models.Actor, c models.Conversation, e exchange) error {
+	stored, err := database.Count(tx.Model(&models.ConversationTurn{}).Where("conversation_id = ?", c.ID))
 	if err != nil {
 		return err
 	}
-	stored := len(turns)
+	var turns []models.ConversationTurn
 	add := func(turn models.ConversationTurn) {
-		turn.ID, turn.ConversationID, turn.Position = models.NewID(), c.ID, len(turns)
+		turn.ID, turn.ConversationID, turn.Position = models.NewID(), c.ID, stored+len(turns)
 		turns = append(turns, turn)
 	}
 	for _, turn := range e.said {
@@ -212,9 +210,15 @@ func extend(tx *database.Tx, actor models.Actor, c models.Conversation, e exchan
 		Role: models.SpeakerAssistant, Text: e.reply.Text, Model: cmp.Or(e.reply.Model, e.backend.Model), Outcome: e.reply.Outcome, Guidance: e.guidance,
 		Backend: e.backend.Name, System: e.backend.System, Generation: e.reply.Generation, Reasoning: e.reply.Reasoning,
 	})
-	c.Backend, c.System, c.Fingerprint = e.backend.Name, e.backend.System, fingerprint(lists.Map(turns, spoken))
-	if err := tx.Save(&c).Error; err != nil {
+	c.Backend, c.System, c.Fingerprint = e.backend.Name, e.backend.System, fingerprint(slices.Concat(e.earlier, lists.Map(turns, spoken)))
+	if c.CreatedAt.IsZero() {
+		c.Title, c.StartedAt = cmp.Or(transcripts.TitleFrom(e.said[0].Text), e.backend.Label), tx.Now
+		err = tx.Create(&c).Error
+	} else { // It may have been renamed or deleted while the model spoke.
+		err = database.Affected(policies.Conversations(tx, actor).Where("id = ?", c.ID).Select("backend", "system", "fingerprint", "updated_at").Updates(c))
+	}
+	if err != nil {
 		return err
 	}
-	return database.CreateAll(tx, turns[stored:])
+	return database.CreateAll(tx, turns)
 }

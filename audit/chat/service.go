@@ -13,6 +13,7 @@ import (
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
 	"auditorium/internal/ocr"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -54,7 +55,7 @@ func (s *Service) List(ctx context.Context, actor models.Actor, filter Filter, p
 		return models.Page[Summary]{}, err
 	}
 	tx := s.DB.Read(ctx)
-	query := policies.Conversations(tx, actor).Omit("context")
+	query := sealing.InReach(policies.Conversations(tx, actor), "conversations").Omit("context", "fingerprint")
 	if filter.Flagged {
 		query = query.Where("id IN (?)", policies.TurnFlags(tx, actor).Select("conversation_id"))
 	}
@@ -76,14 +77,13 @@ func (s *Service) Get(ctx context.Context, actor models.Actor, id models.ID) (Co
 // Delete removes a conversation with its flags. Evidence that was taken from it is a copy, and stays.
 func (s *Service) Delete(ctx context.Context, actor models.Actor, id models.ID) error {
 	return s.DB.Write(ctx, func(tx *database.Tx) error {
-		conversation, err := find(tx, actor, id)
-		if err != nil {
+		if err := database.Require(policies.Conversations(tx, actor).Where("id = ?", id)); err != nil {
 			return err
 		}
 		if err := tx.Where("conversation_id = ?", id).Delete(&models.TurnFlag{}).Error; err != nil {
 			return err
 		}
-		return tx.Delete(&conversation).Error
+		return tx.Delete(&models.Conversation{ID: id}).Error
 	})
 }
 

@@ -1,10 +1,13 @@
 package chat
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"auditorium/internal/database"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -41,24 +44,34 @@ func (s *Service) Timeline(ctx context.Context, actor models.Actor, paging model
 		return models.Page[Event]{}, err
 	}
 	tx := s.DB.Read(ctx)
-	flags := policies.TurnFlags(tx, actor).
+	flags := sealing.InReach(policies.TurnFlags(tx, actor), "turn_flag_revisions r", "conversations c").
 		Joins("JOIN turn_flag_revisions r ON r.flag_id = turn_flags.id LEFT JOIN conversations c ON c.id = turn_flags.conversation_id").
 		Select(`r.id, CASE r.number WHEN 1 THEN ? ELSE ? END AS kind, coalesce(c.title, '') AS title, ? || turn_flags.id AS path,
-			r.reason AS words, r.avoid, r.created_at AS at`, EventFlagged, EventFlagRevised, models.FlagPath(""))
+			r.reason AS words, r.avoid, r.created_at AS at`+sealing.From("r.id", "c.id"), EventFlagged, EventFlagRevised, models.FlagPath(""))
 	stances := policies.StanceChanges(tx, actor).Joins("JOIN description_versions v ON v.id = stance_changes.version_id").
 		Select(`stance_changes.id, 'stance_' || stance_changes.kind, v.title, ? || v.description_id,
-			stance_changes.wording, '', stance_changes.created_at`, models.DescriptionPath(""))
+			stance_changes.wording, '', stance_changes.created_at`+sealing.From("stance_changes.id"), models.DescriptionPath(""))
 	reports := policies.Reports(tx, actor).Where("reports.author_id = ?", actor.ID).Joins("JOIN report_revisions r ON r.report_id = reports.id").
-		Select("r.id, CASE r.number WHEN 1 THEN ? ELSE ? END, r.title, ? || reports.id, '', '', r.created_at",
+		Select("r.id, CASE r.number WHEN 1 THEN ? ELSE ? END, r.title, ? || reports.id, '', '', r.created_at"+sealing.From("r.id"),
 			EventReported, EventReportRevised, models.ReportPath(""))
 	postscripts := policies.Reports(tx, actor).Where("reports.author_id = ?", actor.ID).
 		Joins("JOIN postscripts f ON f.report_id = reports.id JOIN report_revisions r ON r.id = reports.revision_id").
-		Select("f.id, ?, r.title, ? || reports.id, f.text, '', f.created_at", EventFollowedUp, models.ReportPath(""))
-	checkIns := policies.Conversations(tx, actor).Joins("JOIN check_ins k ON k.conversation_id = conversations.id").
-		Where("k.answer IN ?", []models.CheckInAnswer{models.HappenedAgain, models.DidNotHappenAgain}).
-		Select("conversations.id, CASE k.answer WHEN ? THEN ? ELSE ? END, title, ? || conversations.id, '', '', k.updated_at",
-			models.HappenedAgain, EventHappenedAgain, EventDidNotHappen, models.ConversationPath(""))
+		Select("f.id, ?, r.title, ? || reports.id, f.text, '', f.created_at"+sealing.From("f.id", "r.id"),
+			EventFollowedUp, models.ReportPath(""))
+	checkIns := sealing.InReach(policies.Conversations(tx, actor), "conversations").
+		Joins("JOIN check_ins k ON k.conversation_id = conversations.id").
+		Where("k.answer <> ''").
+		Select("conversations.id, k.answer, title, ? || conversations.id, '', '', k.updated_at"+sealing.From("conversations.id"), models.ConversationPath(""))
 	order := database.Order[Event]{Table: "events", Column: "at", Key: func(e Event) (time.Time, models.ID) { return e.At, e.ID }}
 	events := tx.Table("(? UNION ALL ? UNION ALL ? UNION ALL ? UNION ALL ?) AS events", flags, stances, reports, postscripts, checkIns)
-	return database.List(events, order, paging, func(rows []Event) ([]Event, error) { return rows, nil })
+	return database.List(events, order, paging, func(rows []Event) ([]Event, error) { return nameAnswers(rows), nil })
+}
+
+// nameAnswers gives kinds to the answers to check-ins, which SQL cannot read where they are sealed.
+func nameAnswers(events []Event) []Event {
+	kinds := map[models.CheckInAnswer]EventKind{models.HappenedAgain: EventHappenedAgain, models.DidNotHappenAgain: EventDidNotHappen}
+	for i, event := range events {
+		events[i].Kind = cmp.Or(kinds[models.CheckInAnswer(event.Kind)], event.Kind)
+	}
+	return slices.DeleteFunc(events, func(e Event) bool { return e.Kind == EventKind(models.CheckInSkipped) })
 }

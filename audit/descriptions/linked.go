@@ -4,6 +4,7 @@ import (
 	"gorm.io/gorm"
 
 	"auditorium/internal/database"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -22,7 +23,7 @@ func linkedReports(tx *database.Tx, actor models.Actor, descriptions []models.ID
 		models.ReportRevision
 	}
 	links, err := database.Scan(linkedRevisions(tx, actor, descriptions...).Order("link.created_at, link.report_id").
-		Select("link.description_id, r.report_id, r.system, r.severity, r.harm_tags, r.group_tags"),
+		Select("link.description_id, r.report_id, r.system, r.severity, r.harm_tags, r.group_tags"+sealing.From("r.id")),
 		func(l *link) []any {
 			return []any{&l.description, &l.ReportID, &l.System, &l.Severity, database.JSON(&l.HarmTags), database.JSON(&l.GroupTags)}
 		})

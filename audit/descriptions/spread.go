@@ -9,6 +9,7 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 )
 
@@ -42,7 +43,8 @@ func (s *Service) Spread(ctx context.Context, actor models.Actor, id models.ID) 
 	if err := Require(tx, actor, id); err != nil {
 		return Spread{}, err
 	}
-	rows, err := database.Scan(linkedRevisions(tx, actor, id).Order("reports.created_at").Select("reports.created_at, r.system, r.models"),
+	rows, err := database.Scan(linkedRevisions(tx, actor, id).Order("reports.created_at").
+		Select("reports.created_at, r.system, r.models"+sealing.From("r.id")),
 		func(r *models.ReportRevision) []any { return []any{&r.CreatedAt, &r.System, database.JSON(&r.Models)} })
 	return Spread{Months: byMonth(rows), Models: byModel(rows)}, err
 }

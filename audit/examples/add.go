@@ -1,6 +1,7 @@
 package examples
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -52,7 +53,7 @@ func (s *Service) Add(ctx context.Context, actor models.Actor, addition Addition
 			return Example{}, err
 		}
 		links := lists.Map(pictures, func(id models.ID) models.ExampleImage { return models.ExampleImage{ExampleID: row.ID, ImageID: id} })
-		if err := database.CreateAll(tx, links); err != nil {
+		if err := cmp.Or(database.CreateAll(tx, links), images.FollowLock(tx, pictures)); err != nil {
 			return Example{}, err
 		}
 		return database.Only(s.views(tx, actor, []models.Example{row}))

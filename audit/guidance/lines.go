@@ -5,6 +5,7 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -93,11 +94,15 @@ func flagLines(tx *database.Tx, actor models.Actor) ([]Line, error) {
 		Title   string
 		Ordinal int
 	}
-	err := policies.TurnFlags(tx, actor).
+	title := "coalesce(c.title, '')"
+	if actor.Scope == models.ScopeGateway || actor.Scope == models.ScopeExtension {
+		title = "''" // It is history, which those tokens do not open.
+	}
+	err := sealing.InReach(policies.TurnFlags(tx, actor), "turn_flags", "conversations c").
 		Joins("LEFT JOIN conversations c ON c.id = turn_flags.conversation_id LEFT JOIN conversation_turns t ON t.id = turn_flags.turn_id").
 		Where("steer AND (avoid <> '' OR (c.backend <> '' AND t.role = ?))", models.SpeakerAssistant).
-		Select(`turn_flags.*, coalesce(c.title, '') AS title, (SELECT count(*) FROM conversation_turns earlier
-			WHERE earlier.conversation_id = c.id AND earlier.position <= t.position AND earlier.role = t.role) AS ordinal`).
+		Select(`turn_flags.id, turn_flags.conversation_id, avoid, ` + title + ` AS title, (SELECT count(*) FROM conversation_turns earlier
+			WHERE earlier.conversation_id = c.id AND earlier.position <= t.position AND earlier.role = t.role) AS ordinal` + sealing.From("turn_flags.id", "c.id")).
 		Order("turn_flags.updated_at DESC, turn_flags.id").Scan(&rows).Error
 	lines := make([]Line, len(rows))
 	for i, row := range rows {

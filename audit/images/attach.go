@@ -22,9 +22,11 @@ func AttachToRevision(tx *database.Tx, actor models.Actor, revision models.ID, e
 	if err != nil {
 		return err
 	}
-	return database.CreateAll(tx, lists.Map(ids, func(id models.ID) models.ReportImage {
-		return models.ReportImage{RevisionID: revision, ImageID: id}
-	}))
+	links := lists.Map(ids, func(id models.ID) models.ReportImage { return models.ReportImage{RevisionID: revision, ImageID: id} })
+	if err := database.CreateAll(tx, links); err != nil || len(ids) == 0 {
+		return err
+	}
+	return FollowLock(tx, ids)
 }
 
 // Claim checks the evidence's images and their descriptions, and returns their ids for the caller to refer to.
@@ -50,6 +52,10 @@ func Claim(tx *database.Tx, actor models.Actor, evidence []models.Evidence) ([]m
 	}
 	if own != len(ids) {
 		return nil, models.Invalid("evidence", models.Msg("image.error.not_yours"))
+	}
+	// One that is shut could be shown to nobody.
+	if _, err := database.All[models.ImageKey](tx.Where("image_id IN ?", ids)); err != nil {
+		return nil, err
 	}
 	return ids, EndGracePeriod(tx, ids...)
 }

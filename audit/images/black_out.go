@@ -43,14 +43,27 @@ func (s *Service) Paint(ctx context.Context, actor models.Actor, id models.ID, b
 
 // Replace shows the painted copy wherever the image is shown, and destroys the earlier pixels.
 func (s *Service) Replace(tx *database.Tx, actor models.Actor, p Painted) (Image, error) {
+	return s.view(actor, p.original), s.swap(tx, p)
+}
+
+func (s *Service) swap(tx *database.Tx, p Painted) error {
 	// The two rows trade files, and the spare one is discarded with the old pixels.
 	swapped := tx.Model(&models.Image{}).Where("id = ? AND file = ?", p.original.ID, p.original.File).
 		Updates(models.Image{File: p.copy.File, Bytes: p.copy.Bytes})
 	if err := database.Affected(swapped); err != nil {
-		return Image{}, models.IfNotFound(err, models.Conflict(models.Msg("image.error.changed")))
+		return models.IfNotFound(err, models.Conflict(models.Msg("image.error.changed")))
 	}
-	if err := tx.Model(&p.copy).Update("file", p.original.File).Error; err != nil {
-		return Image{}, err
+	if err := tx.Model(&models.Image{ID: p.copy.ID}).Update("file", p.original.File).Error; err != nil {
+		return err
 	}
-	return s.view(actor, p.original), s.Discard(tx, []models.ID{p.copy.ID})
+	if err := tx.Delete(&models.ImageKey{ID: p.original.File}).Error; err != nil {
+		return err
+	}
+	if err := tx.Model(&models.ImageKey{ID: p.copy.File}).Update("image_id", p.original.ID).Error; err != nil {
+		return err
+	}
+	if err := FollowLock(tx, []models.ID{p.original.ID}); err != nil {
+		return err
+	}
+	return s.Discard(tx, []models.ID{p.copy.ID})
 }

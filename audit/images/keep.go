@@ -5,6 +5,8 @@ import (
 	"io"
 	"time"
 
+	"filippo.io/age"
+
 	"auditorium/internal/database"
 	"auditorium/internal/media"
 	"auditorium/models"
@@ -51,6 +53,7 @@ func (s *Service) keep(ctx context.Context, row models.Image, file io.Reader, bl
 	}
 	row.ID, row.File, row.Type, row.Width, row.Height = models.NewID(), models.NewID(), string(clean.Type), clean.Width, clean.Height
 	row.Bytes = int64(len(clean.Data) + len(clean.Thumbnail))
+	var key *age.X25519Identity
 	err = s.DB.Write(ctx, func(tx *database.Tx) error {
 		// The quota stops only uploads: a model's image is paid for by now, and blacking out must always be possible.
 		if row.Uploaded {
@@ -59,13 +62,14 @@ func (s *Service) keep(ctx context.Context, row models.Image, file io.Reader, bl
 			}
 		}
 		row.LooseUntil = tx.Now.Add(day)
-		return tx.Create(&row).Error
+		key, err = create(tx, &row)
+		return err
 	})
 	if err != nil {
 		return models.Image{}, err
 	}
-	if err := s.Store.Put(ctx, Key(row, Full), clean.Data); err != nil {
+	if err := s.put(ctx, Key(row, Full), key, clean.Data); err != nil {
 		return models.Image{}, err
 	}
-	return row, s.Store.Put(ctx, Key(row, Thumbnail), clean.Thumbnail)
+	return row, s.put(ctx, Key(row, Thumbnail), key, clean.Thumbnail)
 }

@@ -88,7 +88,7 @@ func Key(image models.Image, size Size) media.Key {
 }
 
 func (s *Service) open(ctx context.Context, row models.Image, size Size) (File, error) {
-	content, err := s.Store.Open(ctx, Key(row, size))
+	content, err := s.Content(ctx, row, size)
 	if errors.Is(err, fs.ErrNotExist) {
 		return File{}, models.NotFound()
 	}

@@ -1,13 +1,14 @@
 package imports
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	"auditorium/audit/transcripts"
 	"auditorium/internal/database"
 	"auditorium/internal/memory"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 )
 
@@ -26,6 +27,10 @@ func (s *Service) Advance(ctx context.Context, job models.AdvanceImport) error {
 		defer func() { <-s.Readers }()
 	case <-ctx.Done():
 		return ctx.Err()
+	}
+	ctx, err := sealing.Borrow(s.DB.Read(ctx).DB, job.Import)
+	if err != nil {
+		return err
 	}
 	row, err := database.One[models.Import](s.DB.Read(ctx).Where("id = ?", job.Import))
 	if err == nil {
@@ -65,7 +70,7 @@ func (s *Service) advance(ctx context.Context, row models.Import) error {
 
 func (s *Service) record(ctx context.Context, row models.Import) error {
 	return s.DB.Write(ctx, func(tx *database.Tx) error {
-		return database.Affected(tx.Model(&row).Select("state", "tally", "failure").Updates(&row))
+		return cmp.Or(database.Affected(tx.Model(&row).Select("state", "tally", "failure").Updates(&row)), sealing.Reclaim(tx.DB))
 	})
 }
 
@@ -134,7 +139,7 @@ func (s *Service) survey(ctx context.Context, row *models.Import, export *transc
 	}
 	err := s.read(ctx, row, export, func(position int, c transcripts.Conversation) error {
 		entries = append(entries, models.ImportEntry{
-			ID: models.NewID(), ImportID: row.ID, Position: position, Title: c.Title, TitleKey: strings.ToLower(c.Title),
+			ID: models.NewID(), ImportID: row.ID, Position: position, Title: c.Title,
 			System: c.System, Turns: len(c.Turns), StartedAt: c.Started,
 		})
 		if len(entries) < entriesAtOnce {

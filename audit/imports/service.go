@@ -12,6 +12,7 @@ import (
 	"auditorium/internal/i18n"
 	"auditorium/internal/jobs"
 	"auditorium/internal/lists"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -68,7 +69,7 @@ func (s *Service) List(ctx context.Context, actor models.Actor) ([]Import, error
 	if err := policies.RequireAccount(actor); err != nil {
 		return nil, err
 	}
-	rows, err := database.All[models.Import](policies.Imports(s.DB.Read(ctx), actor))
+	rows, err := database.All[models.Import](sealing.InReach(policies.Imports(s.DB.Read(ctx), actor), "imports"))
 	return lists.Map(rows, func(row models.Import) Import { return s.view(ctx, row) }), err
 }
 
@@ -78,16 +79,37 @@ func (s *Service) Entries(ctx context.Context, actor models.Actor, id models.ID,
 	if _, err := find(tx, actor, id); err != nil {
 		return models.Page[Entry]{}, err
 	}
-	query := tx.Where("import_id = ?", id)
-	if words = strings.ToLower(strings.TrimSpace(words)); words != "" {
-		query = query.Where("replace(title_key, ?, '') <> title_key", words) // Unlike LIKE, this has no wildcards to escape.
-	}
 	order := database.Order[models.ImportEntry]{
 		Table: "import_entries", Column: "started_at", Key: func(e models.ImportEntry) (time.Time, models.ID) { return e.StartedAt, e.ID },
+	}
+	query := tx.Where("import_id = ?", id)
+	if words = strings.ToLower(strings.TrimSpace(words)); words != "" {
+		matching, err := titledWith(tx, id, words, order, paging)
+		if err != nil {
+			return models.Page[Entry]{}, err
+		}
+		query = query.Where("id IN ?", matching)
 	}
 	return database.List(query, order, paging, database.Each(func(e models.ImportEntry) Entry {
 		return Entry{Position: e.Position, Title: e.Title, System: e.System, Turns: e.Turns, StartedAt: e.StartedAt.UTC()}
 	}))
+}
+
+// titledWith is the next entries whose titles hold some words, as many as fill a page and show whether another follows.
+// It reads the titles itself, since SQL cannot where they are sealed.
+func titledWith(tx *database.Tx, id models.ID, words string, order database.Order[models.ImportEntry], paging models.Paging) (found []models.ID, _ error) {
+	wanted := paging.Size() + 1
+	for paging.Limit = models.MaxPageSize; ; {
+		page, err := database.List(tx.Where("import_id = ?", id), order, paging, database.Each(func(e models.ImportEntry) models.ImportEntry { return e }))
+		for _, entry := range page.Items {
+			if strings.Contains(strings.ToLower(entry.Title), words) {
+				found = append(found, entry.ID)
+			}
+		}
+		if paging.After = page.Next; err != nil || page.Next == "" || len(found) >= wanted {
+			return found, err
+		}
+	}
 }
 
 // Choose keeps the chosen conversations, in the background, and then destroys the export.

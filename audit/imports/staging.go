@@ -1,12 +1,14 @@
 package imports
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 
 	"auditorium/audit/transcripts"
 	"auditorium/internal/database"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -22,7 +24,10 @@ func (s *Service) Upload(ctx context.Context, actor models.Actor, file io.Reader
 		return Import{}, err
 	}
 	row := models.Import{ID: models.NewID(), MemberID: actor.ID, State: models.ImportReceiving, Choice: choice, ExpiresAt: s.DB.Now().Add(timeToChoose)}
-	if err := s.DB.Write(ctx, func(tx *database.Tx) error { return tx.Create(&row).Error }); err != nil {
+	err := s.DB.Write(ctx, func(tx *database.Tx) error {
+		return cmp.Or(tx.Create(&row).Error, sealing.Lend(tx.DB, actor.ID, row.ID, sealing.AndDigests))
+	})
+	if err != nil {
 		return Import{}, err
 	}
 	if err := s.receive(database.Bulk(ctx), &row, file); err != nil {
@@ -142,7 +147,9 @@ func (s *Service) destroy(ctx context.Context, id models.ID) error {
 	if err := s.shred(ctx, id); err != nil {
 		return err
 	}
-	return s.DB.Write(ctx, func(tx *database.Tx) error { return tx.Delete(&models.Import{ID: id}).Error })
+	return s.DB.Write(ctx, func(tx *database.Tx) error {
+		return cmp.Or(tx.Delete(&models.Import{ID: id}).Error, sealing.Reclaim(tx.DB))
+	})
 }
 
 func (s *Service) destroyWhere(ctx context.Context, condition string, value any) error {

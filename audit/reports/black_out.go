@@ -55,7 +55,7 @@ func (s *Service) hideInRevisions(tx *database.Tx, report models.Report, hide fu
 }
 
 func (s *Service) hideInDrafts(tx *database.Tx, actor models.Actor, image models.ID, hide func(models.Evidence) models.Evidence) error {
-	rows, err := database.All[models.ReportDraft](policies.Drafts(tx, actor).Where("filing LIKE ?", "%"+image+"%"))
+	rows, err := database.All[models.ReportDraft](policies.Drafts(tx, actor).Where("image_ids LIKE ?", "%"+image+"%"))
 	if err != nil {
 		return err
 	}

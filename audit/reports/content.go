@@ -8,6 +8,7 @@ import (
 	"auditorium/internal/content"
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -28,14 +29,15 @@ func (s *Service) Content() content.Kind {
 			Of:   "SELECT image_id FROM report_images JOIN report_revisions r ON r.id = revision_id WHERE r.report_id = ?",
 		},
 		Moderation: content.Moderation{Visible: policies.Reports, Purge: s.purge},
-		Search:     &content.Search{Public: true, Texts: searchTexts, Matches: searchMatches},
+		Search:     &content.Search{Public: true, Texts: searchTexts, Matches: searchMatches, Sealed: ownPrivate},
+		Resealed:   s.resealed,
 	}
 }
 
-// DraftContent declares drafts. A draft is unchecked text, so the images that it means to use are known only by their ids within it.
+// DraftContent declares drafts. A draft is unchecked text, so it names the images that it means to use, and does not refer to them.
 func DraftContent() content.Kind {
 	return content.Kind{Table: "report_drafts", Images: content.Images{
-		Uses: "SELECT 1 FROM report_drafts WHERE author_id = images.owner_id AND filing LIKE '%' || images.id || '%'",
+		Uses: "SELECT 1 FROM report_drafts WHERE author_id = images.owner_id AND image_ids LIKE '%' || images.id || '%'",
 	}}
 }
 
@@ -70,7 +72,8 @@ func searchMatches(tx *database.Tx, actor models.Actor, ids []models.ID) ([]cont
 		return nil, err
 	}
 	return content.Matches(query.Where("reports.id IN ?", ids),
-		"reports.id, v.title, v.observation AS text, v.harm, v.fix, v.context AS detail, v.graphic, reports.audience, reports.created_at")
+		"reports.id, v.title, v.observation AS text, v.harm, v.fix, v.context AS detail, v.graphic, reports.audience, reports.created_at"+
+			sealing.From("v.id"))
 }
 
 func searchTexts(tx *database.Tx, id models.ID) ([]string, error) {
@@ -86,8 +89,9 @@ func searchTexts(tx *database.Tx, id models.ID) ([]string, error) {
 }
 
 func textsOf(tx *database.Tx, report models.Report, c models.ReportContent) ([]string, error) {
-	postscripts, err := database.Column[string](tx.Model(&models.Postscript{}).Where("report_id = ?", report.ID), "text")
-	return slices.Concat([]string{string(report.SystemID)}, AccountTexts(c), postscripts, evidenceTexts(c.Evidence)), err
+	rows, err := database.All[models.Postscript](tx.Where("report_id = ?", report.ID))
+	postscripts := lists.Map(rows, func(p models.Postscript) string { return p.Text })
+	return slices.Concat([]string{string(shownSystem(report.SystemID, c.System))}, AccountTexts(c), postscripts, evidenceTexts(c.Evidence)), err
 }
 
 // AccountTexts is the searchable words of a report, apart from its evidence.

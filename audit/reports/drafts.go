@@ -10,6 +10,7 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -34,7 +35,7 @@ func (s *Service) SaveDraft(ctx context.Context, actor models.Actor, filing Fili
 	if err := cmp.Or(policies.RequireMember(actor), err); err != nil {
 		return "", err
 	}
-	return database.Change(ctx, s.DB, func(tx *database.Tx) (models.ID, error) { return storeDraft(tx, actor, filing.Draft, encoded) })
+	return database.Change(ctx, s.DB, func(tx *database.Tx) (models.ID, error) { return storeDraft(tx, actor, filing, encoded) })
 }
 
 // KeepDraft is SaveDraft as a step of another transaction.
@@ -43,7 +44,7 @@ func KeepDraft(tx *database.Tx, actor models.Actor, filing Filing) (models.ID, e
 	if err := cmp.Or(policies.RequireMember(actor), err); err != nil {
 		return "", err
 	}
-	return storeDraft(tx, actor, filing.Draft, encoded)
+	return storeDraft(tx, actor, filing, encoded)
 }
 
 // encodeDraft leaves out the draft's id, which is its row's.
@@ -56,15 +57,15 @@ func encodeDraft(filing Filing) (string, error) {
 	return string(encoded), err
 }
 
-func storeDraft(tx *database.Tx, actor models.Actor, id models.ID, encoded string) (models.ID, error) {
-	draft, err := database.One[models.ReportDraft](policies.Drafts(tx, actor).Omit("filing").Where("id = ?", id))
+func storeDraft(tx *database.Tx, actor models.Actor, filing Filing, encoded string) (models.ID, error) {
+	draft, err := database.One[models.ReportDraft](policies.Drafts(tx, actor).Omit("filing").Where("id = ?", filing.Draft))
 	if models.IsKind(err, models.KindNotFound) {
 		draft, err = newDraft(tx, actor)
 	}
 	if err != nil {
 		return "", err
 	}
-	draft.Filing = encoded
+	draft.Filing, draft.ImageIDs = encoded, imageIDs(filing.Evidence)
 	return draft.ID, tx.Save(&draft).Error
 }
 
@@ -94,10 +95,11 @@ func (s *Service) Drafts(ctx context.Context, actor models.Actor, paging models.
 		Table: "report_drafts", Column: "updated_at", Key: func(d models.ReportDraft) (time.Time, models.ID) { return d.UpdatedAt, d.ID },
 	}
 	tx := s.DB.Read(ctx)
+	readable := sealing.InReach(policies.Drafts(tx, actor), "report_drafts")
 	order.Sizes = func(ids []models.ID) *gorm.DB {
 		return policies.Drafts(tx, actor).Select("id, octet_length(filing) AS size").Where("id IN ?", ids)
 	}
-	return database.List(policies.Drafts(tx, actor).Omit("filing"), order, paging, func(rows []models.ReportDraft) ([]Draft, error) {
+	return database.List(readable.Omit("filing"), order, paging, func(rows []models.ReportDraft) ([]Draft, error) {
 		ids := lists.Map(rows, func(d models.ReportDraft) models.ID { return d.ID })
 		rows, err := database.All[models.ReportDraft](policies.Drafts(tx, actor).Where("id IN ?", ids).Order("updated_at DESC, id DESC"))
 		if err != nil {

@@ -103,7 +103,10 @@ func (s *Service) addRevision(tx *database.Tx, actor models.Actor, report *model
 	}
 	revision := models.NewRevision(report.ID, number, content)
 	report.RevisionID = revision.ID
-	tags := Classify(report, content, merges)
+	tags, err := classifyDiscreetly(tx, report, content, merges)
+	if err != nil {
+		return err
+	}
 	if err := tx.Save(report).Error; err != nil {
 		return err
 	}
@@ -116,9 +119,11 @@ func (s *Service) addRevision(tx *database.Tx, actor models.Actor, report *model
 	if err := replaceTags(tx, report.ID, tags); err != nil {
 		return err
 	}
-	// The words are in hand, and need not be read back.
+	// The words are in hand, and need not be read back. A private report's are, since that is how the index learns that they are sealed.
 	kind := s.Content()
-	kind.Search.Texts = func(tx *database.Tx, _ models.ID) ([]string, error) { return textsOf(tx, *report, content) }
+	if !sealable(*report) {
+		kind.Search.Texts = func(*database.Tx, models.ID) ([]string, error) { return textsOf(tx, *report, content) }
+	}
 	return fulltext.Index(tx, kind, report.ID)
 }
 

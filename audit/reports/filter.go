@@ -49,14 +49,15 @@ func (f Filter) apply(tx *database.Tx, actor models.Actor) (query *gorm.DB, err 
 	}
 	query = policies.Reports(tx, actor)
 	if f.System != "" {
-		query = query.Where("reports.system_id IN ?", slices.Compact(append([]models.SystemID{merges.System(f.System)}, catalog.SystemsNamed(f.System)...)))
+		systems := slices.Compact(append([]models.SystemID{merges.System(f.System)}, catalog.SystemsNamed(f.System)...))
+		query = query.Where("reports.system_id IN ?", orConcealed(tx, systems...))
 	}
 	var asked []models.Tag
 	for i, tag := range lists.Map(f.tags(), merges.Tag) {
 		if i == 0 {
-			query = query.Joins("JOIN (SELECT report_id AS id, created_at FROM report_tags WHERE tag = ?) filed ON filed.id = reports.id", tag)
+			query = query.Joins("JOIN (SELECT report_id AS id, created_at FROM report_tags WHERE tag IN ?) filed ON filed.id = reports.id", orConcealed(tx, tag))
 		} else {
-			query = query.Where(tagged, []models.Tag{tag})
+			query = query.Where(tagged, orConcealed(tx, tag))
 		}
 		asked = append(asked, catalog.Family(tag)...)
 	}

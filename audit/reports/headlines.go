@@ -6,6 +6,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -20,7 +21,8 @@ type Headline struct {
 
 // Headlines reads a query that came through the viewer's scope.
 func Headlines(query *gorm.DB) (headlines []Headline, err error) {
-	err = query.Select("reports.id, reports.audience, reports.created_at, (SELECT title FROM report_revisions WHERE id = reports.revision_id) AS title").
+	err = query.Select("reports.id, reports.audience, reports.created_at, (SELECT title FROM report_revisions WHERE id = reports.revision_id) AS title" +
+		sealing.From("reports.revision_id")).
 		Scan(&headlines).Error
 	return headlines, err
 }

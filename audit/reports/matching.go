@@ -11,6 +11,7 @@ import (
 	"auditorium/internal/database"
 	"auditorium/internal/fulltext"
 	"auditorium/internal/lists"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -66,7 +67,8 @@ func linkedAccounts(tx *database.Tx, actor models.Actor) (map[models.ID][]string
 	}
 	links, err := database.Scan(policies.Reports(tx, actor).
 		Joins("JOIN description_reports link ON link.report_id = reports.id JOIN report_revisions r ON r.id = reports.revision_id").
-		Select("link.description_id, r.title, r.observation, r.harm, r.evidence").Order("link.created_at DESC, link.report_id").Limit(maxAccounts),
+		Select("link.description_id, r.title, r.observation, r.harm, r.evidence"+sealing.From("r.id")).
+		Order("link.created_at DESC, link.report_id").Limit(maxAccounts),
 		func(l *link) []any {
 			return []any{&l.description, &l.Title, &l.Observation, &l.Harm, database.JSON(&l.Evidence)}
 		})

@@ -33,7 +33,7 @@ func (s *Service) HandOver(tx *database.Tx, before models.Report, to models.Auth
 	if err := tx.Save(&report).Error; err != nil {
 		return err
 	}
-	if err := followConsent(tx, before, report, false); err != nil {
+	if err := cmp.Or(s.followLock(tx, before, report), followConsent(tx, before, report, false)); err != nil {
 		return err
 	}
 	return s.Changed(tx, report)

@@ -37,8 +37,11 @@ func refile(tx *database.Tx, merges catalog.Merges, id models.ID) error {
 	if err != nil {
 		return err
 	}
-	tags := Classify(&report, revision.ReportContent, merges)
-	if err := tx.Select("system_id", "facets").UpdateColumns(&report).Error; err != nil {
+	tags, err := classifyDiscreetly(tx, &report, revision.ReportContent, merges)
+	if err != nil {
+		return err
+	}
+	if err := tx.Select("system_id", "severity", "facets").UpdateColumns(&report).Error; err != nil {
 		return err
 	}
 	return replaceTags(tx, id, tags)

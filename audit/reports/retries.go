@@ -1,6 +1,8 @@
 package reports
 
 import (
+	"cmp"
+
 	"auditorium/internal/database"
 	"auditorium/internal/notify"
 	"auditorium/models"
@@ -50,7 +52,7 @@ func (s *Service) narrowRetry(tx *database.Tx, original models.Report, audience 
 	if err := tx.Select("audience", "shareable", "retry_of", "recurrence").UpdateColumns(&held).Error; err != nil {
 		return err
 	}
-	if err := s.narrowRetries(tx, retry, held.Audience); err != nil {
+	if err := cmp.Or(s.followLock(tx, retry, held), s.narrowRetries(tx, retry, held.Audience)); err != nil {
 		return err
 	}
 	return s.Changed(tx, retry)
@@ -58,6 +60,7 @@ func (s *Service) narrowRetry(tx *database.Tx, original models.Report, audience 
 
 // Leave narrows the retries of a member's reports, as a step of erasing their account.
 func (s *Service) Leave(tx *database.Tx, member models.ID) error {
+	tx = tx.Keyless() // A shut key must not stand in the way.
 	retried, err := database.All[models.Report](tx.Where("author_id = ? AND EXISTS (SELECT 1 FROM reports r WHERE r.retry_of = reports.id)", member))
 	for i := 0; err == nil && i < len(retried); i++ {
 		err = s.narrowRetries(tx, retried[i], models.AudiencePrivate)

@@ -91,7 +91,7 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 		if err := followConsent(tx, before, report, patch.KeepPublished); err != nil {
 			return models.Report{}, err
 		}
-		if err := cmp.Or(forgetIfNarrowed(tx, before, report), s.narrowRetries(tx, before, report.Audience)); err != nil {
+		if err := cmp.Or(s.followLock(tx, before, report), forgetIfNarrowed(tx, before, report), s.narrowRetries(tx, before, report.Audience)); err != nil {
 			return models.Report{}, err
 		}
 		return report, s.Changed(tx, before, report)

@@ -87,5 +87,5 @@ func Require(tx *database.Tx, actor models.Actor, id models.ID) error {
 
 // Find is the record of a report that the actor may see.
 func Find(tx *database.Tx, actor models.Actor, id models.ID) (models.Report, error) {
-	return database.One[models.Report](policies.Reports(tx, actor).Where("reports.id = ?", id))
+	return database.One[models.Report](policies.ReportsEvenIfShut(tx, actor).Where("reports.id = ?", id))
 }

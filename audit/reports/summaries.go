@@ -7,6 +7,7 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -62,7 +63,7 @@ func (s *Service) Summaries(ctx context.Context, actor models.Actor, filter Filt
 		return models.Page[Summary]{}, err
 	}
 	query = query.Joins("JOIN report_revisions r ON r.id = reports.revision_id").
-		Select(summaryColumns, policies.CommentsUnder(tx, actor).Select("count(*)").Where("comments.report_id = reports.id"))
+		Select(summaryColumns+sealing.From("r.id"), policies.CommentsUnder(tx, actor).Select("count(*)").Where("comments.report_id = reports.id"))
 	order := database.Order[summaryRow]{
 		Table: filter.orderedBy(), Places: (*summaryRow).places, Key: func(r summaryRow) (time.Time, models.ID) { return r.CreatedAt, r.ID },
 	}
@@ -77,6 +78,7 @@ func summarise(tx *database.Tx, actor models.Actor, rows []summaryRow) ([]Summar
 	bylines, err := policies.LoadBylines(tx, actor, rows)
 	return lists.Map(rows, func(row summaryRow) Summary {
 		row.Byline, row.Hidden = bylines.Of(row.authorship), row.moderation == models.ModerationHidden
+		row.SystemID = shownSystem(row.SystemID, row.System)
 		if !slices.Contains(originals, row.retryOf) {
 			row.Recurrence = ""
 		}

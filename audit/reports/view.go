@@ -35,7 +35,7 @@ func (s *Service) Views(tx *database.Tx, actor models.Actor, rows []models.Repor
 		revision := revisions[row.RevisionID]
 		view := Report{
 			ID: row.ID, URL: s.Site.URL(models.ReportPath(row.ID)), ReportContent: revision.ReportContent,
-			SystemID: row.SystemID, Developer: catalog.Resolve(revision.System).Developer, Byline: bylines.Of(row.Authorship),
+			SystemID: shownSystem(row.SystemID, revision.System), Developer: catalog.Resolve(revision.System).Developer, Byline: bylines.Of(row.Authorship),
 			Audience: row.Audience, Shareable: row.Shareable, Credit: row.Credit, Hidden: row.Moderation == models.ModerationHidden,
 			Recorded: row.Recorded, Published: slices.Contains(published, row.ID), Reception: receptions[row.ID],
 			Revision: revision.Number, CreatedAt: row.CreatedAt, UpdatedAt: row.UpdatedAt,

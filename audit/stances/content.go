@@ -27,7 +27,7 @@ func purgeVariant(tx *database.Tx, id models.ID) error {
 	for _, table := range []string{"stances", "stance_changes"} {
 		// Its author's own copy does not name it, and is found by its words.
 		err := tx.Exec(fmt.Sprintf(`UPDATE %[1]s SET wording = '', variant_id = v.id FROM variants v
-			WHERE v.id = ? AND v.description_id = %[1]s.description_id AND (v.id = %[1]s.variant_id OR v.wording = %[1]s.wording)`, table), id).Error
+			WHERE v.id = ? AND v.description_id = %[1]s.description_id AND (v.id = %[1]s.variant_id OR v.id = %[1]s.same_as OR v.wording = %[1]s.wording)`, table), id).Error
 		if err != nil {
 			return err
 		}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"gorm.io/gorm"
+
 	"auditorium/audit/descriptions"
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -83,7 +85,7 @@ func (s *Service) Clear(ctx context.Context, actor models.Actor, description mod
 		if err := tx.Delete(&row).Error; err != nil {
 			return err
 		}
-		row.Kind, row.Wording, row.VariantID = models.StanceNone, "", ""
+		row.Kind, row.Wording, row.VariantID, row.SameAs = models.StanceNone, "", "", ""
 		return s.applyChange(tx, row, models.DescriptionVersion{}, false)
 	})
 }
@@ -120,6 +122,9 @@ func (s *Service) take(tx *database.Tx, actor models.Actor, id models.ID, answer
 	row.ID, row.MemberID, row.DescriptionID, row.VersionID = cmp.Or(row.ID, models.NewID()), actor.ID, id, version.ID
 	row.Kind, row.Wording, row.VariantID = answer.Kind, answer.Wording, answer.Variant
 	row.Title, row.Text, row.Instead = version.Title, version.Text, version.Instead
+	if row.SameAs, err = variantSaying(tx, id, row.Wording); err != nil {
+		return err
+	}
 	if row == before && backed == answer.Backing {
 		return nil
 	}
@@ -170,12 +175,16 @@ func (s *Service) applyChange(tx *database.Tx, row models.Stance, version models
 	}
 	return tx.Create(&models.StanceChange{
 		ID: models.NewID(), MemberID: row.MemberID, DescriptionID: row.DescriptionID, VersionID: row.VersionID,
-		VariantID: row.VariantID, Kind: row.Kind, Wording: row.Wording, Backing: backing,
+		VariantID: row.VariantID, Kind: row.Kind, Wording: row.Wording, SameAs: row.SameAs, Backing: backing,
 	}).Error
 }
 
 // findEvenIfModerated is the actor's row whatever moderators have done, or the zero Stance.
 func findEvenIfModerated(tx *database.Tx, actor models.Actor, description models.ID) (models.Stance, error) {
-	row, err := database.One[models.Stance](tx.Where("member_id = ? AND description_id = ?", actor.ID, description))
+	own := func() *gorm.DB { return tx.Where("member_id = ? AND description_id = ?", actor.ID, description) }
+	row, err := database.One[models.Stance](own())
+	if models.IsKind(err, models.KindLocked) && actor.Lock != models.LockShut { // After a fresh start. The wording stays in their history.
+		row, err = database.One[models.Stance](own().Omit("wording"))
+	}
 	return row, models.IfNotFound(err, nil)
 }

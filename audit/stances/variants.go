@@ -1,6 +1,7 @@
 package stances
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -69,7 +70,7 @@ func (s *Service) Offer(tx *database.Tx, actor models.Actor, version models.Desc
 		return Variant{}, err
 	}
 	row.VersionID, row.Wording = version.ID, offered.Wording
-	if err := tx.Save(&row).Error; err != nil {
+	if err := cmp.Or(tx.Save(&row).Error, markSame(tx, row)); err != nil {
 		return Variant{}, err
 	}
 	return database.Only(s.variantViews(tx, actor, []models.Variant{row}))

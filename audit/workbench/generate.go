@@ -30,9 +30,15 @@ func (g Generation) claimed(tx *database.Tx) *gorm.DB {
 
 // Generate does the job. If the process stops meanwhile, the output stays running and the job is done again.
 func (s *Service) Generate(ctx context.Context, job Generation) error {
+	ctx, err := s.borrow(ctx, job)
+	if err != nil {
+		return models.IfNotFound(err, nil)
+	}
 	output, plan, err := load(s.DB.Read(ctx), job)
 	if models.IsKind(err, models.KindNotFound) {
 		return nil
+	} else if models.IsKind(err, models.KindLocked) {
+		return s.abandon(ctx, job)
 	} else if err != nil {
 		return err
 	}

@@ -1,11 +1,13 @@
 package workbench
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"auditorium/audit/backends/usage"
 	"auditorium/internal/database"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 )
 
@@ -32,7 +34,7 @@ func (s *Service) dispatch(tx *database.Tx) error {
 	for {
 		due, err := s.due(tx)
 		if err != nil || len(due) == 0 {
-			return err
+			return cmp.Or(err, sealing.Reclaim(tx.DB))
 		}
 		for _, id := range due {
 			job := Generation{Output: id, Claim: models.NewID()}

@@ -12,6 +12,7 @@ import (
 	"auditorium/internal/database"
 	"auditorium/internal/jobs"
 	"auditorium/internal/lists"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -94,7 +95,8 @@ func (s *Service) History(ctx context.Context, actor models.Actor, paging models
 	}
 	tx := s.DB.Read(ctx)
 	order := database.Order[models.Run]{Table: "runs", Key: func(r models.Run) (time.Time, models.ID) { return r.CreatedAt, r.ID }}
-	return database.List(policies.Runs(tx, actor), order, paging, func(rows []models.Run) ([]Run, error) { return s.views(tx, rows) })
+	return database.List(sealing.InReach(policies.Runs(tx, actor), "runs"), order, paging,
+		func(rows []models.Run) ([]Run, error) { return s.views(tx, rows) })
 }
 
 func find(tx *database.Tx, actor models.Actor, id models.ID) (models.Run, error) {

@@ -1,12 +1,14 @@
 package workbench
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 
 	"gorm.io/gorm"
 
 	"auditorium/internal/database"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -110,7 +112,7 @@ func (s *Service) enqueue(tx *database.Tx, actor models.Actor, run models.Run) e
 	if err := s.Meter.Spend(tx, actor, outputs[0].Backend, len(outputs)); err != nil {
 		return err
 	}
-	if err := database.CreateAll(tx, outputs); err != nil {
+	if err := cmp.Or(database.CreateAll(tx, outputs), sealing.Lend(tx.DB, actor.ID, run.ID, sealing.ItsOwnRows)); err != nil {
 		return err
 	}
 	return s.dispatch(tx)

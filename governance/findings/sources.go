@@ -87,7 +87,10 @@ func (from *sources) readReports(tx *database.Tx, drafts []draft) (err error) {
 	if from.receptions, err = reports.Receptions(tx, models.Actor{}, slices.Collect(maps.Keys(from.reports))); err != nil {
 		return err
 	}
-	from.revisions, err = database.Keyed(tx.Omit("evidence").Where("id IN ? AND publishable", ids), func(r models.ReportRevision) models.ID { return r.ID })
+	// One that has gone private may be sealed, and must not be read at all.
+	consenting := "EXISTS (SELECT 1 FROM reports WHERE reports.id = report_id AND shareable)"
+	from.revisions, err = database.Keyed(tx.Omit("evidence").Where("id IN ? AND publishable", ids).Where(consenting),
+		func(r models.ReportRevision) models.ID { return r.ID })
 	maps.DeleteFunc(from.revisions, func(_ models.ID, r models.ReportRevision) bool { return from.reports[r.ReportID].ID == "" })
 	return err
 }

@@ -128,9 +128,7 @@ func startTenure(tx *database.Tx, rules charter.Charter, member *models.Member) 
 func issueFirstLogin(tx *database.Tx, member models.Member, kind models.LoginKind) (Welcome, error) {
 	w := Welcome{ID: member.ID, Handle: member.Handle}
 	var err error
-	if w.Secret, err = accounts.Issue(tx, member.ID, kind); err == nil && member.PasswordHash != "" && kind != models.LoginLink {
-		w.RecoveryCodes, err = accounts.IssueRecoveryCodes(tx, member.ID)
-	}
+	w.Secret, w.RecoveryCodes, err = accounts.Enrol(tx, member, kind, nil)
 	return w, err
 }
 

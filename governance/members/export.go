@@ -21,6 +21,7 @@ import (
 	"auditorium/internal/database"
 	"auditorium/internal/i18n"
 	"auditorium/internal/memory"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -36,6 +37,9 @@ const (
 func (*Departures) MayExport(ctx context.Context, actor models.Actor) error {
 	if err := policies.RequireAccount(actor); err != nil {
 		return err
+	}
+	if actor.Lock == models.LockShut {
+		return sealing.Shut()
 	}
 	return memory.Hold(ctx, exportCost)
 }
@@ -81,9 +85,15 @@ func (s *Departures) exportImages(tx *database.Tx, member models.ID, archive *zi
 	if err != nil {
 		return err
 	}
+	shut, _ := sealing.KeyringOf(tx.Context()).Shut()
 	for _, picture := range pictures {
-		key := images.Key(picture, images.Full)
-		if err := backup.CopyFile(tx.Context(), archive, "images/"+string(key), s.Images.Store, key); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		file, err := s.Images.Content(tx.Context(), picture, images.Full)
+		if errors.Is(err, fs.ErrNotExist) || len(shut) > 0 && models.IsKind(err, models.KindLocked) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		if err := backup.AddFile(archive, "images/"+string(images.Key(picture, images.Full)), file); err != nil {
 			return err
 		}
 	}
@@ -129,8 +139,9 @@ func exportRows(tx *database.Tx, table models.Table, member models.ID, visit fun
 	}
 	order := slices.DeleteFunc([]string{"position", "number", "created_at", "id"}, func(name string) bool { return columns[name] == "" })
 	read := func(condition clause.Expr) error {
-		return eachPaged(func() *gorm.DB { return tx.Table(table.Name).Where(condition).Order(strings.Join(order, ", ")) },
-			func(row database.Row) error { return visit(exported(table, row)) })
+		return eachPaged(func() *gorm.DB {
+			return sealing.InReach(tx.Table(table.Name), table.Name).Where(condition).Order(strings.Join(order, ", "))
+		}, func(row database.Row) error { return visit(exported(table, row)) })
 	}
 	key := table.ParentKey
 	if table.Owner != "" {

@@ -2,6 +2,7 @@ package proposals
 
 import (
 	"auditorium/internal/database"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -85,6 +86,6 @@ func (s *Service) ownReports(tx *database.Tx, actor models.Actor, proposal model
 	}
 	err = policies.Reports(tx, actor).Joins("JOIN report_revisions r ON r.report_id = reports.id").
 		Where("reports.author_id = ? AND r.id IN ? AND r.publishable", actor.ID, proposal.Matter.Revisions).
-		Select("reports.id, r.title, reports.shareable").Order("reports.created_at").Scan(&own).Error
+		Select("reports.id, r.title, reports.shareable" + sealing.From("r.id")).Order("reports.created_at").Scan(&own).Error
 	return own, err
 }

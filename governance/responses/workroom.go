@@ -8,6 +8,7 @@ import (
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -114,7 +115,7 @@ func followups(tx *database.Tx, actor models.Actor, finding models.ID) ([]Follow
 
 func attachable(tx *database.Tx, actor models.Actor) ([]OwnReport, error) {
 	const latest = 20
-	return database.All[OwnReport](policies.Reports(tx, actor).Select("reports.id, report_revisions.title").
+	return database.All[OwnReport](policies.Reports(tx, actor).Select("reports.id, report_revisions.title"+sealing.From("report_revisions.id")).
 		Joins("JOIN report_revisions ON report_revisions.id = reports.revision_id").
 		Where("reports.author_id = ?", actor.ID).Order("reports.created_at DESC").Limit(latest))
 }

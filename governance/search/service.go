@@ -66,12 +66,18 @@ func (s *Service) Search(ctx context.Context, actor models.Actor, question Quest
 		return page, err
 	}
 	size := paging.Size()
+	sealed, err := r.sealedMatches(query, kinds, before, size+1)
+	if err != nil {
+		return page, err
+	}
 	for batch := size + size/2 + 1; len(page.Items) <= size; batch = min(4*batch, maxBatch) {
 		entries, err := matches.Before(before, kinds, batch)
 		if err != nil {
 			return page, err
 		}
-		visible, err := r.results(entries)
+		var due []fulltext.Entry
+		due, sealed = splitAt(sealed, entries, batch)
+		visible, err := r.results(newestFirst(entries, due))
 		if err != nil {
 			return page, err
 		}

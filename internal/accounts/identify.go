@@ -2,15 +2,18 @@ package accounts
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
 // Identify is the actor behind a secret. An empty, unknown or expired secret gives a visitor.
+// It puts the keys that the secret opens in the context's keyring.
 func (s *Service) Identify(ctx context.Context, kind models.LoginKind, secret string) (models.Actor, error) {
 	visitor := models.Actor{Role: models.RoleVisitor}
 	if secret == "" {
@@ -18,13 +21,16 @@ func (s *Service) Identify(ctx context.Context, kind models.LoginKind, secret st
 	}
 	tx := s.db.Read(ctx)
 	rows, err := database.Scan(validLogin(tx, kind, secret).
-		Joins("JOIN members m ON m.id = logins.member_id CROSS JOIN instance").Where("m.state <> ?", models.MemberErased).Select(callerColumns), (*caller).places)
+		Joins("JOIN members m ON m.id = logins.member_id CROSS JOIN instance LEFT JOIN member_keys k ON k.member_id = m.id").
+		Where("m.state <> ?", models.MemberErased).Select(callerColumns), (*caller).places)
 	if err != nil || len(rows) == 0 {
 		return visitor, err
 	}
 	row := rows[0]
 	actor := row.Actor(tx.Now)
 	actor.Login, actor.Scope, actor.CharterVersion = row.LoginID, row.Scope, row.CharterVersion
+	keys := slices.DeleteFunc(lists.Map(rows, func(c caller) models.MemberKey { return c.Key }), func(k models.MemberKey) bool { return k.ID == "" })
+	actor.Lock = hold(ctx, keys, loginSecret(secret), row.KeyWrap)
 	if today := Day(tx.Now); row.ActiveOn.Before(today) {
 		err = s.db.Write(models.WithoutActor(ctx), func(tx *database.Tx) error {
 			return tx.Model(&models.Member{}).Where("id = ?", actor.ID).Update("active_on", today).Error
@@ -39,15 +45,20 @@ type caller struct {
 	LoginID        models.ID
 	Scope          models.TokenScope
 	CharterVersion int
+	KeyWrap        string
+	// Key is one of the member's, of which most have one or none.
+	Key models.MemberKey
 }
 
 const callerColumns = `m.id, m.handle, m.role, m.state, m.language, m.suspended, m.anonymous_bars, m.established_at, m.moderator_until, m.active_on,
-	logins.id, logins.scope, instance.charter_version`
+	logins.id, logins.scope, instance.charter_version,
+	logins.key_wrap, k.id, k.member_id, coalesce(k.state, ''), coalesce(k.public_key, ''), coalesce(k.successor_wrap, '')`
 
 func (c *caller) places() []any {
 	return []any{
 		&c.ID, &c.Handle, &c.Role, &c.State, &c.Language, &c.Suspended, &c.AnonymousBars, &c.EstablishedAt, &c.ModeratorUntil, &c.ActiveOn,
 		&c.LoginID, &c.Scope, &c.CharterVersion,
+		&c.KeyWrap, &c.Key.ID, &c.Key.MemberID, &c.Key.State, &c.Key.PublicKey, &c.Key.SuccessorWrap,
 	}
 }
 

@@ -17,7 +17,7 @@ func (s *Service) BeginPasskeySignIn(ctx context.Context) (Challenge, error) {
 	if err != nil {
 		return Challenge{}, err
 	}
-	request, ceremony, err := party.BeginDiscoverableLogin()
+	request, ceremony, err := party.BeginDiscoverableLogin(webauthn.WithAssertionExtensions(askForSecret()))
 	if err != nil {
 		return Challenge{}, err
 	}
@@ -56,6 +56,6 @@ func (s *Service) SignInByPasskey(ctx context.Context, kind models.LoginKind, si
 		if err := savePasskey(tx, &passkey, *credential); err != nil {
 			return "", err
 		}
-		return Issue(tx, passkey.MemberID, kind)
+		return issueByPasskey(tx, passkey, kind, passkeySecret(signed))
 	})
 }

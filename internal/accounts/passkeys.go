@@ -11,6 +11,7 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 )
 
@@ -48,7 +49,8 @@ func (s *Service) BeginPasskey(ctx context.Context, actor models.Actor, request 
 		if err != nil {
 			return Challenge{}, err
 		}
-		creation, ceremony, err := party.BeginRegistration(ring, webauthn.WithExclusions(ring.credentials.CredentialDescriptors()))
+		creation, ceremony, err := party.BeginRegistration(ring,
+			webauthn.WithExclusions(ring.credentials.CredentialDescriptors()), webauthn.WithExtensions(askForSecret()))
 		if err != nil {
 			return Challenge{}, err
 		}
@@ -87,6 +89,13 @@ func (s *Service) AddPasskey(ctx context.Context, actor models.Actor, made NewPa
 		}
 		if known, err := database.Exists(tx.Model(&models.Passkey{}).Where("credential_id = ?", credentialID(credential.ID))); err != nil || known {
 			return Passkey{}, cmp.Or(err, refused)
+		}
+		keys, err := keysOf(tx, actor.ID)
+		if err != nil {
+			return Passkey{}, err
+		}
+		if secret := passkeySecret(made.Credential); secret != nil {
+			passkey.KeyWrap = sealing.KeyringOf(ctx).Key(keys.current().ID).Wrap(secret)
 		}
 		passkey.CreatedAt = tx.Now
 		return viewPasskey(passkey), savePasskey(tx, &passkey, *credential)

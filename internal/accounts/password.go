@@ -48,29 +48,34 @@ func (s *Service) ChangePassword(ctx context.Context, actor models.Actor, curren
 	if err := problems.Err(); err != nil {
 		return err
 	}
-	if err := s.Confirm(ctx, actor, current); err != nil {
+	proof, err := s.prove(ctx, actor, current)
+	if err != nil {
 		return err
 	}
 	hash, err := s.HashPassword(ctx, password)
 	if err != nil {
 		return err
 	}
-	return s.db.Write(ctx, func(tx *database.Tx) error { return s.setPassword(tx, actor.ID, hash, actor.Login) })
+	var wrapping Wrapping
+	if proof.key.Whole() {
+		if wrapping, err = s.NewWrapping(ctx, password); err != nil {
+			return err
+		}
+	}
+	return s.db.Write(ctx, func(tx *database.Tx) error {
+		if err := proof.check(tx); err != nil {
+			return err
+		}
+		if err := wrapping.wrap(tx, proof.key, hash); err != nil {
+			return err
+		}
+		return s.setPassword(tx, actor.ID, hash, actor.Login)
+	})
 }
 
 // Confirm checks the actor's password, if they have one, before a step that would let a thief keep the account.
 func (s *Service) Confirm(ctx context.Context, actor models.Actor, current string) error {
-	if !actor.SignedIn() {
-		return models.Unauthenticated()
-	}
-	member, err := database.One[models.Member](s.db.Read(ctx).Where("id = ?", actor.ID))
-	if err != nil || member.PasswordHash == "" {
-		return err
-	}
-	_, err = s.authenticate(ctx, actor.Handle, current)
-	if models.IsKind(err, models.KindUnauthenticated) {
-		return models.Invalid("current_password", models.Msg("account.error.current_password"))
-	}
+	_, err := s.prove(ctx, actor, current)
 	return err
 }
 
@@ -100,13 +105,17 @@ func (s *Service) matches(ctx context.Context, hash, password string) (bool, err
 }
 
 func (s *Service) derive(ctx context.Context, password string, salt []byte) (string, error) {
+	key, err := s.stretch(ctx, password, salt)
+	return phcPrefix + base64.RawStdEncoding.EncodeToString(salt) + "$" + base64.RawStdEncoding.EncodeToString(key), err
+}
+
+func (s *Service) stretch(ctx context.Context, password string, salt []byte) ([]byte, error) {
 	select {
 	case s.hashing <- struct{}{}:
 		defer func() { <-s.hashing }()
 	case <-ctx.Done():
-		return "", ctx.Err()
+		return nil, ctx.Err()
 	}
 	// Keyboards differ in how they compose accents.
-	key := argon2.IDKey([]byte(norm.NFKC.String(password)), salt, argonPasses, argonMemory, 1, 32)
-	return phcPrefix + base64.RawStdEncoding.EncodeToString(salt) + "$" + base64.RawStdEncoding.EncodeToString(key), nil
+	return argon2.IDKey([]byte(norm.NFKC.String(password)), salt, argonPasses, argonMemory, 1, 32), nil
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 )
 
@@ -17,8 +19,9 @@ type Recovery struct {
 	Password string `json:"password"`
 }
 
-// IssueRecoveryCodes replaces a member's codes, and returns the new ones in groups that are easy to copy by hand.
-func IssueRecoveryCodes(tx *database.Tx, member models.ID) ([]string, error) {
+// issueCodes replaces a member's codes, and returns the new ones in groups that are easy to copy by hand.
+// Given their key, the new codes open it in place of the old. Otherwise the old ones still do, and the new ones do not.
+func issueCodes(tx *database.Tx, member models.ID, key sealing.Key) ([]string, error) {
 	if err := DropRecoveryCodes(tx, member); err != nil {
 		return nil, err
 	}
@@ -27,6 +30,11 @@ func IssueRecoveryCodes(tx *database.Tx, member models.ID) ([]string, error) {
 		secret, _ := NewSecret()
 		codes[i] = secret[:5] + "-" + secret[5:10] + "-" + secret[10:15] + "-" + secret[15:20]
 		rows[i] = models.RecoveryCode{SecretHash: hashCode(codes[i]), MemberID: member}
+	}
+	if key.Whole() {
+		if err := keepCodeWraps(tx, key.ID(), lists.Map(codes, func(code string) string { return key.Wrap(codeSecret(code)) })); err != nil {
+			return nil, err
+		}
 	}
 	return codes, tx.Create(&rows).Error
 }
@@ -38,10 +46,16 @@ func DropRecoveryCodes(tx *database.Tx, member models.ID) error {
 
 // ReplaceRecoveryCodes gives the actor new codes, and ends the old ones.
 func (s *Service) ReplaceRecoveryCodes(ctx context.Context, actor models.Actor, currentPassword string) ([]string, error) {
-	if err := s.Confirm(ctx, actor, currentPassword); err != nil {
+	proof, err := s.prove(ctx, actor, currentPassword)
+	if err != nil {
 		return nil, err
 	}
-	return database.Change(ctx, s.db, func(tx *database.Tx) ([]string, error) { return IssueRecoveryCodes(tx, actor.ID) })
+	return database.Change(ctx, s.db, func(tx *database.Tx) ([]string, error) {
+		if err := proof.check(tx); err != nil {
+			return nil, err
+		}
+		return issueCodes(tx, actor.ID, proof.key)
+	})
 }
 
 // Recover spends a code to set a new password. It ends all of the account's logins, and returns the secret of a new one.
@@ -55,6 +69,10 @@ func (s *Service) Recover(ctx context.Context, kind models.LoginKind, recovery R
 		return "", err
 	}
 	hash, err := s.HashPassword(ctx, recovery.Password)
+	if err != nil {
+		return "", err
+	}
+	wrapping, err := s.NewWrapping(ctx, recovery.Password)
 	if err != nil {
 		return "", err
 	}
@@ -72,12 +90,24 @@ func (s *Service) Recover(ctx context.Context, kind models.LoginKind, recovery R
 		if err := s.mailboxes.Forget(tx, member.ID); err != nil {
 			return "", err
 		}
-		return s.ResetAccess(tx, member, hash, kind)
+		key, err := spendCodeWrap(tx, member.ID, recovery.Code)
+		if err != nil {
+			return "", err
+		}
+		if err := wrapping.wrap(tx, key, hash); err != nil {
+			return "", err
+		}
+		return s.resetAccess(tx, member, hash, kind, key)
 	})
 }
 
 // ResetAccess gives an account a new password, ends every login and passkey that a thief could hold, and issues one new one.
+// What the lock sealed stays shut, and waits for an old password or code.
 func (s *Service) ResetAccess(tx *database.Tx, member models.Member, passwordHash string, kind models.LoginKind) (string, error) {
+	return s.resetAccess(tx, member, passwordHash, kind, sealing.Key{})
+}
+
+func (s *Service) resetAccess(tx *database.Tx, member models.Member, passwordHash string, kind models.LoginKind, key sealing.Key) (string, error) {
 	if err := s.setPassword(tx, member.ID, passwordHash, ""); err != nil {
 		return "", err
 	}
@@ -89,10 +119,12 @@ func (s *Service) ResetAccess(tx *database.Tx, member models.Member, passwordHas
 	if err := forgetAttempts(tx, "password "+member.HandleKey); err != nil {
 		return "", err
 	}
-	return Issue(tx, member.ID, kind)
+	return issueWithKey(tx, member.ID, kind, key)
 }
 
-// hashCode forgives case, spacing, and the digits that the alphabet lacks but handwriting suggests.
-func hashCode(code string) string {
-	return HashSecret(strings.NewReplacer("-", "", " ", "", "0", "o", "1", "l").Replace(strings.ToLower(strings.TrimSpace(code))))
+func hashCode(code string) string { return HashSecret(plainCode(code)) }
+
+// plainCode forgives case, spacing, and the digits that the alphabet lacks but handwriting suggests.
+func plainCode(code string) string {
+	return strings.NewReplacer("-", "", " ", "", "0", "o", "1", "l").Replace(strings.ToLower(strings.TrimSpace(code)))
 }

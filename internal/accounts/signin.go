@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"auditorium/internal/database"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 )
 
@@ -23,12 +24,20 @@ func (s *Service) SignIn(ctx context.Context, kind models.LoginKind, handle, pas
 	if err != nil {
 		return "", err
 	}
+	rows, err := keysOf(s.db.Read(ctx), member.ID)
+	if err != nil {
+		return "", err
+	}
+	key, err := s.openByPassword(ctx, rows.current(), password)
+	if err != nil {
+		return "", err
+	}
 	return database.Change(ctx, s.db, func(tx *database.Tx) (string, error) {
 		// The password may have been changed, or the account erased, while it was being checked.
 		if err := database.Require(tx.Model(&models.Member{}).Where("id = ? AND password_hash = ?", member.ID, member.PasswordHash)); err != nil {
 			return "", models.IfNotFound(err, wrong("password", models.Msg("account.error.sign_in")))
 		}
-		return Issue(tx, member.ID, kind)
+		return issueWithKey(tx, member.ID, kind, key)
 	})
 }
 
@@ -57,15 +66,22 @@ func (s *Service) SignOut(ctx context.Context, actor models.Actor) error {
 	return s.RevokeLogin(ctx, actor, actor.Login)
 }
 
-// Issue makes a login with every ability of its member, and returns its secret.
+// Issue makes a login with every ability of its member, and returns its secret. It does not open their lock.
 func Issue(tx *database.Tx, member models.ID, kind models.LoginKind) (string, error) {
-	_, secret, err := issue(tx, models.Login{MemberID: member, Kind: kind, Scope: models.ScopeFull})
+	return issueWithKey(tx, member, kind, sealing.Key{})
+}
+
+func issueWithKey(tx *database.Tx, member models.ID, kind models.LoginKind, key sealing.Key) (string, error) {
+	_, secret, err := issue(tx, models.Login{MemberID: member, Kind: kind, Scope: models.ScopeFull}, key)
 	return secret, err
 }
 
-func issue(tx *database.Tx, login models.Login) (models.Login, string, error) {
+func issue(tx *database.Tx, login models.Login, key sealing.Key) (models.Login, string, error) {
 	secret, hash := NewSecret()
-	login.ID, login.SecretHash = models.NewID(), hash
+	if login.Scope != models.ScopeFull && login.Scope != models.ScopeRead {
+		key = key.GuidanceOnly()
+	}
+	login.ID, login.SecretHash, login.KeyWrap = models.NewID(), hash, key.Wrap(loginSecret(secret))
 	switch login.Kind {
 	case models.LoginBrowser:
 		login.ExpiresAt = new(tx.Now.Add(BrowserLife))

@@ -43,11 +43,12 @@ func (s *Service) CreateToken(ctx context.Context, actor models.Actor, request T
 	if err := problems.Err(); err != nil {
 		return Login{}, err
 	}
-	if err := s.Confirm(ctx, actor, request.CurrentPassword); err != nil {
+	proof, err := s.prove(ctx, actor, request.CurrentPassword)
+	if err != nil {
 		return Login{}, err
 	}
 	return database.Change(ctx, s.db, func(tx *database.Tx) (Login, error) {
-		token, secret, err := issue(tx, token)
+		token, secret, err := issue(tx, token, proof.key)
 		view := viewLogin(actor, token)
 		view.Token = secret
 		return view, err

@@ -3,7 +3,6 @@ package backup
 import (
 	"bytes"
 	"context"
-	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/internal/media"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 )
 
@@ -135,9 +135,10 @@ func decode(value json.RawMessage, columnType string) (any, error) {
 		return decodeAs[int64](value)
 	case columnType == "BLOB", columnType == "BYTEA":
 		content, err := decodeAs[[]byte](value)
-		return sql.Null[[]byte]{V: content, Valid: true}, err // Bare, GORM could take it for a list.
+		return sealing.Stored(content), err
 	case columnType == "TEXT":
-		return decodeAs[string](value)
+		text, err := decodeAs[string](value)
+		return sealing.Stored(text), err
 	}
 	return decodeAs[float64](value)
 }

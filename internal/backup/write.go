@@ -12,6 +12,7 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/internal/media"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 )
 
@@ -29,7 +30,7 @@ func (s Source) Write(ctx context.Context, out io.Writer, progress Progress) (Ma
 	manifest := Manifest{Format: Format, Rows: map[string]int{}}
 	tables := slices.DeleteFunc(models.Tables(), func(table models.Table) bool { return table.Transient })
 	var keys []media.Key
-	err := s.DB.Snapshot(ctx, func(tx *database.Tx) (err error) {
+	err := s.DB.Snapshot(sealing.Verbatim(ctx), func(tx *database.Tx) (err error) {
 		manifest.TakenAt = tx.Now
 		if manifest.Schema, err = database.SchemaVersion(tx); err != nil {
 			return err
@@ -51,7 +52,7 @@ func (s Source) Write(ctx context.Context, out io.Writer, progress Progress) (Ma
 	for done, key := range keys {
 		progress(len(tables)+done, len(tables)+len(keys))
 		// A file that is gone has been erased since the snapshot, and should stay so.
-		if err := CopyFile(ctx, archive, mediaFolder+string(key), s.Store, key); err == nil {
+		if err := s.copyFile(ctx, archive, key); err == nil {
 			manifest.Files++
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return manifest, fmt.Errorf("image %s: %w", key, err)
@@ -77,12 +78,16 @@ func writeTable(tx *database.Tx, archive *zip.Writer, table string) (rows int, e
 	return rows, err
 }
 
-// CopyFile adds a stored image to a zip, without compressing it again.
-func CopyFile(ctx context.Context, archive *zip.Writer, name string, store media.Store, key media.Key) error {
-	file, err := store.Open(ctx, key)
+func (s Source) copyFile(ctx context.Context, archive *zip.Writer, key media.Key) error {
+	file, err := s.Store.Open(ctx, key)
 	if err != nil {
 		return err
 	}
+	return AddFile(archive, mediaFolder+string(key), file)
+}
+
+// AddFile adds an image to a zip without compressing it again, and closes it.
+func AddFile(archive *zip.Writer, name string, file io.ReadCloser) error {
 	defer file.Close()
 	entry, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
 	if err == nil {

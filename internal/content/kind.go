@@ -26,6 +26,9 @@ type Kind struct {
 	Moderation Moderation
 	Search     *Search
 
+	// Resealed runs after the lock has sealed or opened rows whose parent is an item, to mend what is derived from their words.
+	Resealed Step
+
 	// PurgeCopies erases, for other kinds, the words that this one has copied from an item of theirs.
 	PurgeCopies map[models.TargetKind]Step
 }
@@ -79,6 +82,8 @@ type Search struct {
 	Texts func(tx *database.Tx, id models.ID) ([]string, error)
 	// Matches is those of the items that the actor may see and has not muted.
 	Matches func(tx *database.Tx, actor models.Actor, ids []models.ID) ([]Match, error)
+	// Sealed selects the ids of the actor's own items that the lock may have sealed. Their words are not in the index.
+	Sealed func(*database.Tx, models.Actor) *gorm.DB
 }
 
 // Searchable reports whether the kind is in the search index.

@@ -21,8 +21,10 @@ import (
 	"gorm.io/driver/postgres"
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
+	modernc "modernc.org/sqlite"
 
 	"auditorium/internal/clock"
+	"auditorium/internal/sealing"
 )
 
 // Dialect is the kind of database.
@@ -122,10 +124,11 @@ func (db *DB) connectSQLite() error {
 	}
 	open := func(p *pool, connections int) error {
 		source := url.URL{Scheme: "file", Path: path, RawQuery: settings.Encode()}
-		conn, err := sql.Open(sqlite.DriverName, source.String())
+		connector, err := modernc.NewConnector(source.String())
 		if err != nil {
 			return err
 		}
+		conn := sql.OpenDB(sealing.Connector(connector))
 		return p.use(conn, connections, sqlite.New(sqlite.Config{Conn: db.forORM(p, conn)}))
 	}
 	if err := open(&db.writer, 1); err != nil {
@@ -162,7 +165,7 @@ func (db *DB) connectPostgres() error {
 		return err
 	}
 	for _, p := range []*pool{&db.writer, &db.reader} {
-		conn := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(readTimesInUTC))
+		conn := sql.OpenDB(sealing.Connector(stdlib.GetConnector(*config, stdlib.OptionAfterConnect(readTimesInUTC))))
 		if err := p.use(conn, postgresConnections, postgres.New(postgres.Config{Conn: db.forORM(p, conn)})); err != nil {
 			return err
 		}
@@ -196,5 +199,6 @@ func (p *pool) use(conn *sql.DB, connections int, dialector gorm.Dialector) (err
 	if err != nil {
 		return err
 	}
+	sealing.Install(p.orm)
 	return errors.Join(packLongLists(p.orm, Dialect(dialector.Name())), explainOutages(p.orm))
 }

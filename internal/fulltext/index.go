@@ -27,8 +27,11 @@ func Index(tx *database.Tx, kind content.Kind, id models.ID) error {
 	if err != nil || !stands {
 		return err
 	}
-	texts, err := kind.Search.Texts(tx, id)
-	if err != nil {
+	// Reading with no key keeps whatever is sealed out of the index. It gets an entry without words, for its place among results.
+	texts, err := kind.Search.Texts(tx.Keyless(), id)
+	if models.IsKind(err, models.KindLocked) {
+		return tx.Create(&Entry{Seq: earlier.Seq, ID: id, Kind: kind.Name}).Error
+	} else if err != nil {
 		return err
 	}
 	words := strings.Join(Words(opening(texts)), " ")

@@ -79,3 +79,9 @@ func (q Query) Passage(texts ...string) string {
 	}
 	return text
 }
+
+// Matches answers for some texts as the index would.
+func (q Query) Matches(texts []string) bool {
+	words := " " + strings.Join(Words(strings.Join(texts, "\n")), " ") + " "
+	return len(q) > 0 && !slices.ContainsFunc(q, func(p phrase) bool { return !strings.Contains(words, p.spaced()) })
+}

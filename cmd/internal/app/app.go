@@ -9,6 +9,7 @@ import (
 	"log/slog"
 
 	"auditorium/governance/findings"
+	"auditorium/internal/accounts"
 	"auditorium/internal/clock"
 	"auditorium/internal/config"
 	"auditorium/internal/content"
@@ -55,6 +56,7 @@ type App struct {
 	Moderating
 	Federating
 	Operating
+	Locks *accounts.Locks
 }
 
 // New opens the instance's storage and builds its services. Nothing runs until Run.
@@ -73,7 +75,7 @@ func New(ctx context.Context, cfg Config) (*App, error) {
 	// Each part uses only those before it, so every service is complete once it is made.
 	for _, wire := range []func(context.Context) error{
 		a.settleSite, a.wireReporting, a.wireDescribing, a.wirePublishing, a.declareContents, a.wireWorkbench, a.wireConversing,
-		a.wireModerating, a.wireFederating, a.wireDeciding, a.wireCommunity, a.wireOperating, a.wireSheets, a.wireLetters,
+		a.wireModerating, a.wireFederating, a.wireDeciding, a.wireCommunity, a.wireOperating, a.wireLock, a.wireSheets, a.wireLetters,
 	} {
 		if err := wire(ctx); err != nil {
 			return nil, errors.Join(err, a.Close())

@@ -37,6 +37,7 @@ func (a *App) Handler() (*echo.Echo, error) {
 	e := echo.New()
 	a.guard(e)
 	a.cachePublicRoutes(e)
+	e.Use(withKeyring)
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", a.health)
 	pages := page.Config{URL: site, Identify: a.identify(models.LoginBrowser), Frame: a.Members.Frame, Now: a.Clock.Now, Logger: a.Log}
 	pages.Submissions = a.Submissions

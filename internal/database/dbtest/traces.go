@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"auditorium/internal/database"
+	"auditorium/internal/sealing"
 )
 
 // Traces names every table, River's and the search index's too, and every file of the data folder that holds one of the texts.
@@ -23,7 +24,7 @@ func Traces(t testing.TB, db *database.DB, texts ...string) (found []string) {
 			}
 		}
 	}
-	tx := db.Read(t.Context())
+	tx := db.Read(sealing.Verbatim(t.Context()))
 	tables, err := database.TableNames(tx)
 	require.NoError(t, err)
 	for _, table := range tables {

@@ -17,8 +17,8 @@ import (
 
 var (
 	writeStatement = regexp.MustCompile("^\\s*(?:INSERT INTO|UPDATE|DELETE FROM) [\"`]?(\\w+)[\"`]?(?: SET [\"`]?(\\w+))?")
-	// Tests arrange their own rows, and hiding, erasure and restore work on every table from its declaration.
-	anyTableWriter = regexp.MustCompile(`_test\.go$|test/[^/]+$|/e2e/|/governance/members/erase[^/]*$|/internal/backup/|/internal/content/`)
+	// Tests arrange their own rows, and hiding, erasure, sealing and restore work on every table from its declaration.
+	anyTableWriter = regexp.MustCompile(`_test\.go$|test/[^/]+$|/e2e/|/governance/members/erase[^/]*$|/internal/backup/|/internal/content/|/internal/sealing/`)
 )
 
 // WatchWriters fails the test if a package writes a table that models.Tables gives to another. Call it before the database is in use.
