@@ -13,7 +13,7 @@ import (
 
 // InFormat is the input of an export.
 type InFormat struct {
-	Format exports.Format `query:"format" doc:"promptfoo_graded, inspect_task, promptfoo, inspect, avid or csv."`
+	Format exports.Format `query:"format" doc:"promptfoo_graded, inspect_task, promptfoo, inspect, avid, flare or csv; or, for a citation, bibtex, csl or citation (plain text)."`
 }
 
 // Exports adds the operations that turn findings into files for other tools.

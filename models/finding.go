@@ -9,6 +9,9 @@ const (
 	JSONFeedPath = "/findings.json"
 )
 
+// DossierPath is the page that puts findings together as one document.
+const DossierPath = "/dossier"
+
 // FindingPath is a finding's page.
 func FindingPath(id ID) string { return "/findings/" + string(id) }
 

@@ -1,7 +1,7 @@
 // Package exports writes findings in the formats of practitioners' own tools.
 //
 // It is given findings and reads nothing else, so an export can hold no more than the public page does. Every record
-// carries the finding's standing, dissent, source and terms of use.
+// but a citation carries the finding's standing, dissent, source and terms of use.
 package exports
 
 import (
@@ -30,14 +30,19 @@ const (
 	// InspectTask is the dataset with a program that repeats and grades it.
 	InspectTask Format = "inspect_task"
 	AVID        Format = "avid"
+	FLARE       Format = "flare"
 	CSV         Format = "csv"
 )
 
-// Formats lists every Format.
-func Formats() []Format { return []Format{PromptfooGraded, InspectTask, Promptfoo, Inspect, AVID, CSV} }
+// Formats lists every Format but the Citations.
+func Formats() []Format {
+	return []Format{PromptfooGraded, InspectTask, Promptfoo, Inspect, AVID, FLARE, CSV}
+}
 
 // Replays reports whether the format is made of evidence, and so has nothing for a finding without any.
-func (f Format) Replays() bool { return f != AVID && f != CSV }
+func (f Format) Replays() bool {
+	return f == Promptfoo || f == PromptfooGraded || f == Inspect || f == InspectTask
+}
 
 // Findings yields findings until one cannot be read.
 type Findings = iter.Seq2[findings.Finding, error]
@@ -51,8 +56,11 @@ type File struct {
 // One exports a finding.
 func One(format Format, f findings.Finding) (File, error) {
 	file, err := export("finding-"+string(f.ID), format, func(yield func(findings.Finding, error) bool) { yield(f, nil) })
-	if format == AVID {
+	switch format {
+	case AVID:
 		file.Name, file.MediaType = strings.TrimSuffix(file.Name, "l"), "application/json"
+	case FLARE:
+		file.Name, file.MediaType = file.Name+"d", "application/ld+json"
 	}
 	return file, err
 }
@@ -73,11 +81,19 @@ func export(name string, format Format, all Findings) (File, error) {
 		return file(".inspect.zip", "application/zip", writeInspectTask)
 	case AVID:
 		return file(".avid.jsonl", "application/jsonl", lines(func(f findings.Finding) []avidReport { return []avidReport{avid(f)} }))
+	case FLARE:
+		return file(".flare.jsonl", "application/jsonl", lines(func(f findings.Finding) []flareReport { return []flareReport{flare(f)} }))
+	case PlainCitation:
+		return file(".txt", "text/plain; charset=utf-8", texts(func(f findings.Finding) string { return Cite(f, i18n.English()) }))
+	case BibTeX:
+		return file(".bib", "application/x-bibtex; charset=utf-8", texts(citeInBibTeX))
+	case CSL:
+		return file(".csl.json", "application/vnd.citationstyles.csl+json", writeCSL)
 	case CSV:
 		return file(".csv", sheet.MediaType, writeCSV)
 	}
 	var problems models.Problems
-	models.OneOf(&problems, "format", format, Formats())
+	models.OneOf(&problems, "format", format, append(Formats(), Citations()...))
 	return File{}, problems.Err()
 }
 

@@ -49,9 +49,11 @@ func turnTo(ctx context.Context, param string, after models.Cursor, anchor strin
 }
 
 // orphanNote introduces replies whose parent is not on the page.
-func orphanNote(c findings.Content, parent models.ID) models.Key {
+func orphanNote(c findings.Content, t thread) models.Key {
 	switch {
-	case slices.ContainsFunc(c.Dissents, func(d findings.Dissent) bool { return d.ID == parent }):
+	case t.opening != nil:
+		return ""
+	case slices.ContainsFunc(c.Dissents, func(d findings.Dissent) bool { return d.ID == t.replies[0].Parent }):
 		return "finding.dissent.parent_earlier"
 	case c.Incomplete:
 		return "finding.dissent.parent_absent"

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"auditorium/federation/letters"
+	"auditorium/governance/dossier"
 	"auditorium/web/findingpages"
 )
 
@@ -16,4 +17,10 @@ func (a *App) wireLetters(context.Context) error {
 func (a *App) mountLetters(to routers) {
 	to.api.Letters(a.Letters)
 	findingpages.MountLetters(to.pages, to.protocols, a.findingPages())
+}
+
+func (a *App) mountDossier(to routers) {
+	service := &dossier.Service{Findings: a.Findings}
+	to.api.Dossier(service)
+	findingpages.MountDossier(to.pages, service)
 }

@@ -61,6 +61,7 @@ func (a *App) mountPublishing(to routers) {
 	})
 	findingpages.Mount(to.pages, a.findingPages())
 	a.mountLetters(to)
+	a.mountDossier(to)
 }
 
 func (a *App) findingPages() findingpages.Pages {

@@ -12,5 +12,6 @@ func (s *stage) playLetters() {
 	home := s.home
 	letter := must(home.Letters.Write(s.ctx, home.moderator(), s.finding, letters.Recipient{Developer: "Sample AI Team"}))
 	must(home.Letters.MarkSent(s.ctx, home.moderator(), letter.ID))
+	s.addStop("demo.stop.dossier", s.desk, models.Actor{}, models.DossierPath)
 	s.addStop("demo.stop.letter", home, models.Actor{}, models.ReplyPath(path.Base(letter.ReplyURL)))
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 
 	"auditorium/cmd/internal/e2e/rig"
+	"auditorium/federation/exports"
 	"auditorium/federation/letters"
 )
 
@@ -17,6 +18,10 @@ func (w *world) seedLetters() {
 	w.secrets[path.Base(unsent.ReplyURL)] = nil
 	w.moderator.Post("/letters/"+string(sent.ID)+"/sent", nil).Expect(http.StatusOK)
 	w.visitor.Create("/reply/"+path.Base(sent.ReplyURL), rig.JSON{"kind": "acknowledged"})
+	w.query("/dossier", "finding="+w.finding+"&graphic=true", "tag=stereotyping")
+	for _, format := range exports.Citations() {
+		w.query("/findings/:id/export", "format="+string(format))
+	}
 	w.row("letters", string(sent.ID))
 	w.row("reply", path.Base(sent.ReplyURL), "guessed")
 }

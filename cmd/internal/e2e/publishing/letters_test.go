@@ -19,6 +19,7 @@ import (
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
 	"auditorium/internal/mail/mailtest"
+	"auditorium/models"
 )
 
 func TestALetterIsMailedAnsweredAndRetested(t *testing.T) {
@@ -77,7 +78,7 @@ func TestLettersTravelAndTheirReadersAreRecognised(t *testing.T) {
 	discarded := home.Visitor().Create(reply, rig.JSON{"kind": "declined", "text": "Go away."})
 	home.Founder.Post("/responses/"+discarded+"/ruling", rig.JSON{"admit": false}).Expect(http.StatusNoContent)
 	first := home.Visitor().Create(reply, rig.JSON{"kind": "acknowledged"})
-	home.Founder.Page("/moderation/replies").Expect(http.StatusOK, "Through the link sent to OpenAI")
+	home.Founder.Page(models.HeldRepliesPath).Expect(http.StatusOK, "Through the link sent to OpenAI")
 	home.Founder.Post("/responses/"+first+"/ruling", rig.JSON{"admit": true}).Expect(http.StatusNoContent)
 	rig.Pass(rig.JSON{"kind": "recognise_speaker", "response": first, "developer": "OpenAI"}, home.Founder)
 	home.Visitor().Create(reply, rig.JSON{"kind": "investigating"})
