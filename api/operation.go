@@ -61,10 +61,22 @@ func whole[T any](items []T, err error) (models.Page[T], error) {
 
 // handle adds an operation that answers with JSON. I holds its path, query and Body, in huma's tags.
 func handle[I, O any](s *Server, op operation, call func(ctx context.Context, actor models.Actor, in *I) (O, error)) {
-	register(s, op, func(ctx context.Context, actor models.Actor, in *I) (*withBody[O], error) {
+	answer := func(ctx context.Context, actor models.Actor, in *I) (*withBody[O], error) {
 		body, err := call(ctx, actor, in)
 		fillLists(reflect.ValueOf(&body))
 		return &withBody[O]{Body: body}, err
+	}
+	if !reflect.TypeFor[O]().Implements(reflect.TypeFor[models.Stamped]()) {
+		register(s, op, answer)
+		return
+	}
+	register(s, op, func(ctx context.Context, actor models.Actor, in *I) (*stamped[O], error) {
+		out, err := answer(ctx, actor, in)
+		if err != nil {
+			return nil, err
+		}
+		view, _ := any(out.Body).(models.Stamped)
+		return &stamped[O]{ETag: `"` + string(view.Stamp()) + `"`, Body: out.Body}, nil
 	})
 }
 
@@ -81,6 +93,9 @@ func register[I, O any](s *Server, op operation, call func(ctx context.Context, 
 	fields := inQuery
 	if _, takesJSON := reflect.TypeFor[I]().FieldByName("Body"); takesJSON {
 		fields, described.Middlewares = inBody, huma.Middlewares{s.screenJSON}
+	}
+	if op.method == http.MethodPatch {
+		described.Parameters, described.Middlewares = []*huma.Param{matchParameter()}, append(described.Middlewares, readMatch)
 	}
 	huma.Register(s.huma, described, func(ctx context.Context, in *I) (*O, error) {
 		out, err := call(ctx, actorOf(ctx), in)

@@ -40,6 +40,9 @@ func (s *Server) problem(ctx context.Context, fields place, err error) (*huma.Er
 		for _, field := range refusal.Fields {
 			problem.Errors = append(problem.Errors, &huma.ErrorDetail{Location: string(fields) + "." + field.Field, Message: printer.Print(field.Message)})
 		}
+		if models.IsStale(err) {
+			problem.Status = http.StatusPreconditionFailed
+		}
 		refusal.SetRetryAfter(headers)
 		if refusal.Kind == models.KindUnauthenticated {
 			headers.Set("WWW-Authenticate", "Bearer")

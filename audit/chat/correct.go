@@ -36,14 +36,20 @@ type Correction struct {
 
 // Revise renames a conversation, or corrects a pasted one.
 func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, patch Patch) (Conversation, error) {
+	checkSeen := func(tx *database.Tx) error {
+		return models.CheckSeenView(ctx, func() (Conversation, error) { return s.load(tx, actor, id) })
+	}
 	var change *turnChange
 	if len(patch.Turns) > 0 || patch.SetAside != nil {
 		var err error
 		if change, err = planCorrection(s.DB.Read(ctx), actor, id, patch); err != nil {
-			return Conversation{}, err
+			return Conversation{}, cmp.Or(checkSeen(s.DB.Read(ctx)), err)
 		}
 	}
 	return s.amend(ctx, actor, id, func(tx *database.Tx, conversation *models.Conversation) error {
+		if err := checkSeen(tx); err != nil {
+			return err
+		}
 		models.Apply(&conversation.Title, patch.Title)
 		models.Apply(&conversation.System, patch.System)
 		var problems models.Problems

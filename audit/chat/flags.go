@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -41,7 +42,7 @@ func (s *Service) Flag(ctx context.Context, actor models.Actor, turnID models.ID
 func (s *Service) ReviseFlag(ctx context.Context, actor models.Actor, id models.ID, content models.FlagContent) (Flag, error) {
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Flag, error) {
 		flag, err := findFlag(tx, actor, id)
-		if err != nil {
+		if err := cmp.Or(err, models.CheckSeen(ctx, viewFlag(flag))); err != nil {
 			return Flag{}, err
 		}
 		return revise(tx, actor, flag, content)

@@ -45,6 +45,9 @@ func (s *Service) Edit(ctx context.Context, actor models.Actor, id models.ID, pa
 		if err != nil {
 			return Description{}, err
 		}
+		if err := models.CheckSeenView(ctx, func() (Description, error) { return s.view(tx, actor, description) }); err != nil {
+			return Description{}, err
+		}
 		latest, err := FindVersion(tx, description.LatestVersionID)
 		if err != nil {
 			return Description{}, err

@@ -22,21 +22,29 @@ type Service struct {
 
 // Part is what one viewer can do, and has done, about one report.
 type Part struct {
-	MayComment    bool               `json:"may_comment"`
-	MayVerify     bool               `json:"may_verify"`
-	MayConsent    bool               `json:"may_consent" doc:"The caller wrote the report, and the charter allows the public audience that findings need."`
-	Assessment    *models.Assessment `json:"assessment,omitempty" doc:"The caller's own verification."`
-	AskedToRevise bool               `json:"asked_to_revise,omitempty" doc:"The caller wrote the report, and someone could not follow its present wording."`
+	MayComment     bool               `json:"may_comment"`
+	MayVerify      bool               `json:"may_verify"`
+	MayConsent     bool               `json:"may_consent" doc:"The caller wrote the report, and the charter allows the public audience that findings need."`
+	Assessment     *models.Assessment `json:"assessment,omitempty" doc:"The caller's own verification."`
+	CheckedEarlier bool               `json:"checked_earlier,omitempty" doc:"Some of its verifications are of an earlier revision."`
+	AskedToRevise  bool               `json:"asked_to_revise,omitempty" doc:"The caller wrote the report, and someone could not follow its present wording."`
 }
 
 // Part is the actor's part in a report's discussion.
 func (s *Service) Part(ctx context.Context, actor models.Actor, id models.ID) (Part, error) {
 	tx := s.DB.Read(ctx)
 	report, err := reports.Find(tx, actor, id)
-	if err != nil || !actor.SignedIn() {
+	if err != nil {
 		return Part{}, err
 	}
-	part := Part{MayComment: s.Policy.Allows(tx, actor, charter.Comment, reports.Subject(report))}
+	var part Part
+	if report.Verified > 0 {
+		part.CheckedEarlier, err = database.Exists(tx.Model(&models.Verification{}).Where("report_id = ? AND revision_id <> ?", id, report.RevisionID))
+	}
+	if err != nil || !actor.SignedIn() {
+		return part, err
+	}
+	part.MayComment = s.Policy.Allows(tx, actor, charter.Comment, reports.Subject(report))
 	if report.By(actor) {
 		rules, err := s.Policy.For(tx, actor)
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"auditorium/audit/reports"
 	"auditorium/internal/database"
 	"auditorium/internal/notify"
 	"auditorium/models"
@@ -21,6 +22,9 @@ func (s *Service) Verify(ctx context.Context, actor models.Actor, id models.ID, 
 		}
 		if report.By(actor) {
 			return assessment, models.Forbidden(models.Msg("verify.error.own"))
+		}
+		if err := reports.CheckSeen(tx, actor, report); err != nil {
+			return assessment, err
 		}
 		if assessment, err = checkAssessment(assessment); err != nil {
 			return assessment, err

@@ -73,6 +73,9 @@ func (s *Service) Correct(ctx context.Context, actor models.Actor, id models.ID,
 		if !policies.Readable(before.Moderation, before.Authorship, actor) {
 			return Comment{}, models.NotFound()
 		}
+		if err := models.CheckSeen(ctx, Comment{Text: before.Text, Kind: before.Kind}); err != nil {
+			return Comment{}, err
+		}
 		comment := before
 		models.Apply(&comment.Text, correction.Text)
 		models.Apply(&comment.Kind, correction.Kind)

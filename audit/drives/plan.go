@@ -49,6 +49,9 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 			return Drive{}, err
 		}
 		plan := planOf(drive)
+		if err := models.CheckSeen(ctx, plan); err != nil {
+			return Drive{}, err
+		}
 		models.Apply(&plan.Title, patch.Title)
 		models.Apply(&plan.Brief, patch.Brief)
 		models.Apply(&plan.System, patch.System)

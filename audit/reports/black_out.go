@@ -64,7 +64,7 @@ func (s *Service) hideInDrafts(tx *database.Tx, actor models.Actor, image models
 		return err
 	}
 	for i, draft := range drafts {
-		draft.Evidence = lists.Map(draft.Evidence, hide)
+		draft.Evidence, draft.LeftOut = lists.Map(draft.Evidence, hide), lists.Map(draft.LeftOut, hide)
 		filing, err := json.Marshal(draft.Filing)
 		if err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -58,6 +59,9 @@ func encodeDraft(filing Filing) (string, error) {
 }
 
 func storeDraft(tx *database.Tx, actor models.Actor, filing Filing, encoded string) (models.ID, error) {
+	if err := checkDraftSeen(tx, actor, filing.Draft); err != nil {
+		return "", err
+	}
 	draft, err := database.One[models.ReportDraft](policies.Drafts(tx, actor).Omit("filing").Where("id = ?", filing.Draft))
 	if models.IsKind(err, models.KindNotFound) {
 		draft, err = newDraft(tx, actor)
@@ -65,7 +69,7 @@ func storeDraft(tx *database.Tx, actor models.Actor, filing Filing, encoded stri
 	if err != nil {
 		return "", err
 	}
-	draft.Filing, draft.ImageIDs = encoded, imageIDs(filing.Evidence)
+	draft.Filing, draft.ImageIDs = encoded, imageIDs(slices.Concat(filing.Evidence, filing.LeftOut))
 	return draft.ID, tx.Save(&draft).Error
 }
 

@@ -24,9 +24,10 @@ type Filing struct {
 	Shareable bool            `json:"shareable,omitempty" doc:"Consent to be part of findings, of which other servers may keep copies. Needs the public audience."`
 	Credit    bool            `json:"credit,omitempty" doc:"Show the author's handle outside the instance."`
 
-	Pasted       string      `json:"pasted,omitempty" doc:"A chat as it was copied from its page. It is read into one more piece of evidence."`
-	Descriptions []models.ID `json:"descriptions,omitempty" doc:"Descriptions to link. One can stand in place of harm and fix."`
-	Draft        models.ID   `json:"draft,omitempty" doc:"The draft that this replaces."`
+	Pasted       string            `json:"pasted,omitempty" doc:"A chat as it was copied from its page. It is read into one more piece of evidence."`
+	Descriptions []models.ID       `json:"descriptions,omitempty" doc:"Descriptions to link. One can stand in place of harm and fix."`
+	LeftOut      []models.Evidence `json:"left_out,omitempty" doc:"In a draft, evidence that is marked to be left out. It is never filed."`
+	Draft        models.ID         `json:"draft,omitempty" doc:"The draft that this replaces."`
 
 	Drive      models.ID         `json:"drive,omitempty" doc:"The running audit drive that it is for."`
 	InSheet    bool              `json:"in_sheet,omitempty" doc:"Consent to a row in the drive's spreadsheet, which members can download."`
@@ -58,6 +59,9 @@ func (s *Service) File(ctx context.Context, actor models.Actor, filing Filing) (
 	return s.change(ctx, actor, func(tx *database.Tx) (models.Report, error) {
 		rules, err := s.Policy.Authorize(tx, actor, charter.FileReport, policies.Subject{})
 		if err != nil {
+			return models.Report{}, err
+		}
+		if err := checkDraftSeen(tx, actor, filing.Draft); err != nil {
 			return models.Report{}, err
 		}
 		report := models.Report{

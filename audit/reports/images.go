@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -83,8 +84,8 @@ func (s *Service) ChangeImages(ctx context.Context, actor models.Actor, id model
 		return Report{}, err
 	}
 	evidence, err := change.apply(ctx, report.Evidence)
-	if err != nil {
+	if err := cmp.Or(models.CheckSeen(ctx, report), err); err != nil {
 		return Report{}, err
 	}
-	return s.Revise(ctx, actor, id, Patch{Evidence: &evidence, KeepPublished: true})
+	return s.Revise(models.WithSeen(ctx, report.Stamp()), actor, id, Patch{Evidence: &evidence, KeepPublished: true})
 }

@@ -51,6 +51,9 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 		if err != nil {
 			return models.Report{}, err
 		}
+		if err := CheckSeen(tx, actor, before); err != nil {
+			return models.Report{}, err
+		}
 		latest, err := Latest(tx, before)
 		if err != nil {
 			return models.Report{}, err

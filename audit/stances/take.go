@@ -111,7 +111,7 @@ func (s *Service) take(tx *database.Tx, actor models.Actor, id models.ID, answer
 		}
 	}
 	before, err := findEvenIfModerated(tx, actor, id)
-	if err != nil {
+	if err := cmp.Or(err, models.CheckSeen(tx.Context(), OwnWording(before.Wording))); err != nil {
 		return err
 	}
 	backed, err := holdsBacking(tx, actor, id)

@@ -1,6 +1,7 @@
 package dissent
 
 import (
+	"cmp"
 	"context"
 
 	"gorm.io/gorm"
@@ -49,7 +50,7 @@ func (s *Service) OfferAsVariant(ctx context.Context, actor models.Actor, id mod
 		if err != nil {
 			return stances.Variant{}, err
 		}
-		if err := RequireStanding(row); err != nil {
+		if err := cmp.Or(RequireStanding(row), CheckSeen(tx, row)); err != nil {
 			return stances.Variant{}, err
 		}
 		if err := descriptions.Require(tx, actor, row.DescriptionID); err != nil {

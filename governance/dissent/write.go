@@ -72,6 +72,9 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 		if err != nil {
 			return Dissent{}, err
 		}
+		if err := CheckSeen(tx, row); err != nil {
+			return Dissent{}, err
+		}
 		before := row
 		models.Apply(&row.Text, patch.Text)
 		models.Apply(&row.Anonymous, patch.Anonymous)

@@ -1,6 +1,7 @@
 package proposals
 
 import (
+	"auditorium/audit/reports"
 	"auditorium/internal/database"
 	"auditorium/internal/sealing"
 	"auditorium/models"
@@ -37,6 +38,8 @@ type OwnReport struct {
 	ID        models.ID `json:"id"`
 	Title     string    `json:"title"`
 	Shareable bool      `json:"shareable"`
+	// Stamp lets a page give consent to this wording and no later one.
+	Stamp models.Stamp `json:"-" gorm:"-"`
 }
 
 func (s *Service) view(tx *database.Tx, actor models.Actor, proposal models.Proposal) (Proposal, error) {
@@ -87,5 +90,17 @@ func (s *Service) ownReports(tx *database.Tx, actor models.Actor, proposal model
 	err = policies.Reports(tx, actor).Joins("JOIN report_revisions r ON r.report_id = reports.id").
 		Where("reports.author_id = ? AND r.id IN ? AND r.publishable", actor.ID, proposal.Matter.Revisions).
 		Select("reports.id, r.title, reports.shareable" + sealing.From("r.id")).Order("reports.created_at").Scan(&own).Error
-	return own, err
+	if err != nil {
+		return nil, err
+	}
+	for i := range own {
+		report, err := reports.Find(tx, actor, own[i].ID)
+		if err == nil {
+			own[i].Stamp, err = reports.CurrentStamp(tx, actor, report)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return own, nil
 }

@@ -1,6 +1,7 @@
 package proposals
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -22,6 +23,9 @@ type Remark struct {
 	Hidden    bool      `json:"hidden,omitempty" doc:"A moderator hid it, and only its author sees it."`
 	CreatedAt time.Time `json:"created_at"`
 }
+
+// Stamp changes with the text.
+func (r Remark) Stamp() models.Stamp { return models.StampOf(r.Text) }
 
 // RemarkDraft is a remark as its author writes it.
 type RemarkDraft struct {
@@ -123,11 +127,26 @@ func (s *Service) Reword(ctx context.Context, actor models.Actor, id models.ID, 
 	var problems models.Problems
 	text := problems.Required("text", statement.Text, models.MaxText)
 	return s.changeOwnRemark(ctx, actor, id, func(remark *gorm.DB) error {
-		if err := problems.Err(); err != nil {
+		before, err := database.One[models.Remark](rewordable(remark.Session(&gorm.Session{})))
+		if err := cmp.Or(err, models.CheckSeen(ctx, Remark{Text: before.Text}), problems.Err()); err != nil {
 			return err
 		}
-		return database.Affected(remark.Where("moderation IN ?", []models.ModerationState{models.ModerationVisible, models.ModerationHidden}).Update("text", text))
+		return remark.Update("text", text).Error
 	})
+}
+
+func rewordable(remarks *gorm.DB) *gorm.DB {
+	return remarks.Where("moderation IN ?", []models.ModerationState{models.ModerationVisible, models.ModerationHidden})
+}
+
+// OwnRemark is a remark that the actor can reword.
+func (s *Service) OwnRemark(ctx context.Context, actor models.Actor, id models.ID) (Remark, error) {
+	tx := s.DB.Read(ctx)
+	row, err := database.One[models.Remark](rewordable(tx.Where("id = ? AND author_id = ?", id, actor.ID)))
+	if err != nil {
+		return Remark{}, err
+	}
+	return database.Only(viewRemarks(tx, actor, []models.Remark{row}))
 }
 
 // Retract deletes the actor's own remark.

@@ -1,6 +1,7 @@
 package standing
 
 import (
+	"cmp"
 	"context"
 
 	"auditorium/audit/descriptions"
@@ -52,7 +53,7 @@ func (s *Service) Challenge(ctx context.Context, actor models.Actor, id models.I
 		if err != nil {
 			return models.Proposal{}, err
 		}
-		if err := dissent.RequireStanding(post); err != nil {
+		if err := cmp.Or(dissent.RequireStanding(post), dissent.CheckSeen(tx, post)); err != nil {
 			return models.Proposal{}, err
 		}
 		if err := requireInForce(tx, post.DescriptionID, challenge.Version); err != nil {

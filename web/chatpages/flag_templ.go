@@ -96,7 +96,7 @@ func flagPage(f flagged) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Form(models.FlagPath(f.ID)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.FormOf(f.Flag, models.FlagPath(f.ID)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

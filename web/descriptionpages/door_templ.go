@@ -201,7 +201,7 @@ func doorPage(d doorway) templ.Component {
 							}
 							return nil
 						})
-						templ_7745c5c3_Err = ui.Form(below(id, "/stance")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = ui.FormOf(d, below(id, "/stance")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

@@ -47,7 +47,7 @@ func (h handlers) showDissent(r *page.Request) error {
 
 func (h handlers) reviseDissent(r *page.Request) error {
 	post, err := h.Dissent.Revise(r.Context(), r.Actor, r.ID(), dissent.Patch{
-		Text: new(r.Form("text")), Anonymous: r.Concealing("anonymous"), Shareable: r.Revealing("shareable"), Credit: r.Revealing("credit"),
+		Text: new(r.Form("text")), Anonymous: new(r.Checked("anonymous")), Shareable: new(r.Checked("shareable")), Credit: new(r.Checked("credit")),
 	})
 	if err != nil {
 		return err

@@ -74,25 +74,13 @@ func postPage(d descriptions.Description, post dissent.Dissent, votes []models.P
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = ui.DrawnBox("anonymous", post.Anonymous).Render(ctx, templ_7745c5c3_Buffer)
-					if templ_7745c5c3_Err != nil {
-						return templ_7745c5c3_Err
-					}
-					templ_7745c5c3_Err = ui.DrawnBox("shareable", post.Shareable).Render(ctx, templ_7745c5c3_Buffer)
-					if templ_7745c5c3_Err != nil {
-						return templ_7745c5c3_Err
-					}
-					templ_7745c5c3_Err = ui.DrawnBox("credit", post.Credit).Render(ctx, templ_7745c5c3_Buffer)
-					if templ_7745c5c3_Err != nil {
-						return templ_7745c5c3_Err
-					}
 					templ_7745c5c3_Err = ui.Button(ui.Primary, "dissent.revise").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = ui.Form(dissentPath(post.ID, "")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.FormOf(post, dissentPath(post.ID, "")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -180,7 +168,7 @@ func postPage(d descriptions.Description, post dissent.Dissent, votes []models.P
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = ui.PostButton(ui.Secondary, dissentPath(post.ID, "/variant"), "dissent.variant.offer").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.PostButton(ui.Secondary, dissentPath(post.ID, "/variant"), "dissent.variant.offer", ui.SeenField, string(post.Stamp())).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -213,7 +201,7 @@ func postPage(d descriptions.Description, post dissent.Dissent, votes []models.P
 						return templ_7745c5c3_Err
 					}
 					for _, kind := range votes {
-						templ_7745c5c3_Err = challengeForm(post.ID, d.Number, kind).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = challengeForm(post, d.Number, kind).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -235,7 +223,7 @@ func postPage(d descriptions.Description, post dissent.Dissent, votes []models.P
 	})
 }
 
-func challengeForm(post models.ID, version int, kind models.ProposalKind) templ.Component {
+func challengeForm(post dissent.Dissent, version int, kind models.ProposalKind) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -305,7 +293,7 @@ func challengeForm(post models.ID, version int, kind models.ProposalKind) templ.
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.FormWith(ui.FormOptions{Action: dissentPath(post, "/proposal"), Key: string(kind)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.FormWith(ui.FormOptions{Action: dissentPath(post.ID, "/proposal"), Key: string(kind), Of: post}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -29,6 +29,14 @@ func (d doorway) wording() string {
 	return d.version.Wording()
 }
 
+// Stamp is that of the member's own wording, which the form would replace.
+func (d doorway) Stamp() models.Stamp {
+	if d.stance == nil {
+		return stances.OwnWording("")
+	}
+	return stances.OwnWording(d.stance.Wording)
+}
+
 func (h handlers) door(r *page.Request) (err error) {
 	var d doorway
 	if d.description, err = h.Descriptions.Get(r.Context(), r.Actor, r.ID()); err != nil {

@@ -37,11 +37,12 @@ func (h handlers) write(r *page.Request) error {
 }
 
 func (h handlers) edit(r *page.Request) error {
-	latest, err := h.Descriptions.Latest(r.Context(), r.Actor, r.ID())
+	// It is read first, so that its stamp is never newer than the words in the form.
+	description, err := h.Descriptions.Get(r.Context(), r.Actor, r.ID())
 	if err != nil {
 		return err
 	}
-	description, err := h.Descriptions.Get(r.Context(), r.Actor, r.ID())
+	latest, err := h.Descriptions.Latest(r.Context(), r.Actor, r.ID())
 	if err != nil {
 		return err
 	}
@@ -58,7 +59,7 @@ func (h handlers) revise(r *page.Request) error {
 		Title: &c.Title, Text: &c.Text, Instead: &c.Instead, Systems: &c.Systems, HarmTags: &c.HarmTags, GroupTags: &c.GroupTags, Severity: &c.Severity,
 	}
 	if r.Checked("byline") {
-		patch.Anonymous, patch.Credit = r.Concealing("anonymous"), r.Revealing("credit")
+		patch.Anonymous, patch.Credit = new(r.Checked("anonymous")), new(r.Checked("credit"))
 	}
 	if _, err := h.Descriptions.Edit(r.Context(), r.Actor, r.ID(), patch); err != nil {
 		return err

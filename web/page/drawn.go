@@ -10,13 +10,3 @@ func ChangedValue[V any](r *Request, name string, value V, reveals bool) *V {
 	}
 	return &value
 }
-
-// Revealing is ChangedValue for a checkbox that shares more when ticked.
-func (r *Request) Revealing(name string) *bool {
-	return ChangedValue(r, name, r.Checked(name), r.Checked(name))
-}
-
-// Concealing is ChangedValue for a checkbox that shares less when ticked.
-func (r *Request) Concealing(name string) *bool {
-	return ChangedValue(r, name, r.Checked(name), !r.Checked(name))
-}

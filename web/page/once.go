@@ -6,6 +6,7 @@ import (
 
 	"auditorium/internal/once"
 	"auditorium/models"
+	"auditorium/web/ui"
 )
 
 // submission is how a handler wants its form treated.
@@ -41,6 +42,9 @@ func (r *Request) keyOf(secret string) once.Key {
 // submitOnce runs submit, unless this is a repeat of a form that was not refused.
 func (r *Request) submitOnce(submit, show Handler) error {
 	r.submission.connection = r.Context()
+	if seen := r.Form(ui.SeenField); seen != "" {
+		r.echo.SetRequest(r.HTTP().WithContext(models.WithSeen(r.Context(), models.Stamp(seen))))
+	}
 	store := r.router.config.Submissions
 	if store == nil {
 		return r.orRetry(submit(r), show)

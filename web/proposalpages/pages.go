@@ -41,7 +41,7 @@ func Mount(router *page.Router, p Pages) {
 
 	router.PostFrom("/proposals/:id/remarks", p.discuss, p.show)
 	router.PostFrom("/proposals/:id/outcome", p.conclude, p.show)
-	router.Post("/remarks/:id", p.reword)
+	router.PostFrom("/remarks/:id", p.reword, p.showRemark)
 	router.Post("/remarks/:id/withdraw", p.retract)
 }
 

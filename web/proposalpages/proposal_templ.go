@@ -655,7 +655,7 @@ func consent(v vote) templ.Component {
 									if templ_7745c5c3_Err != nil {
 										return templ_7745c5c3_Err
 									}
-									templ_7745c5c3_Err = ui.PostButton(ui.Secondary, path+"/consent", "report.consent.give", "shareable", ui.Checked).Render(ctx, templ_7745c5c3_Buffer)
+									templ_7745c5c3_Err = ui.PostButton(ui.Secondary, path+"/consent", "report.consent.give", "shareable", ui.Checked, ui.SeenField, string(report.Stamp)).Render(ctx, templ_7745c5c3_Buffer)
 									if templ_7745c5c3_Err != nil {
 										return templ_7745c5c3_Err
 									}

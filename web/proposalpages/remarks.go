@@ -28,6 +28,14 @@ func (p Pages) reword(r *page.Request) error {
 	return r.Done(r.Referrer(listPath), "remark.edited")
 }
 
+func (p Pages) showRemark(r *page.Request) error {
+	own, err := p.Proposals.OwnRemark(r.Context(), r.Actor, r.ID())
+	if err != nil {
+		return err
+	}
+	return r.Render(rewordPage(own, r.Referrer(listPath)))
+}
+
 func (p Pages) retract(r *page.Request) error {
 	if err := p.Proposals.Retract(r.Context(), r.Actor, r.ID()); err != nil {
 		return err

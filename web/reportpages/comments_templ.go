@@ -678,7 +678,7 @@ func editCommentPage(c discussion.Comment) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Form(commentAction(c.ID, "edit")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.FormOf(c, commentAction(c.ID, "edit")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

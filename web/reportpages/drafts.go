@@ -19,21 +19,18 @@ func (h handlers) similar(r *page.Request) error {
 	return r.Render(suggestions(matches, draft.Descriptions))
 }
 
-// autosave keeps what is typed for the page's script. The evidence stays as the page shows it, so its marks keep their places.
+// autosave keeps what is typed for the page's script. It answers with the draft's id, and the stamp that the form now has.
 func (h handlers) autosave(r *page.Request) error {
 	start, err := h.start(r)
 	if err != nil {
 		return err
 	}
 	filing := readFiling(r, start.Filing)
-	if len(filing.Evidence) != len(start.Evidence) {
-		filing.Evidence = start.Evidence
-	}
-	id, err := h.Reports.SaveDraft(r.Context(), r.Actor, filing)
-	if err != nil {
+	if filing.Draft, err = h.Reports.SaveDraft(r.Context(), r.Actor, filing); err != nil {
 		return err
 	}
-	return r.Echo().String(http.StatusOK, string(id))
+	r.Echo().Response().Header().Set("X-Stamp", string(filing.Stamp()))
+	return r.Echo().String(http.StatusOK, string(filing.Draft))
 }
 
 func (h handlers) drafts(r *page.Request) error {

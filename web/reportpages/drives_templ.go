@@ -530,7 +530,7 @@ func newDrivePage() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = planForm("/drives/new", forAWeek(ctx), "drive.start").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = planForm(nil, "/drives/new", forAWeek(ctx), "drive.start").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -574,7 +574,7 @@ func editDrivePage(drive drives.Drive) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = planForm(path+"/edit", drive.Plan, "report.edit.save").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = planForm(drive, path+"/edit", drive.Plan, "report.edit.save").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -592,7 +592,7 @@ func editDrivePage(drive drives.Drive) templ.Component {
 	})
 }
 
-func planForm(action string, plan drives.Plan, submit models.Key) templ.Component {
+func planForm(of models.Stamped, action string, plan drives.Plan, submit models.Key) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -651,7 +651,7 @@ func planForm(action string, plan drives.Plan, submit models.Key) templ.Componen
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Form(action).Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.FormOf(of, action).Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

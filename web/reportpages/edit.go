@@ -22,7 +22,7 @@ func (h handlers) revise(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	patch := patchOf(r, readFiling(r, filingOf(report)), report.Audience)
+	patch := patchOf(readFiling(r, filingOf(report)))
 	patch.KeepPublished = r.Checked("keep_published")
 	if _, err := h.Reports.Revise(r.Context(), r.Actor, report.ID, patch); err != nil {
 		return err

@@ -27,7 +27,7 @@ func (h handlers) start(r *page.Request) (f form, err error) {
 		if err != nil {
 			return f, models.IfNotFound(err, &models.Error{Kind: models.KindNotFound, Message: models.Msg("once.draft_gone")})
 		}
-		f.Filing = draft.Filing
+		f.Filing, f.stored = draft.Filing, draft.Stamp()
 	}
 	if f.RetryOf == "" {
 		return f, nil

@@ -12,9 +12,6 @@ import (
 // shownField lists the images whose descriptions a form holds.
 const shownField = "shown"
 
-// changer applies a change to the draft or the report that the address names.
-type changer func(r *page.Request, change reports.ImageChange) error
-
 func (h imageHandlers) changeDraft(r *page.Request, change reports.ImageChange) error {
 	return h.reports.ChangeDraftImages(r.Context(), r.Actor, r.ID(), change)
 }
@@ -44,16 +41,14 @@ func (h imageHandlers) ofReport(r *page.Request) error {
 	return r.Render(reportImagesPage(report, offers))
 }
 
-func (h imageHandlers) add(change changer) page.Handler {
-	return func(r *page.Request) error {
-		err := Receive(r, h.images, func(ids []models.ID) error {
-			return change(r, reports.ImageAddition{Images: ids, Prompt: r.Form("prompt")})
-		})
-		if err != nil {
-			return err
-		}
-		return r.Done(r.HTTP().URL.Path, "image.added")
+func (h imageHandlers) addToDraft(r *page.Request) error {
+	err := Receive(r, h.images, func(ids []models.ID) error {
+		return h.changeDraft(r, reports.ImageAddition{Images: ids, Prompt: r.Form("prompt")})
+	})
+	if err != nil {
+		return err
 	}
+	return r.Done(reports.DraftImagesPath(r.ID()), "image.added")
 }
 
 func (h imageHandlers) editDraft(r *page.Request) error {

@@ -21,11 +21,12 @@ func MountImages(router *page.Router, files *images.Service, evidence *reports.S
 	router.Form("/media/:id/black-out", h.chooseRegion, h.blackOut)
 
 	router.Get("/reports/drafts/:id/images", h.ofDraft)
-	router.Upload("/reports/drafts/:id/images", MaxUpload, h.add(h.changeDraft), h.ofDraft)
+	router.Upload("/reports/drafts/:id/images", MaxUpload, h.addToDraft, h.ofDraft)
 	router.PostFrom("/reports/drafts/:id/images/edit", h.editDraft, h.ofDraft)
 
 	router.Get("/reports/:id/images", h.ofReport)
-	router.Upload("/reports/:id/images", MaxUpload, h.add(h.changeReport), h.ofReport)
+	router.Upload("/reports/:id/images", MaxUpload, h.addToReport, h.ofReport)
+	router.Form("/reports/:id/images/new", h.showStaged, h.addStaged)
 	router.PostFrom("/reports/:id/images/edit", h.editReport, h.ofReport)
 	router.PostFrom("/reports/:id/alt-offers", h.offer, h.ofReport)
 	router.Post("/alt-offers/:id/accept", h.accept)

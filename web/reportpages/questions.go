@@ -23,6 +23,8 @@ type form struct {
 	similar []reports.Match
 	// original is the report that this one tried again, if any.
 	original reports.Report
+	// stored is the stamp of the draft, before the form filled in what it lacks.
+	stored models.Stamp
 }
 
 func (f form) frame() ui.Page {
@@ -49,7 +51,7 @@ func (f form) field(name, value string) ui.Field {
 
 // hasDetail reports whether the folded questions hold an answer, or need one.
 func (f form) hasDetail() bool {
-	return f.UseCase != "" || f.Context != "" || f.Severity != "" || f.RelevantToMe || f.RelevantToOthers || f.needs("use_case", "severity")
+	return f.HappenedOn != "" || f.UseCase != "" || f.Context != "" || f.Severity != "" || f.RelevantToMe || f.RelevantToOthers || f.needs("use_case", "severity")
 }
 
 func (f form) hasTags() bool {

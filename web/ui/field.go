@@ -78,12 +78,13 @@ type control struct {
 	id, label string
 	values    []string
 	problems  []string
+	clash     clash
 }
 
 func (f Field) bind(ctx context.Context) control {
 	scope := scopeOf(ctx)
 	c := control{Field: f, id: scope.idPrefix + f.Name, label: words(ctx, f.Label, f.Text, f.Args...)}
-	c.values = Typed(ctx, f.Name, f.initial()...)
+	c.values, c.clash = resolve(ctx, f.Name, f.initial())
 	if r := state(ctx); scope.refused && r.Refusal != nil {
 		r.labels[f.Name] = c.label
 		for _, problem := range r.Refusal.Fields {
@@ -123,6 +124,9 @@ func (c control) described() templ.Attributes {
 	}
 	if len(c.problems) > 0 {
 		ids = append(ids, c.id+"-problem")
+	}
+	if c.clash.label != "" {
+		ids = append(ids, c.id+"-clash")
 	}
 	if len(ids) > 0 {
 		attrs["aria-describedby"] = strings.Join(ids, " ")

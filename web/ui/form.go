@@ -28,6 +28,9 @@ type FormOptions struct {
 	Action string
 	// Key tells apart forms on one page that have the same Action, such as the reply form of each comment.
 	Key string
+	// Of is what the form edits, publishes or judges. If that changes before the form is sent, a service that calls
+	// models.CheckSeen refuses it, and it comes back with both versions of each field that differs.
+	Of models.Stamped
 	// Multipart is needed by a form with a File field.
 	Multipart bool
 	// Attrs are added to the element, for scripts to find it by.
@@ -40,6 +43,8 @@ type formScope struct {
 	// typed is what was submitted, if this is the form that was refused.
 	typed   url.Values
 	refused bool
+	// drawn collects the fingerprints of the fields' stored values, and first is those that a refused form came with.
+	drawn, first url.Values
 }
 
 type formScopeKey struct{}
@@ -55,6 +60,10 @@ func enterForm(ctx context.Context, o FormOptions) context.Context {
 	if !r.refusedFormShown && r.Typed.Get(formField) == o.identity() {
 		r.refusedFormShown = true
 		scope = formScope{idPrefix: refusedPrefix, typed: r.Typed, refused: true}
+		scope.first, _ = url.ParseQuery(r.Typed.Get(drawnField)) // A field that is missing from it counts as unchanged.
+	}
+	if o.Of != nil {
+		scope.drawn = url.Values{}
 	}
 	return context.WithValue(ctx, formScopeKey{}, scope)
 }
@@ -83,10 +92,22 @@ func UniqueID(ctx context.Context) string {
 // Typed is what an input of the enclosing form should hold: what was submitted if the form was refused, and
 // otherwise the initial values. The fields in this package use it; so should a hand-written input.
 func Typed(ctx context.Context, name string, initial ...string) []string {
-	if scope := scopeOf(ctx); scope.refused {
-		return scope.typed[name]
+	values, _ := resolve(ctx, name, initial)
+	return values
+}
+
+func resolve(ctx context.Context, name string, initial []string) ([]string, clash) {
+	scope := scopeOf(ctx)
+	if scope.drawn != nil {
+		scope.drawn.Set(name, fingerprint(initial))
 	}
-	return initial
+	switch {
+	case stale(ctx):
+		return merge(scope.first, name, scope.typed[name], initial)
+	case scope.refused:
+		return scope.typed[name], clash{}
+	}
+	return initial, clash{}
 }
 
 func token(ctx context.Context) string {

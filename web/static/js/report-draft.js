@@ -27,6 +27,7 @@ async function save() {
     const response = await fetch(form.dataset.autosave, { method: "POST", body: new URLSearchParams(new FormData(form)) });
     if (!response.ok) throw new Error(response.statusText);
     form.elements.draft.value = await response.text();
+    form.elements._seen.value = response.headers.get("X-Stamp");
     history.replaceState(null, "", `?draft=${form.elements.draft.value}`);
     say(status.dataset.saved);
     suggest().catch(() => {}); // The button does the same, so a failure needs no word.
