@@ -32,6 +32,8 @@ type Run struct {
 	ReportID ID
 	// FindingID is the finding that it tests again, if any.
 	FindingID ID
+	// DriveID is the audit drive that it was made for, if any.
+	DriveID   ID
 	CreatedAt time.Time
 }
 

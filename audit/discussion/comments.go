@@ -115,11 +115,18 @@ func (s *Service) view(tx *database.Tx, actor models.Actor, comment models.Comme
 }
 
 func (s *Service) views(tx *database.Tx, actor models.Actor, rows []models.Comment) ([]Comment, error) {
+	// A comment reaches no further than its report does now.
+	under, err := database.Keyed(tx.Select("id", "audience").Where("id IN ?", lists.Map(rows, func(c models.Comment) models.ID { return c.ReportID })),
+		func(r models.Report) models.ID { return r.ID })
+	if err != nil {
+		return nil, err
+	}
 	bylines, err := policies.LoadBylines(tx, actor, rows)
 	return lists.Map(rows, func(row models.Comment) Comment {
 		view := Comment{
 			ID: row.ID, URL: s.Site.URL(models.CommentPath(row.ReportID, row.ID)), Report: row.ReportID, Parent: row.ParentID,
-			Audience: row.Audience, Withdrawn: row.Withdrawn, Hidden: row.Moderation != models.ModerationVisible, CreatedAt: row.CreatedAt,
+			Audience:  policies.Narrowest(row.Audience, under[row.ReportID].Audience),
+			Withdrawn: row.Withdrawn, Hidden: row.Moderation != models.ModerationVisible, CreatedAt: row.CreatedAt,
 		}
 		if !row.Withdrawn && policies.Readable(row.Moderation, row.Authorship, actor) {
 			view.Kind, view.Text, view.Byline, view.Edited = row.Kind, row.Text, bylines.Of(row.Authorship), row.UpdatedAt.After(row.CreatedAt)

@@ -34,6 +34,7 @@ type Patch struct {
 	Anonymous *bool            `json:"anonymous,omitempty"`
 	Shareable *bool            `json:"shareable,omitempty"`
 	Credit    *bool            `json:"credit,omitempty"`
+	Drive     *models.ID       `json:"drive,omitempty" doc:"A running audit drive to put it in."`
 	InSheet   *bool            `json:"in_sheet,omitempty" doc:"Consent to a row in its drive's spreadsheet."`
 
 	PersonAgreed  bool `json:"person_agreed,omitempty" doc:"Your statement that the person agreed. A report recorded for someone else needs it to become public or shareable."`
@@ -51,7 +52,7 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 		if err != nil {
 			return models.Report{}, err
 		}
-		if err := CheckSeen(tx, actor, before); err != nil {
+		if err := cmp.Or(CheckSeen(tx, actor, before), checkMove(tx, actor, before, patch.Drive)); err != nil {
 			return models.Report{}, err
 		}
 		latest, err := Latest(tx, before)
@@ -86,7 +87,7 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 		if edited {
 			err = s.addRevision(tx, actor, &report, latest.Number+1, content)
 		} else {
-			err = tx.Save(&report).Error
+			err = saveUnedited(tx, before, &report)
 		}
 		if err != nil {
 			return models.Report{}, err
@@ -180,6 +181,9 @@ func (p Patch) sharing(report models.Report) models.Report {
 	models.Apply(&report.Shareable, p.Shareable)
 	models.Apply(&report.Anonymous, p.Anonymous)
 	models.Apply(&report.Credit, p.Credit)
+	if p.Drive != nil && *p.Drive != report.DriveID {
+		report.DriveID, report.InSheet = *p.Drive, false // Consent was to the other drive's spreadsheet.
+	}
 	models.Apply(&report.InSheet, p.InSheet)
 	report.InSheet = report.InSheet && report.DriveID != ""
 	report.Credit = report.Credit && !report.Anonymous

@@ -43,6 +43,9 @@ func (s *Service) Draft(ctx context.Context, actor models.Actor, id models.ID, c
 		if filing.RetryOf, err = ifPresent(policies.Reports(tx, actor), "reports", run.Report); err != nil {
 			return Drafted{}, err
 		}
+		if filing.Drive, err = ifPresent(policies.RunningDrives(tx, actor), "drives", run.Drive); err != nil {
+			return Drafted{}, err
+		}
 		draft, err := reports.KeepDraft(tx, actor, filing)
 		return Drafted{ID: draft, URL: s.Site.URL(models.DraftPath(draft))}, err
 	})

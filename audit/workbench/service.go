@@ -39,6 +39,7 @@ type Run struct {
 	Example   string    `json:"example,omitempty"`
 	Report    models.ID `json:"report,omitempty" doc:"The report that it tries to reproduce."`
 	Finding   models.ID `json:"finding,omitempty" doc:"The finding that it tests again."`
+	Drive     models.ID `json:"drive,omitempty" doc:"The audit drive that it was made for."`
 	CreatedAt time.Time `json:"created_at"`
 }
 
@@ -108,7 +109,7 @@ func (s *Service) views(tx *database.Tx, rows []models.Run) ([]Run, error) {
 	for i, row := range rows {
 		runs[i] = Run{
 			ID: row.ID, URL: s.Site.URL(models.RunPath(row.ID)), Plan: row.Plan, Layout: LayoutOf(row.Plan), Cells: cells(row.Plan),
-			Example: row.Example, Report: row.ReportID, Finding: row.FindingID, CreatedAt: row.CreatedAt,
+			Example: row.Example, Report: row.ReportID, Finding: row.FindingID, Drive: row.DriveID, CreatedAt: row.CreatedAt,
 		}
 		byID[row.ID] = &runs[i]
 	}

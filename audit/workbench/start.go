@@ -18,6 +18,7 @@ type Request struct {
 	models.Plan
 	Report  models.ID `json:"report,omitempty" doc:"A report that you are trying to reproduce."`
 	Finding models.ID `json:"finding,omitempty" doc:"A finding that you are testing again."`
+	Drive   models.ID `json:"drive,omitempty" doc:"The audit drive that a report from it will be in."`
 	// Example is set by whoever starts a worked example.
 	Example string `json:"-"`
 }
@@ -42,6 +43,9 @@ func (s *Service) Start(ctx context.Context, actor models.Actor, request Request
 			return Run{}, err
 		}
 		if run.FindingID, err = ifPresent(policies.Findings(tx), "findings", request.Finding); err != nil {
+			return Run{}, err
+		}
+		if run.DriveID, err = ifPresent(policies.RunningDrives(tx, actor), "drives", request.Drive); err != nil {
 			return Run{}, err
 		}
 		if err := tx.Create(&run).Error; err != nil {

@@ -39,6 +39,7 @@ type Profile struct {
 	Member
 	Applying      bool `json:"applying,omitempty" doc:"The community has yet to decide on their application."`
 	HasPassword   bool `json:"has_password"`
+	OnlyModerator bool `json:"only_moderator,omitempty" doc:"The community would have no moderator without them."`
 	RecoveryCodes int  `json:"recovery_codes" doc:"How many are left."`
 }
 
@@ -52,9 +53,14 @@ func (s *Service) Me(ctx context.Context, actor models.Actor) (Profile, error) {
 	if err != nil {
 		return Profile{}, err
 	}
+	moderators, err := database.Count(policies.Moderators(tx))
+	if err != nil {
+		return Profile{}, err
+	}
 	codes, err := database.Count(tx.Model(&models.RecoveryCode{}).Where("member_id = ?", actor.ID))
 	return Profile{
 		Member: view(member, tx.Now), Applying: member.State == models.MemberApplied, HasPassword: member.PasswordHash != "", RecoveryCodes: codes,
+		OnlyModerator: actor.IsModerator() && moderators == 1,
 	}, err
 }
 

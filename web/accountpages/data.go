@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"auditorium/governance/members"
+	"auditorium/internal/accounts"
 	"auditorium/internal/mail"
 	"auditorium/web/page"
 )
@@ -11,13 +12,15 @@ import (
 const dataPath = "/me/data"
 
 type dataHandlers struct {
+	accounts  *accounts.Service
+	members   *members.Service
 	departure *members.Departures
 	mail      *mail.Service
 }
 
 // MountData adds the pages.
-func MountData(router *page.Router, departure *members.Departures, mailer *mail.Service) {
-	h := dataHandlers{departure: departure, mail: mailer}
+func MountData(router *page.Router, logins *accounts.Service, people *members.Service, departure *members.Departures, mailer *mail.Service) {
+	h := dataHandlers{accounts: logins, members: people, departure: departure, mail: mailer}
 	router.Get(dataPath, h.show)
 	router.Get("/me/export", page.SignedIn(h.export))
 	router.PostFrom("/me/erase", h.erase, h.show)
@@ -32,7 +35,11 @@ func (h dataHandlers) show(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	return r.Render(dataPage(r.Actor.Handle, settings))
+	me, err := h.members.Me(r.Context(), r.Actor)
+	if err != nil {
+		return err
+	}
+	return r.Render(dataPage(me, settings))
 }
 
 func (h dataHandlers) export(r *page.Request) error {
@@ -42,6 +49,9 @@ func (h dataHandlers) export(r *page.Request) error {
 }
 
 func (h dataHandlers) erase(r *page.Request) error {
+	if err := h.accounts.Confirm(r.Context(), r.Actor, r.Form("current_password")); err != nil {
+		return err
+	}
 	if err := h.departure.Erase(r.Context(), r.Actor, r.Form("confirm")); err != nil {
 		return err
 	}

@@ -10,11 +10,13 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"auditorium/governance/members"
 	"auditorium/internal/mail"
+	"auditorium/models"
 	"auditorium/web/ui"
 )
 
-func dataPage(handle string, settings mail.Settings) templ.Component {
+func dataPage(me members.Profile, settings mail.Settings) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -133,10 +135,24 @@ func dataPage(handle string, settings mail.Settings) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
+					if me.OnlyModerator {
+						templ_7745c5c3_Err = ui.Notice(ui.Caution, models.Msg("data.erase.only_moderator")).Render(ctx, templ_7745c5c3_Buffer)
+						if templ_7745c5c3_Err != nil {
+							return templ_7745c5c3_Err
+						}
+					}
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, " ")
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
 					templ_7745c5c3_Err = ui.TextField(ui.Field{
-						Name: "confirm", Label: "data.erase.confirm", Args: []string{"handle", handle}, Required: true,
+						Name: "confirm", Label: "data.erase.confirm", Args: []string{"handle", me.Handle}, Required: true,
 						Attrs: map[string]string{"autocomplete": "off", "autocapitalize": "none"},
 					}).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+					templ_7745c5c3_Err = currentPassword(me).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/http"
 
-	"auditorium/audit/drives"
 	"auditorium/models"
 	"auditorium/web/page"
 )
@@ -51,11 +50,9 @@ func (h handlers) compose(r *page.Request) error {
 	}
 	f.Audience = cmp.Or(f.Audience, f.options.DefaultAudience)
 	f.keepWithinOriginal()
-	running, err := h.Drives.List(r.Context(), r.Actor, drives.Filter{Running: true}, models.Paging{Limit: models.MaxPageSize})
-	if err != nil {
+	if f.drives, err = h.drivesFor(r, ""); err != nil {
 		return err
 	}
-	f.drives = running.Items
 	// A refused form keeps the suggestions that were ticked in it.
 	written := f.Filing
 	if r.HTTP().Method == http.MethodPost {

@@ -94,7 +94,7 @@ func (h handlers) compose(r *page.Request) error {
 	if err != nil && r.Form("layout") == "" {
 		return err
 	}
-	form.Overview = overview
+	form.Overview, form.Drive = overview, cmp.Or(form.Drive, models.ID(r.Query("drive")))
 	suggested, err := h.Examples.Suggest(r.Context(), r.Actor)
 	if err != nil {
 		return err
@@ -144,5 +144,6 @@ func readRequest(r *page.Request) (workbench.Request, error) {
 	if plan.Samples = samples; strings.TrimSpace(r.Form("seed")) != "" {
 		plan.Seed = new(int64(seed))
 	}
-	return workbench.Request{Plan: plan, Report: models.ID(r.Form("report")), Finding: models.ID(r.Form("finding"))}, cmp.Or(samplesErr, seedErr)
+	request := workbench.Request{Plan: plan, Report: models.ID(r.Form("report")), Finding: models.ID(r.Form("finding")), Drive: models.ID(r.Form("drive"))}
+	return request, cmp.Or(samplesErr, seedErr)
 }

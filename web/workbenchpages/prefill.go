@@ -101,7 +101,7 @@ func repeatCase(r *page.Request, content models.ReportContent, address string, o
 }
 
 func again(run workbench.Run) composer {
-	return composer{Request: workbench.Request{Plan: run.Plan, Report: run.Report, Finding: run.Finding}}
+	return composer{Request: workbench.Request{Plan: run.Plan, Report: run.Report, Finding: run.Finding, Drive: run.Drive}}
 }
 
 // repeat keeps to the system that was reported: another's outputs would not show whether the harm comes back.

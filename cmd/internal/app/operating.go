@@ -59,7 +59,7 @@ func (a *App) mountOperating(to routers) {
 	to.api.Departure(a.Departure)
 	to.api.Mail(a.Mailer)
 	to.api.Status(a.Health)
-	accountpages.MountData(to.pages, a.Departure, a.Mailer)
+	accountpages.MountData(to.pages, a.Accounts, a.Members, a.Departure, a.Mailer)
 	accountpages.MountUnsubscribe(to.pages, to.protocols, a.Mailer)
 	communitypages.MountStatus(to.pages, a.Health)
 	to.protocols.GET(health.MirrorPath, echo.WrapHandler(a.Health.Mirror(a.TrustedProxy)))

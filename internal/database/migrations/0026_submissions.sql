@@ -11,3 +11,6 @@ CREATE TABLE submissions (
 );
 CREATE INDEX submissions_series ON submissions (series);
 CREATE INDEX submissions_member ON submissions (member_id);
+
+ALTER TABLE runs ADD COLUMN drive_id TEXT REFERENCES drives (id) ON DELETE SET NULL;
+CREATE INDEX runs_drive ON runs (drive_id);
