@@ -29,6 +29,7 @@ type commandLine struct {
 	Backend    backendCommand    `cmd:"" help:"Manage the AI models that members can run."`
 	Ledger     ledgerCommand     `cmd:"" help:"Check the record of every use of power."`
 	Transcript transcriptCommand `cmd:"" help:"Print a chat export as JSON. It needs no instance."`
+	Language   languageCommand   `cmd:"" help:"Check the languages in the data folder, and print the messages that one has yet to translate."`
 	Backup     backupCommand     `cmd:"" help:"Write records, images and signing keys to one archive. The instance can go on serving."`
 	Restore    restoreCommand    `cmd:"" help:"Fill an empty instance from a backup."`
 	Deliveries deliveriesCommand `cmd:"" help:"Send or drop the deliveries that a restore or a crash held back."`

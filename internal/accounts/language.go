@@ -16,8 +16,8 @@ type LanguageChoice struct {
 }
 
 // Language is the actor's choice.
-func (s *Service) Language(_ context.Context, actor models.Actor) (LanguageChoice, error) {
-	return LanguageChoice{Language: actor.Language, Available: availableLanguages()}, nil
+func (s *Service) Language(ctx context.Context, actor models.Actor) (LanguageChoice, error) {
+	return LanguageChoice{Language: actor.Language, Available: availableLanguages(ctx)}, nil
 }
 
 // ChooseLanguage keeps the actor's choice for all their devices.
@@ -25,10 +25,10 @@ func (s *Service) ChooseLanguage(ctx context.Context, actor models.Actor, choice
 	if !actor.SignedIn() {
 		return LanguageChoice{}, models.Unauthenticated()
 	}
-	if err := CheckLanguage(choice.Language); err != nil {
+	if err := CheckLanguage(ctx, choice.Language); err != nil {
 		return LanguageChoice{}, err
 	}
-	choice.Available = availableLanguages()
+	choice.Available = availableLanguages(ctx)
 	return choice, s.db.Write(ctx, func(tx *database.Tx) error {
 		return tx.Model(&models.Member{}).Where("id = ?", actor.ID).Update("language", choice.Language).Error
 	})
@@ -37,16 +37,18 @@ func (s *Service) ChooseLanguage(ctx context.Context, actor models.Actor, choice
 // InLanguageOf is the context of tx with a member's chosen language, for writing to them outside any request of theirs.
 func InLanguageOf(tx *database.Tx, member models.ID) (context.Context, error) {
 	chosen, err := database.Column[string](tx.Model(&models.Member{}).Where("id = ?", member), "language")
-	return i18n.WithPrinter(tx.Context(), i18n.Match(chosen...)), err
+	return i18n.WithPrinter(tx.Context(), i18n.CatalogueIn(tx.Context()).Match(chosen...)), err
 }
 
 // CheckLanguage refuses a tag that the catalogue does not have. The empty one follows the browser.
-func CheckLanguage(tag string) error {
+func CheckLanguage(ctx context.Context, tag string) error {
 	var problems models.Problems
 	if tag != "" {
-		models.OneOf(&problems, "language", tag, availableLanguages())
+		models.OneOf(&problems, "language", tag, availableLanguages(ctx))
 	}
 	return problems.Err()
 }
 
-func availableLanguages() []string { return lists.Map(i18n.Languages(), i18n.Printer.Language) }
+func availableLanguages(ctx context.Context) []string {
+	return lists.Map(i18n.CatalogueIn(ctx).Languages(), i18n.Printer.Language)
+}

@@ -6,7 +6,23 @@ import (
 	"auditorium/models"
 )
 
-type printerKey struct{}
+type (
+	printerKey   struct{}
+	catalogueKey struct{}
+)
+
+// WithCatalogue sets the languages that can be chosen under ctx.
+func WithCatalogue(ctx context.Context, c *Catalogue) context.Context {
+	return context.WithValue(ctx, catalogueKey{}, c)
+}
+
+// CatalogueIn is the instance's catalogue, or the built-in one.
+func CatalogueIn(ctx context.Context) *Catalogue {
+	if c, ok := ctx.Value(catalogueKey{}).(*Catalogue); ok {
+		return c
+	}
+	return embedded()
+}
 
 // WithPrinter sets the language for everything rendered under ctx.
 func WithPrinter(ctx context.Context, p Printer) context.Context {

@@ -1,12 +1,8 @@
 package i18n
 
 import (
-	"fmt"
 	"maps"
-	"path"
-	"regexp"
 	"slices"
-	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -16,10 +12,12 @@ import (
 	"auditorium/models"
 )
 
-func TestEveryLanguageHasExactlyEnglishsKeysAndPlaceholders(t *testing.T) {
+func TestEveryLanguageFitsEnglishAndSpanishIsWhole(t *testing.T) {
 	for _, p := range embedded().printers {
-		assert.Empty(t, differences(English(), p), p.Language())
+		assert.Empty(t, faults(English(), p), p.Language())
+		assert.NotEmpty(t, p.texts[nameKey], p.Language())
 	}
+	assert.Empty(t, missing(English(), Match("es")))
 	pseudo := Match(Pseudo)
 	for key, text := range English().texts {
 		assert.Equal(t, placeholders(text), placeholders(pseudo.texts[key]), key)
@@ -46,20 +44,40 @@ func TestAFaultyTranslationIsToldWhatIsWrong(t *testing.T) {
 "unread.other" = "{count} nowych"
 "goodbye" = "Pa"
 `)
-	assert.ElementsMatch(t, []string{
-		`"hello" has [{imie}], and needs [{name}]`, `"kind.other" is missing`, `"goodbye" is not needed`,
-		`"cats.few" has [{name}], and needs [{count}]`, `"cats.many" is missing`, `"cats.two" is not needed`,
-		`"unread.one" is missing`, `"unread.few" is missing`, `"unread.many" is missing`,
-	}, differences(c.printers[0], c.printers[1]))
+	assert.Equal(t, map[models.Key]string{
+		"hello": "has [{imie}], and needs [{name}]", "cats.few": "has [{name}], and needs [{count}]", "goodbye": notNeeded, "cats.two": notNeeded,
+	}, faults(c.printers[0], c.printers[1]))
+	assert.ElementsMatch(t, []models.Key{"kind.other", "cats.many", "unread.one", "unread.few", "unread.many"},
+		slices.Collect(maps.Keys(missing(c.printers[0], c.printers[1]))))
+}
+
+func TestArabicHasSixFormsAndKeepsOtherScriptsInOrder(t *testing.T) {
+	arabic := sample(t, "ar", `
+"cats.zero" = "لا قطط"
+"cats.one" = "قطة"
+"cats.two" = "قطتان"
+"cats.few" = "{count} قطط"
+"cats.many" = "{count} قطةً"
+"cats.other" = "{count} قطةٍ"
+"hello" = "مرحبا {name}"
+`).Match("ar-EG")
+	assert.True(t, arabic.RightToLeft())
+	for count, want := range map[int]string{0: "لا قطط", 1: "قطة", 2: "قطتان", 3: "3 قطط", 110: "110 قطط", 11: "11 قطةً", 100: "100 قطةٍ"} {
+		assert.Equal(t, want, arabic.Print(models.Msg("cats").Count(count)))
+	}
+	assert.Equal(t, "Something else", arabic.Print(models.Msg("kind.other")))
+	assert.Equal(t, "\u20683 unread\u2069", arabic.Print(models.Msg("unread").Count(3)))
+	assert.Equal(t, "مرحبا \u2068@ada@example.org\u2069", arabic.Print(models.Msg("hello", "name", "@ada@example.org")))
+	assert.Equal(t, "مرحبا https://example.org/", arabic.Print(models.Msg("hello", "name", "https://example.org/")), "a link in a mail must stay whole")
 }
 
 func TestEachLanguageCountsByItsOwnRules(t *testing.T) {
-	polish := sample(t, "pl", `"cats.one" = "1 kot"`+"\n"+`"cats.few" = "{count} koty"`+"\n"+`"cats.many" = "{count} kotów"`).match("pl")
+	polish := sample(t, "pl", `"cats.one" = "1 kot"`+"\n"+`"cats.few" = "{count} koty"`+"\n"+`"cats.many" = "{count} kotów"`).Match("pl")
 	for count, want := range map[int]string{0: "0 kotów", 1: "1 kot", 3: "3 koty", 12: "12 kotów", 22: "22 koty"} {
 		assert.Equal(t, want, polish.Print(models.Msg("cats").Count(count)))
 	}
 	// French counts zero as one, which is no reason to say "1 cat" of none.
-	assert.Equal(t, "0 cats", sample(t, "fr", "").match("fr").Print(models.Msg("cats").Count(0)))
+	assert.Equal(t, "0 cats", sample(t, "fr", "").Match("fr").Print(models.Msg("cats").Count(0)))
 	assert.Equal(t, mirror("1 day"), Match(Pseudo).Print(models.Msg("ui.days").Count(1)))
 }
 
@@ -74,67 +92,13 @@ func TestASettingComesBeforeTheBrowser(t *testing.T) {
 		{"", "ar-EG,ar;q=0.9", "en"},
 		{"", "not a header;;", "en"},
 	} {
-		assert.Equal(t, row.want, c.match(row.setting, row.browser).Language(), "%+v", row)
+		assert.Equal(t, row.want, c.Match(row.setting, row.browser).Language(), "%+v", row)
 	}
 }
 
-func sample(t *testing.T, tag, texts string) catalogue {
+func sample(t *testing.T, tag, texts string) *Catalogue {
 	t.Helper()
 	c, err := load(fstest.MapFS{"locales/en/a.toml": {Data: []byte(sampleEnglish)}, "locales/" + tag + "/a.toml": {Data: []byte(texts)}})
 	require.NoError(t, err)
 	return c
-}
-
-const countPlaceholder = "{" + models.CountArg + "}"
-
-// differences lists where a language departs from English.
-func differences(english, other Printer) (found []string) {
-	wanted := wantedTexts(english, other)
-	for key, want := range wanted {
-		text, present := other.texts[key]
-		has, needs := placeholders(text), placeholders(want)
-		// A form that stands for one number may spell it out.
-		spelledOut := slices.Contains([]string{".zero", ".one", ".two"}, path.Ext(string(key))) &&
-			slices.Equal(has, placeholders(strings.ReplaceAll(want, countPlaceholder, "")))
-		if !present {
-			found = append(found, fmt.Sprintf("%q is missing", key))
-		} else if !slices.Equal(has, needs) && !spelledOut {
-			found = append(found, fmt.Sprintf("%q has %v, and needs %v", key, has, needs))
-		}
-	}
-	for key := range other.texts {
-		if _, needed := wanted[key]; !needed {
-			found = append(found, fmt.Sprintf("%q is not needed", key))
-		}
-	}
-	return found
-}
-
-// wantedTexts is English under the keys that the other language needs: with its own plural forms for each counted
-// message, and also for any message with a count that it chose to inflect where English does not.
-func wantedTexts(english, other Printer) map[models.Key]string {
-	forms := []models.Key{".other"}
-	for n := range 200 {
-		forms = append(forms, pluralSuffix(other.rules(), models.Msg("").Count(n)))
-	}
-	wanted := maps.Clone(english.texts)
-	for key, text := range english.texts {
-		stem := models.Key(strings.TrimSuffix(string(key), ".other"))
-		counted := stem != key && english.texts[stem+".one"] != ""
-		inflected := strings.Contains(text, countPlaceholder) && stem == key && other.texts[key+".other"] != ""
-		if counted || inflected {
-			delete(wanted, key)
-			delete(wanted, stem+".one")
-			for _, form := range forms {
-				wanted[stem+form] = text
-			}
-		}
-	}
-	return wanted
-}
-
-var placeholder = regexp.MustCompile(`\{\w+\}`)
-
-func placeholders(text string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(placeholder.FindAllString(text, -1))))
 }

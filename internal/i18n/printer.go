@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/feature/plural"
 	"golang.org/x/text/language"
@@ -20,6 +22,14 @@ type Printer struct {
 	tag      language.Tag
 	texts    map[models.Key]string
 	fallback map[models.Key]string
+	// isolates is set for a real language that runs from right to left.
+	isolates bool
+}
+
+func newPrinter(tag language.Tag, texts, fallback map[models.Key]string) Printer {
+	p := Printer{tag: tag, texts: texts, fallback: fallback}
+	p.isolates = p.RightToLeft()
+	return p
 }
 
 // Language is the printer's BCP 47 tag.
@@ -36,10 +46,30 @@ func (p Printer) Print(m models.Message) string {
 	if m.IsZero() {
 		return ""
 	}
-	text, found := p.choose(m)
-	if !found {
-		return MissingMark + string(m.Key) + MissingMark
+	if text, found := lookUp(p.texts, p.rules(), m); found {
+		return p.fill(text, m)
 	}
+	if text, found := lookUp(p.fallback, language.English, m); found {
+		return p.isolate(p.fill(text, m))
+	}
+	return MissingMark + string(m.Key) + MissingMark
+}
+
+// isolate keeps a text's edges with it on a line that runs from right to left, where an English sentence would have its
+// full stop in front, and a handle its @ behind. Text with a link is left alone, as mail programs would take the marks for part of it.
+func (p Printer) isolate(text string) string {
+	if !p.isolates || !strings.ContainsFunc(text, unicode.IsLetter) || strings.Contains(text, "://") {
+		return text
+	}
+	first, _ := utf8.DecodeRuneInString(text)
+	last, _ := utf8.DecodeLastRuneInString(text)
+	if unicode.IsLetter(first) && unicode.In(last, unicode.Letter, unicode.Mark, unicode.Digit) {
+		return text
+	}
+	return "\u2068" + text + "\u2069"
+}
+
+func (p Printer) fill(text string, m models.Message) string {
 	if len(m.Args) == 0 {
 		return text
 	}
@@ -52,7 +82,7 @@ func (p Printer) Print(m models.Message) string {
 		}
 		name, after, closed := strings.Cut(rest, "}")
 		if i := slices.IndexFunc(m.Args, func(arg models.Arg) bool { return arg.Name == name }); closed && i >= 0 {
-			out.WriteString(m.Args[i].Text)
+			out.WriteString(p.isolate(m.Args[i].Text))
 			out.WriteString(p.List(m.Args[i].Phrases))
 			text = after
 		} else {
@@ -89,13 +119,6 @@ func (p Printer) Error(err error) string {
 		parts[i] = problem.Field + ": " + p.Print(problem.Message)
 	}
 	return strings.Join(parts, " ")
-}
-
-func (p Printer) choose(m models.Message) (string, bool) {
-	if text, found := lookUp(p.texts, p.rules(), m); found {
-		return text, true
-	}
-	return lookUp(p.fallback, language.English, m)
 }
 
 // rules is the language by whose plural rules the texts were written.

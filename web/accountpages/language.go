@@ -1,18 +1,22 @@
 package accountpages
 
 import (
+	"context"
+
 	"auditorium/internal/accounts"
 	"auditorium/internal/i18n"
-	"auditorium/models"
 	"auditorium/web/page"
 	"auditorium/web/ui"
 )
 
-func languageForm(r *page.Request) error { return r.Render(languagePage(r.ChosenLanguage())) }
+// languageForm offers the right-to-left trial only to someone who asks for it, or who has it and needs the way back.
+func languageForm(r *page.Request) error {
+	return r.Render(languagePage(r.ChosenLanguage(), r.Query("trial") == ui.Checked || r.ChosenLanguage() == i18n.Pseudo))
+}
 
 func (h handlers) chooseLanguage(r *page.Request) error {
 	tag := r.Form("language")
-	if err := accounts.CheckLanguage(tag); err != nil {
+	if err := accounts.CheckLanguage(r.Context(), tag); err != nil {
 		return err
 	}
 	if r.Actor.SignedIn() {
@@ -26,11 +30,14 @@ func (h handlers) chooseLanguage(r *page.Request) error {
 }
 
 // languageChoices names each language in itself, for someone who cannot read the present one.
-func languageChoices() []ui.Choice {
+func languageChoices(ctx context.Context, trial bool) []ui.Choice {
 	choices := []ui.Choice{{Label: "language.browser", Hint: "language.browser.hint"}}
-	for _, language := range i18n.Languages() {
-		choice := ui.Choice{Value: language.Language(), Text: language.Print(models.Msg("language.name"))}
+	for _, language := range i18n.CatalogueIn(ctx).Languages() {
+		choice := ui.Choice{Value: language.Language(), Text: language.Name()}
 		if choice.Value == i18n.Pseudo {
+			if !trial {
+				continue
+			}
 			choice.Label, choice.Hint = "language.pseudo", "language.pseudo.hint"
 		}
 		choices = append(choices, choice)

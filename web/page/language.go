@@ -18,6 +18,6 @@ func (r *Request) KeepLanguage(tag string) { r.setCookie(languageCookie, tag) }
 // become puts the actor and their language in the request's context.
 func (r *Request) become(actor models.Actor) {
 	r.Actor = actor
-	printer := i18n.Match(r.ChosenLanguage(), r.HTTP().Header.Get("Accept-Language"))
+	printer := i18n.CatalogueIn(r.Context()).Match(r.ChosenLanguage(), r.HTTP().Header.Get("Accept-Language"))
 	r.echo.SetRequest(r.HTTP().WithContext(i18n.WithPrinter(models.WithActor(r.Context(), actor), printer)))
 }

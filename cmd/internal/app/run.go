@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"auditorium/internal/edge"
+	"auditorium/internal/i18n"
 	"auditorium/internal/outbound"
 )
 
@@ -27,6 +29,14 @@ const (
 
 // Run serves requests and does jobs until ctx ends. It then lets those in hand finish, for a few seconds.
 func (a *App) Run(ctx context.Context, listener net.Listener) error {
+	languages, skipped, err := i18n.Open(os.DirFS(a.Data))
+	if err != nil {
+		return fmt.Errorf("read the languages in %s: %w", a.Data, err)
+	}
+	for _, reason := range skipped {
+		a.Log.WarnContext(ctx, "a translated message is not used", "reason", reason)
+	}
+	ctx = i18n.WithCatalogue(ctx, languages)
 	handler, err := a.Handler()
 	if err != nil {
 		return err
@@ -55,7 +65,8 @@ func (a *App) Run(ctx context.Context, listener net.Listener) error {
 func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
 	server := &http.Server{
 		Handler: edge.DropStalled(handler, patience), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
-		ErrorLog: slog.NewLogLogger(slog.DiscardHandler, slog.LevelError), // Its lines name clients' addresses.
+		BaseContext: func(net.Listener) context.Context { return context.WithoutCancel(ctx) },
+		ErrorLog:    slog.NewLogLogger(slog.DiscardHandler, slog.LevelError), // Its lines name clients' addresses.
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()

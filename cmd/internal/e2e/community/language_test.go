@@ -3,10 +3,13 @@ package community
 import (
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"auditorium/cmd/internal/e2e/browser"
 	"auditorium/cmd/internal/e2e/rig"
@@ -62,9 +65,21 @@ func TestPagesMirrorAndDatesAreLocal(t *testing.T) {
 			.map((box) => [Math.round(box.left), Math.round(innerWidth - box.right)])`)
 	}
 	forwards := edges()
-	window.Click("Language").Choose("Right-to-left trial").Click("Save the language")
+	window.Click("Language").DoesNotSee("Right-to-left trial").Go("/language?trial=true").Choose("Right-to-left trial").Click("Save the language")
 	for i, mirrored := range edges() {
 		assert.InDelta(t, forwards[i][0], mirrored[1], 12, "part %d is as far from the right as it was from the left", i)
 	}
 	window.Check("rtl-home").Go(models.DescriptionPath(models.ID(description))).Check("rtl-description")
+}
+
+func TestAnOperatorAddsAPartialLanguageThatRunsFromRightToLeft(t *testing.T) {
+	t.Parallel()
+	in := rig.Start(t, database.SQLite)
+	folder := filepath.Join(in.Data, i18n.Folder, "he")
+	require.NoError(t, os.MkdirAll(folder, 0o700))
+	require.NoError(t, os.WriteFile(filepath.Join(folder, "all.toml"), []byte(`"language.name" = "עברית"`+"\n"+`"language.title" = "שפה"`), 0o600))
+	in.Restart()
+	in.Founder.Get("/language").Expect(http.StatusOK, `"he"`)
+	in.Founder.Window(browser.Start(t)).Go("/language").Choose("עברית").Click("Save the language").Sees("שפה", "Follow my browser").Check("rtl-partial")
+	in.Founder.Page("/").Expect(http.StatusOK, `<html lang="he" dir="rtl">`)
 }
