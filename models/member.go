@@ -21,7 +21,9 @@ type Member struct {
 	ID     ID
 	Handle string
 	// HandleKey is the handle in lower case, and is unique.
-	HandleKey    string
+	HandleKey string
+	// HandleLook is the same for handles that look alike. Accounts from before it was checked may share one.
+	HandleLook   string
 	PasswordHash string
 	// Role is RoleMember or RolePractitioner. A moderator is a member with a running term.
 	Role           Role

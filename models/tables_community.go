@@ -8,7 +8,7 @@ func communityTables() []Table {
 		{
 			Name: "members", Writer: "governance/members", Owner: "id", Export: true, Secret: []string{"password_hash"}, Erasure: EraseWords,
 			ColumnWriters: map[string]string{"password_hash": "internal/accounts", "language": "internal/accounts", "active_on": "internal/accounts"},
-			Blank:         "handle = '', handle_key = '~' || id, password_hash = '', moderator_until = NULL, language = '', state = '" + string(MemberErased) + "'",
+			Blank:         "handle = '', handle_look = '', handle_key = '~' || id, password_hash = '', moderator_until = NULL, language = '', state = '" + string(MemberErased) + "'",
 			Worded:        "password_hash <> '' OR language <> ''",
 		},
 		{Name: "logins", Writer: "internal/accounts", Owner: "member_id", Export: true, Secret: []string{"secret_hash", "key_wrap", "passkey_wrap"}, Erasure: EraseRows},

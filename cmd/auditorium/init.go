@@ -21,7 +21,7 @@ type initCommand struct {
 
 func (c initCommand) Run(in invocation) error {
 	var problems models.Problems
-	accounts.CheckHandle(&problems, "--handle", c.Handle)
+	accounts.CheckCommunityHandle(&problems, "--handle", c.Handle)
 	accounts.CheckHandle(&problems, "--founder", c.Founder)
 	if err := problems.Err(); err != nil {
 		return err

@@ -3,13 +3,14 @@ package members
 import (
 	"cmp"
 	"context"
-	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"auditorium/governance/ledger"
 	"auditorium/internal/accounts"
 	"auditorium/internal/database"
+	"auditorium/internal/i18n"
 	"auditorium/models"
 	"auditorium/policies/charter"
 )
@@ -80,13 +81,35 @@ func (s *Service) checkAndHash(ctx context.Context, problems *models.Problems, n
 	return member, err
 }
 
-// reservedHandle matches the words that stand in a byline for someone who is not named, in each language.
-var reservedHandle = regexp.MustCompile(`^(anonymous|anonim[oa])$`)
+// isReserved reports whether a handle looks like a word that stands in a byline for someone who is not named.
+func isReserved(handle string) bool {
+	words := []string{"anónima", "anonima", "anonimo"}
+	for _, language := range i18n.Languages() {
+		words = append(words, language.Print(models.Msg("ui.byline.anonymous")))
+	}
+	handle = strings.Trim(handle, "_-.")
+	return slices.ContainsFunc(words, func(word string) bool {
+		return accounts.HandleKey(word) == accounts.HandleKey(handle) || accounts.HandleLook(word) == accounts.HandleLook(handle)
+	})
+}
+
+// requireDistinct refuses a new handle that is another's, or that could be taken for another's.
+func requireDistinct(tx *database.Tx, member models.Member) error {
+	keys, err := database.Column[string](tx.Model(&models.Member{}).Where("handle_key = ? OR handle_look = ?", member.HandleKey, member.HandleLook), "handle_key")
+	if err != nil || len(keys) == 0 {
+		return err
+	}
+	refusal := models.Msg("member.error.handle_alike", "handle", member.Handle)
+	if slices.Contains(keys, member.HandleKey) {
+		refusal.Key = "member.error.handle_taken"
+	}
+	return &models.Error{Kind: models.KindConflict, Message: refusal, Fields: []models.FieldError{{Field: "handle", Message: refusal}}}
+}
 
 // checkNewHandle is for new accounts alone: one that already has a reserved handle keeps it.
 func checkNewHandle(problems *models.Problems, field, handle string) string {
 	handle = accounts.CheckHandle(problems, field, handle)
-	if reservedHandle.MatchString(strings.Trim(accounts.HandleKey(handle), "_-.")) {
+	if isReserved(handle) {
 		problems.Add(field, models.Msg("member.error.handle_reserved"))
 	}
 	return handle
@@ -99,13 +122,11 @@ func enrol(tx *database.Tx, rules charter.Charter, member models.Member) (models
 	if err := problems.Err(); err != nil {
 		return member, err
 	}
-	if _, err := accounts.ByHandle(tx, member.Handle); err == nil {
-		taken := models.Msg("member.error.handle_taken", "handle", member.Handle)
-		return member, &models.Error{Kind: models.KindConflict, Message: taken, Fields: []models.FieldError{{Field: "handle", Message: taken}}}
-	} else if !models.IsKind(err, models.KindNotFound) {
+	member.HandleKey, member.HandleLook = accounts.HandleKey(member.Handle), accounts.HandleLook(member.Handle)
+	if err := requireDistinct(tx, member); err != nil {
 		return member, err
 	}
-	member.ID, member.HandleKey, member.State = models.NewID(), accounts.HandleKey(member.Handle), cmp.Or(member.State, models.MemberActive)
+	member.ID, member.State = models.NewID(), cmp.Or(member.State, models.MemberActive)
 	if err := startTenure(tx, rules, &member); err != nil {
 		return member, err
 	}

@@ -77,7 +77,7 @@ func (s *Service) Init(ctx context.Context, founding Founding) (Welcome, error) 
 
 func (f *Founding) check(problems *models.Problems) {
 	f.Name = problems.Required("name", f.Name, models.MaxTitle)
-	f.Community = strings.ToLower(accounts.CheckHandle(problems, "community_handle", f.Community))
+	f.Community = strings.ToLower(accounts.CheckCommunityHandle(problems, "community_handle", f.Community))
 	f.Purpose = problems.Optional("purpose", f.Purpose, models.MaxText)
 	if f.Preset != "" {
 		models.OneOf(problems, "preset", f.Preset, charter.Presets())

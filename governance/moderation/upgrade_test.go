@@ -23,7 +23,7 @@ func TestComplaintsFromBeforeAnUpgradeLeaveTheQueueOfWhomTheyAreAbout(t *testing
 		require.NoError(t, db.Migrate(t.Context(), released))
 		require.NoError(t, db.Write(t.Context(), func(tx *database.Tx) error {
 			for _, id := range []string{"ada", "dev"} {
-				require.NoError(t, tx.Create(&models.Member{ID: models.ID(id), Handle: id, HandleKey: id}).Error)
+				require.NoError(t, tx.Omit("handle_look").Create(&models.Member{ID: models.ID(id), Handle: id, HandleKey: id}).Error)
 			}
 			require.NoError(t, tx.Create(&models.Description{ID: "words", Authorship: models.Authorship{AuthorID: "ada", Anonymous: true}, VersionID: "v", LatestVersionID: "v"}).Error)
 			require.NoError(t, tx.Exec(`INSERT INTO moderation_acts VALUES ('act', 'hide', 'description', 'words', 'dev', 'ada', TRUE, FALSE, '', '', '', 'lifted', ?)`, tx.Now).Error)
