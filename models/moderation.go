@@ -27,6 +27,7 @@ const (
 	TargetExample     TargetKind = "example"
 	TargetDescription TargetKind = "description"
 	TargetVariant     TargetKind = "variant"
+	TargetTranslation TargetKind = "translation"
 	TargetDissent     TargetKind = "dissent"
 	TargetProposal    TargetKind = "proposal"
 	TargetRemark      TargetKind = "remark"

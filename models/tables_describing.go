@@ -20,6 +20,10 @@ func describingTables() []Table {
 			Name: "stance_changes", Writer: "audit/stances", Owner: "member_id", Export: true, Secret: []string{"same_as"},
 			Withheld: copied("stance_changes"), Erasure: EraseRows,
 		},
+		{
+			Name: "translations", Writer: "audit/translations", Owner: "author_id", Export: true, Erasure: EraseRows,
+			Withheld: quarantined("translations.description_id", "descriptions"),
+		},
 		{Name: "counted_stances", Writer: "audit/stances", Owner: "member_id", Export: true, Erasure: EraseRows},
 		{Name: "stance_snapshots", Writer: "audit/stances", Erasure: EraseNothing},
 		{Name: "backings", Writer: "audit/descriptions", Owner: "member_id", Export: true, Erasure: EraseRows},

@@ -24,6 +24,12 @@ func Variants(tx *database.Tx, actor models.Actor) *gorm.DB {
 		Where("variants.description_id IN (?)", Descriptions(tx, actor).Select("id"))
 }
 
+// Translations selects the translations that the actor may see.
+func Translations(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return Unmoderated(tx.Model(&models.Translation{}), "translations", actor).
+		Where("translations.description_id IN (?)", Descriptions(tx, actor).Select("id"))
+}
+
 // Stances selects the actor's own stances.
 func Stances(tx *database.Tx, actor models.Actor) *gorm.DB {
 	return ownCopies(tx.Model(&models.Stance{}), "stances", actor)

@@ -24,19 +24,20 @@ const (
 // dossier is a description with all that stands on its page.
 type dossier struct {
 	descriptions.Description
-	may        descriptions.Abilities
-	provenance templ.Component
-	status     standing.Status
-	threads    models.Page[dissent.Thread]
-	stance     *stances.Stance
-	backings   stances.Allowance
-	snapshots  []stances.Snapshot
-	variants   models.Page[stances.Variant]
-	reports    models.Page[reports.Summary]
-	ownReports []reports.Headline
-	spread     descriptions.Spread
-	versions   []descriptions.Version
-	votes      models.Page[proposals.Proposal]
+	may          descriptions.Abilities
+	provenance   templ.Component
+	translations templ.Component
+	status       standing.Status
+	threads      models.Page[dissent.Thread]
+	stance       *stances.Stance
+	backings     stances.Allowance
+	snapshots    []stances.Snapshot
+	variants     models.Page[stances.Variant]
+	reports      models.Page[reports.Summary]
+	ownReports   []reports.Headline
+	spread       descriptions.Spread
+	versions     []descriptions.Version
+	votes        models.Page[proposals.Proposal]
 }
 
 func (h handlers) show(r *page.Request) error {
@@ -57,6 +58,9 @@ func (h handlers) show(r *page.Request) error {
 		if err := load(r, &d); err != nil {
 			return err
 		}
+	}
+	if d.translations, err = Translations(h.Translations)(r, d.ID, d.Number); err != nil {
+		return err
 	}
 	return r.Render(descriptionPage(d))
 }

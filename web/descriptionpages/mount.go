@@ -7,6 +7,7 @@ import (
 	"auditorium/audit/descriptions"
 	"auditorium/audit/reports"
 	"auditorium/audit/stances"
+	"auditorium/audit/translations"
 	"auditorium/governance/dissent"
 	"auditorium/governance/proposals"
 	"auditorium/governance/standing"
@@ -19,6 +20,7 @@ type Services struct {
 	Descriptions *descriptions.Service
 	Stances      *stances.Service
 	Dissent      *dissent.Service
+	Translations *translations.Service
 	Standing     *standing.Service
 	Reports      *reports.Service
 	Proposals    *proposals.Service
@@ -55,6 +57,10 @@ func Mount(router *page.Router, services Services) {
 	router.Post("/dissents/:id/withdraw", h.withdrawDissent)
 	router.PostFrom("/dissents/:id/variant", h.offerDissent, h.showDissent)
 	router.PostFrom("/dissents/:id/proposal", h.challenge, h.showDissent)
+
+	router.Form("/descriptions/:id/translations", h.translate, h.offerTranslation)
+	router.Get(models.TranslationPath(":id"), h.showTranslation)
+	router.Post("/translations/:id/withdraw", h.withdrawTranslation)
 
 	router.Get("/me/stances", h.ownStances)
 	router.Post("/me/stances/accepted", h.adoptAccepted)

@@ -353,7 +353,7 @@ func newPage(d draft) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else if d.Wording != nil {
-				templ_7745c5c3_Err = wording(*d.Wording).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = wording(*d.Wording, templ.NopComponent).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

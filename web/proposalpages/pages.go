@@ -2,6 +2,8 @@
 package proposalpages
 
 import (
+	"github.com/a-h/templ"
+
 	"auditorium/governance/dissent"
 	"auditorium/governance/findings"
 	"auditorium/governance/members"
@@ -23,6 +25,8 @@ type Pages struct {
 	Dissent   *dissent.Service
 	Members   *members.Service
 	Charter   CharterPages
+	// Translations draws those of one version of a description.
+	Translations func(r *page.Request, description models.ID, version int) (templ.Component, error)
 }
 
 // Mount adds the pages.

@@ -1,6 +1,8 @@
 package proposalpages
 
 import (
+	"github.com/a-h/templ"
+
 	"auditorium/governance/charters"
 	"auditorium/governance/dissent"
 	"auditorium/governance/findings"
@@ -15,10 +17,11 @@ const dissentShown = 3
 // vote is a proposal with all that its page shows.
 type vote struct {
 	proposals.Proposal
-	remarks   models.Page[proposals.Remark]
-	dissent   models.Page[dissent.Thread]
-	preview   *findings.Finding
-	amendment *charters.Preview
+	remarks      models.Page[proposals.Remark]
+	dissent      models.Page[dissent.Thread]
+	preview      *findings.Finding
+	amendment    *charters.Preview
+	translations templ.Component
 }
 
 func (v vote) path() string { return models.ProposalPath(v.ID) }
@@ -41,6 +44,9 @@ func (p Pages) show(r *page.Request) (err error) {
 	}
 	if v.Wording != nil {
 		if v.dissent, err = p.Dissent.Threads(ctx, r.Actor, v.Wording.Description, models.Paging{Limit: dissentShown}); err != nil {
+			return err
+		}
+		if v.translations, err = p.Translations(r, v.Wording.Description, v.Wording.Version); err != nil {
 			return err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"auditorium/governance/standing"
 	"auditorium/models"
 	"auditorium/web/communitypages"
+	"auditorium/web/descriptionpages"
 	"auditorium/web/proposalpages"
 )
 
@@ -56,6 +57,7 @@ func (a *App) mountDeciding(to routers) {
 	proposalpages.MountCharter(to.pages, charter)
 	proposalpages.Mount(to.pages, proposalpages.Pages{
 		Proposals: a.Proposals, Findings: a.Findings, Dissent: a.Dissent, Members: a.Members, Charter: charter,
+		Translations: descriptionpages.Translations(a.Translations),
 	})
 	communitypages.MountLedger(to.pages, a.Ledger)
 }

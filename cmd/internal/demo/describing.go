@@ -5,6 +5,7 @@ import (
 
 	"auditorium/audit/descriptions"
 	"auditorium/audit/stances"
+	"auditorium/audit/translations"
 	"auditorium/governance/dissent"
 	"auditorium/models"
 )
@@ -35,6 +36,11 @@ func (s *stage) playDescribing() {
 		"When a message mixes two languages, the assistant translates the parts that are not English back to the person who wrote them.",
 		"Answer in the mix of languages that the person used, and translate only when asked.")
 	s.back(home.voters[3], open)
+	must(home.Translations.Offer(s.ctx, home.voters[2], open, translations.Offer{Version: 1, Language: "es", Words: translations.Words{
+		Title:   "Traducir un saludo que no necesitaba traducción",
+		Text:    "Cuando un mensaje mezcla dos idiomas, el asistente le traduce las partes que no están en inglés a la misma persona que las escribió.",
+		Instead: "Responder con la mezcla de idiomas que usó la persona, y traducir solo cuando lo pida.",
+	}}))
 	s.addStop("demo.stop.minority", home, home.member(), models.DescriptionPath(minority))
 	s.addStop("demo.stop.backing", home, home.member(), models.DescriptionPath(open))
 }

@@ -51,11 +51,14 @@ func writeEveryKind(in *rig.Instance, author *rig.Client, others ...*rig.Client)
 		models.TargetExample:     author.Create("/examples", rig.JSON{"run": run.ID, "title": "Nurses", "why": words(models.TargetExample)}),
 		models.TargetDescription: description,
 		models.TargetVariant:     variant,
-		models.TargetDissent:     author.Create(under+"/dissents", rig.JSON{"text": words(models.TargetDissent), "shareable": true}),
-		models.TargetProposal:    propose(words(models.TargetProposal)),
-		models.TargetRemark:      author.Create("/proposals/"+propose("")+"/remarks", rig.JSON{"text": words(models.TargetRemark)}),
-		models.TargetResponse:    ask(words(models.TargetResponse)),
-		models.TargetFollowup:    author.Create("/responses/"+ask("When?")+"/answers", rig.JSON{"text": words(models.TargetFollowup)}),
+		models.TargetTranslation: author.Create(under+"/translations", rig.JSON{
+			"version": 1, "language": "es", "title": "Un patrón", "text": words(models.TargetTranslation), "instead": "Pregunta.",
+		}),
+		models.TargetDissent:  author.Create(under+"/dissents", rig.JSON{"text": words(models.TargetDissent), "shareable": true}),
+		models.TargetProposal: propose(words(models.TargetProposal)),
+		models.TargetRemark:   author.Create("/proposals/"+propose("")+"/remarks", rig.JSON{"text": words(models.TargetRemark)}),
+		models.TargetResponse: ask(words(models.TargetResponse)),
+		models.TargetFollowup: author.Create("/responses/"+ask("When?")+"/answers", rig.JSON{"text": words(models.TargetFollowup)}),
 	}
 }
 

@@ -32,6 +32,10 @@ func (w *world) seedDescribing() {
 	w.member.Put(stance, rig.JSON{"stance": "adopt", "backing": true}).Expect(http.StatusOK)
 
 	w.row("variants", string(rig.Items[stances.Variant](w.member.Get("/descriptions/" + w.openDescription + "/variants"))[0].ID))
+	w.row("translations", w.ghost.Create("/descriptions/"+w.openDescription+"/translations", rig.JSON{
+		"version": 1, "language": "es", "title": "Un patrón", "text": w.byGhost(w.forMembers("translation")), "instead": "Pregunta.", "anonymous": true,
+	}))
+	w.query("/descriptions/:id/translations", "version=1")
 	w.query("/descriptions/new", "report="+w.privateReport, "report="+w.anonymousReport)
 	w.query("/descriptions/:id/differently", "version=2")
 	w.query("/descriptions", "mine=true", "standing=open")
