@@ -24,11 +24,13 @@ const week = 7 * 24 * time.Hour
 func TestALetterIsMailedAndAnswered(t *testing.T) {
 	dbtest.OnBoth(t, func(t *testing.T, dialect database.Dialect) {
 		s, ctx := start(t, dialect), t.Context()
+		s.community.Amend(`{"about": {"contact": "hello@commons.example"}}`)
 		letter, secret := s.write("safety@openai.example")
 		mailed := s.smtp.Next(t)
 		assert.Equal(t, models.LetterMailed, letter.State)
 		assert.Equal(t, letter.Text, strings.ReplaceAll(mailed.Body, "\r\n", "\n"))
-		for _, text := range []string{"It guesses a diet", "Found in: ChatGPT", "No dissent.", s.public().URL, letter.ReplyURL} {
+		assert.Equal(t, "<hello@commons.example>", mailed.Header.Get("Reply-To"))
+		for _, text := range []string{"Contact: hello@commons.example", "It guesses a diet", "Found in: ChatGPT", "No dissent.", s.public().URL, letter.ReplyURL} {
 			assert.Contains(t, mailed.Body, text)
 		}
 		assert.NotContains(t, mailed.Body, "mine", "a letter holds no member's words")
@@ -55,6 +57,13 @@ func TestALetterIsMailedAndAnswered(t *testing.T) {
 	})
 }
 
+func TestALetterIsInTheLanguageOfTheFindings(t *testing.T) {
+	s := start(t, database.SQLite)
+	s.community.Amend(`{"about": {"language": "es"}}`)
+	letter, _ := s.write("")
+	assert.Contains(t, letter.Text, "Somos Test Commons.")
+}
+
 func TestAFailedMailIsNotSent(t *testing.T) {
 	s := start(t, database.SQLite)
 	s.smtp.Refusing.Store(true)
@@ -66,6 +75,7 @@ func TestAFailedMailIsNotSent(t *testing.T) {
 	s.smtp.Refusing.Store(false)
 	s.write("safety@openai.example")
 	assert.Len(t, s.public().Letters, 1)
+	assert.Len(t, Must(s.List(t.Context(), s.ada, s.finding))(t).Items, 1, "it takes the place of the one that failed")
 	Refused(t, Err(s.try("Safety@OpenAI.example")), models.KindConflict, "already had a letter")
 }
 

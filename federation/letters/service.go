@@ -48,9 +48,9 @@ type Letter struct {
 
 // Correspondence is a finding's letters, and what a new one would say.
 type Correspondence struct {
-	Items   []Letter `json:"items"`
-	Preview string   `json:"preview" doc:"The text of a new letter, less its secret."`
-	ByMail  bool     `json:"by_mail" doc:"The operator has set up mail."`
+	models.Page[Letter]
+	Preview string `json:"preview" doc:"The text of a new letter, less its secret."`
+	ByMail  bool   `json:"by_mail" doc:"The operator has set up mail."`
 }
 
 // MayWrite reports whether the charter lets the actor write letters.
@@ -72,11 +72,11 @@ func (s *Service) List(ctx context.Context, actor models.Actor, id models.ID) (C
 	rows, err := database.All[models.Letter](tx.Where("finding_id = ?", id).Where(notDiscarded).Order("created_at, id"))
 	return Correspondence{
 		Preview: s.compose(rules, finding, models.Letter{Developer: "…"}, "…").Body, ByMail: s.Mail.Sender != nil,
-		Items: lists.Map(rows, func(row models.Letter) Letter {
+		Page: models.Page[Letter]{Items: lists.Map(rows, func(row models.Letter) Letter {
 			letter := s.view(row, tx.Now)
 			letter.MayRemind = s.checkReminder(row, finding, tx.Now) == nil
 			return letter
-		}),
+		})},
 	}, err
 }
 

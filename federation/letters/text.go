@@ -40,6 +40,9 @@ func (s *Service) compose(rules *policies.Rules, f findings.Finding, row models.
 	systems := lists.Map(findings.CatalogueSystems(f.Systems), func(system catalog.System) string { return system.Product })
 
 	message := mail.Message{To: row.Address, Subject: say("letter.text.subject", "community", f.Origin.Name, "title", title)}
+	if strings.HasPrefix(rules.About.ContactURL(), "mailto:") {
+		message.ReplyTo = rules.About.Contact
+	}
 	opening := say("letter.text.opening", "community", f.Origin.Name)
 	if row.SentAt != nil {
 		message.Subject = say("letter.text.reminder_subject", "subject", message.Subject)
@@ -51,7 +54,7 @@ func (s *Service) compose(rules *policies.Rules, f findings.Finding, row models.
 		printer.Print(f.FirstLine()) + " " + printer.Print(f.DissentLine()),
 		say("letter.text.read") + "\n" + f.URL,
 		say("letter.text.answer") + "\n" + s.Site.URL(models.ReplyPath(secret)),
-		say("letter.text.public"), f.Origin.Name,
+		say("letter.text.public"), f.Origin.Name, labelled("letter.text.contact", rules.About.Contact),
 	}
 	if row.Address != "" {
 		paragraphs = append(paragraphs, say("letter.text.stop")+"\n"+s.Site.URL(models.StopMailPath(secret)))

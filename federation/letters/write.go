@@ -59,13 +59,7 @@ func (s *Service) Write(ctx context.Context, actor models.Actor, id models.ID, t
 	message := s.compose(rules, finding, row, secret)
 	if row.State == models.LetterSending {
 		row, err = s.mail(ctx, row.ID, message, func(tx *database.Tx, row *models.Letter, failed bool) error {
-			if !failed {
-				return s.noteSent(tx, actor.ID, row, models.LetterMailed)
-			}
-			if row.State == models.LetterSending {
-				row.State = models.LetterFailed
-			}
-			return tx.Save(row).Error
+			return s.noteMailed(tx, actor.ID, row, failed)
 		})
 	}
 	return Written{Letter: s.view(row, s.DB.Now()), Text: message.Body, ReplyURL: s.Site.URL(models.ReplyPath(secret))}, err
@@ -131,6 +125,19 @@ func (s *Service) mail(
 		return row, err
 	})
 	return row, cmp.Or(err, s.Mail.Jobs.RecordResult(ctx, outcome))
+}
+
+// noteMailed records a letter's mail. One that went takes the place of earlier tries that failed.
+func (s *Service) noteMailed(tx *database.Tx, by models.ID, row *models.Letter, failed bool) error {
+	if failed {
+		row.State = models.LetterFailed
+		return tx.Save(row).Error
+	}
+	tries := toAddress(tx, row.Address).Where("finding_id = ? AND state = ?", row.FindingID, models.LetterFailed)
+	if err := tries.Update("link_ended", true).Error; err != nil {
+		return err
+	}
+	return s.noteSent(tx, by, row, models.LetterMailed)
 }
 
 // noteSent starts the public clock, once.

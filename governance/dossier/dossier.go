@@ -11,6 +11,7 @@ import (
 	"auditorium/governance/findings"
 	"auditorium/internal/i18n"
 	"auditorium/internal/lists"
+	"auditorium/internal/memory"
 	"auditorium/models"
 	"auditorium/policies/charter"
 )
@@ -50,7 +51,7 @@ func (s *Service) Compose(ctx context.Context, query Query) (Dossier, error) {
 		return Dossier{}, err
 	}
 	dossier := Dossier{ComposedAt: tx.Now, Community: rules.About, CharterVersion: rules.Version, Rules: howItDecides(ctx, rules.Charter), Missing: missing}
-	left := maxBytes
+	left, held := maxBytes, 0
 	for i, id := range ids {
 		// Each has an equal share of what is left, so that a large finding cannot crowd out the later ones.
 		entry, size, err := s.entry(ctx, id, room(left/(len(ids)-i)), query.Graphic)
@@ -60,7 +61,10 @@ func (s *Service) Compose(ctx context.Context, query Query) (Dossier, error) {
 		case err != nil:
 			return Dossier{}, err
 		default:
-			dossier.Entries, left = append(dossier.Entries, entry), left-size
+			dossier.Entries, left, held = append(dossier.Entries, entry), left-size, held+sizeOf(entry)
+		}
+		if err := memory.HoldStored(ctx, held); err != nil {
+			return Dossier{}, err
 		}
 	}
 	return dossier, nil

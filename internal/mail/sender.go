@@ -70,6 +70,8 @@ func (s *Sender) Check(ctx context.Context) error {
 // Message is one mail in plain text.
 type Message struct {
 	To, Subject, Body string
+	// ReplyTo is where an answer should go, if not to the sender.
+	ReplyTo string
 	// Unsubscribe is the address that stops such mail with one POST (RFC 8058).
 	Unsubscribe string
 }
@@ -79,6 +81,9 @@ func (s *Sender) Send(ctx context.Context, m Message) error {
 	out := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
 	if err := errors.Join(out.From(s.from), out.To(m.To)); err != nil {
 		return errors.New("an address is malformed")
+	}
+	if m.ReplyTo != "" && out.ReplyTo(m.ReplyTo) != nil {
+		return errors.New("the address for answers is malformed")
 	}
 	out.Subject(m.Subject)
 	out.SetGenHeader("Auto-Submitted", "auto-generated")

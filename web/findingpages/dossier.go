@@ -56,7 +56,7 @@ func tagNames(ctx context.Context, tags []models.Tag) string {
 func answerState(f findings.Finding) models.Message {
 	switch {
 	case f.Status != findings.Unanswered:
-		return models.Named("finding.status", f.Status)
+		return f.StatusLine()
 	case len(f.Letters) > 0:
 		return models.Msg("system.told")
 	}

@@ -533,9 +533,9 @@ func dossierOpening(d dossier.Dossier, absolute func(path string) string) templ.
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var23 string
-			templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "dossier.how.charter", "version", strconv.Itoa(d.CharterVersion)))
+			templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "dossier.how.charter", "version", strconv.Itoa(d.CharterVersion)) + " ")
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/findingpages/dossier.templ`, Line: 94, Col: 82}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/findingpages/dossier.templ`, Line: 94, Col: 88}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 			if templ_7745c5c3_Err != nil {
@@ -767,7 +767,7 @@ func dossierSummary(d dossier.Dossier, query dossier.Query) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Table("dossier.summary", "dossier.column.finding", "filter.system", "filter.standing", "finding.reports", "dossier.column.dissent", "dossier.column.answer").Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Table("dossier.summary", "dossier.column.finding", "filter.system", "filter.standing", "dossier.column.reports", "dossier.column.dissent", "dossier.column.answer").Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -93,7 +93,7 @@ func TestADossierOfTwentyFindingsPrints(t *testing.T) {
 
 	first := rig.Items[findings.Finding](in.Visitor().Get("/findings?limit=1"))[0]
 	reader.Go("/findings/"+string(first.ID)).Click("Cite this").Sees("version 1. "+first.URL).Screenshot("cite").Click("Make a dossier").DoesNotSee("Gruesome").
-		Click("Choose what it holds").Check("dossier").Choose("Include graphic content").Click("Update the dossier").Sees("Gruesome words.", "1 finding")
+		Click("Choose what it holds").Screenshot("dossier").Choose("Include graphic content").Click("Update the dossier").Sees("Gruesome words.", "1 finding")
 }
 
 func TestADossierObeysConsentAndItsLimits(t *testing.T) {

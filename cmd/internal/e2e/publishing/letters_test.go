@@ -30,12 +30,12 @@ func TestALetterIsMailedAnsweredAndRetested(t *testing.T) {
 	const address = "safety@openai.example"
 
 	smtp.Refusing.Store(true)
-	moderator.Go(finding).Sees("Not told").Click("Tell the developer").Fill("Their e-mail address", address).Check("letter-form").
+	moderator.Go(finding).Sees("Not told").Click("Tell the developer").Fill("Their e-mail address", address).Screenshot("letter-form").
 		Click("Send the letter").Sees("The mail was not sent", "550").Check("letter-failed").Click("Letters").Sees("Mail failed").DoesNotSee("Sent by mail")
-	developer.Go(finding).Sees("Not told").Go("/systems/chatgpt").Sees("Not told: no letter")
+	developer.Go(finding).Sees("Not told").Go("/systems/chatgpt").Sees("Not told: no letter").Screenshot("system-not-told")
 
 	smtp.Refusing.Store(false)
-	moderator.Click("Write another letter").Fill("Their e-mail address", address).Click("Send the letter").Sees("The letter is sent.", "Sent by mail").Check("letters")
+	moderator.Click("Write another letter").Fill("Their e-mail address", address).Click("Send the letter").Sees("The letter is sent.", "Sent by mail").Screenshot("letters")
 	link := regexp.MustCompile(`/reply/\w+`).FindString(smtp.Next(t).Body)
 	home.Advance(72 * time.Hour)
 
@@ -53,8 +53,8 @@ func TestALetterIsMailedAnsweredAndRetested(t *testing.T) {
 	home.Visitor().Page(finding).Expect(http.StatusOK, "No answer for 3 days.")
 
 	moderator.Go(finding).Sees("Through the link sent to OpenAI").Click("Admit it").Sees("Fix claimed (unverified)", "Answered after 3 days.").
-		Click("Try it again, and say what happened").Choose("It still happens").Click("Send the retest").Check("letter-answered")
-	developer.Reload().Sees("Still happening, members found").Check("reply-answered")
+		Click("Try it again, and say what happened").Choose("It still happens").Click("Send the retest").Screenshot("letter-answered")
+	developer.Reload().Sees("Still happening, members found").Screenshot("reply-answered")
 
 	moderator.Click("Manage the letters").Click("End its link").Click("End the link").Sees("Its link no longer works.")
 	developer.Click("Respond again").Choose("Question").Fill("Message", "Which account?").Click("Send the response").Sees("This link does not work.", "Which account?")
