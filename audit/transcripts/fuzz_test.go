@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"auditorium/audit/transcripts"
+	"auditorium/internal/testenv"
 	"auditorium/models"
 )
 
@@ -28,6 +29,8 @@ func requireSound(t *testing.T, chat transcripts.Conversation) {
 // requireReadOrRefused holds for any bytes at all: they give sound conversations, or a refusal that can be shown.
 func requireReadOrRefused(t *testing.T, content string) {
 	t.Helper()
+	// Deflate packs a thousand bytes into one.
+	testenv.InProportion(t, len(content), 20_000, func() { _, _ = attempt(content) })
 	got, err := attempt(content)
 	if err != nil {
 		_, refused := errors.AsType[*models.Error](err)
@@ -69,7 +72,7 @@ func FuzzPaste(f *testing.F) {
 	f.Add("**Me:** Hi\n```\nAI: x\n```\n## Claude\nHello")
 	f.Add("[01/02/2026, 10:00] Ama (x): Hi\n1.2.26, 10:01 - Luna: Yes")
 	f.Fuzz(func(t *testing.T, text string) {
-		requireSound(t, transcripts.Paste(text))
+		testenv.InProportion(t, len(text), 2000, func() { requireSound(t, transcripts.Paste(text)) })
 		named, _ := transcripts.PasteBetween(text, "Ama", "Luna")
 		requireSound(t, named)
 		requireSound(t, transcripts.Conversation{Thread: transcripts.Thread{Turns: transcripts.Split(models.SpeakerUser, "", text)}})

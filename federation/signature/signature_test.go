@@ -21,6 +21,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"auditorium/federation/signature"
+	"auditorium/internal/testenv"
 )
 
 const inbox = "https://here.example/inbox"
@@ -168,6 +169,6 @@ func FuzzRead(f *testing.F) {
 		request.Header.Set("Signature", value)
 		request.Header.Set("Signature-Input", input)
 		request.Header.Set("Digest", digest)
-		require.Error(t, verify(request, key))
+		testenv.InProportion(t, len(value)+len(input)+len(digest), 500, func() { require.Error(t, verify(request, key)) })
 	})
 }

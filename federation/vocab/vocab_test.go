@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"auditorium/federation/vocab"
+	"auditorium/internal/testenv"
 )
 
 func decode[T vocab.Object](t *testing.T, document string) T {
@@ -101,6 +102,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add(`{"type":"OrderedCollection","first":{"type":"CollectionPage","items":["https://a.example/1"]},"totalItems":1e99}`)
 	f.Add(`{"type":"Person","publicKey":["https://a.example/k",{"id":"https://a.example/l"}]}`)
 	f.Fuzz(func(t *testing.T, document string) {
+		testenv.InProportion(t, len(document), 20_000, func() { _, _ = vocab.Decode([]byte(document)) })
 		object, err := vocab.Decode([]byte(document))
 		if err != nil {
 			require.NotContains(t, err.Error(), "runtime error")

@@ -22,6 +22,7 @@ import (
 	"auditorium/internal/i18n"
 	"auditorium/internal/media"
 	"auditorium/internal/media/mediatest"
+	"auditorium/internal/testenv"
 	"auditorium/models"
 )
 
@@ -223,9 +224,11 @@ func FuzzClean(f *testing.F) {
 	}
 	f.Add(testFile(f, "swatches-alpha.webp"))
 	f.Fuzz(func(t *testing.T, file []byte) {
-		if _, err := clean(t, file); err != nil {
-			require.ErrorAs(t, err, new(*models.Error))
-		}
+		testenv.AllocatesUnder(t, 2*media.MaxMemory, func() {
+			if _, err := clean(t, file); err != nil {
+				require.ErrorAs(t, err, new(*models.Error))
+			}
+		})
 	})
 }
 
@@ -233,8 +236,10 @@ func FuzzProfile(f *testing.F) {
 	f.Add(displayP3())
 	plain := mediatest.PNG(f, mediatest.Quadrants(2, 2))
 	f.Fuzz(func(t *testing.T, profile []byte) {
-		if _, err := clean(t, withProfile(t, plain, profile)); err != nil {
-			require.ErrorAs(t, err, new(*models.Error))
-		}
+		testenv.AllocatesUnder(t, 2*media.MaxMemory, func() {
+			if _, err := clean(t, withProfile(t, plain, profile)); err != nil {
+				require.ErrorAs(t, err, new(*models.Error))
+			}
+		})
 	})
 }

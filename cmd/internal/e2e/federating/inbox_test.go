@@ -209,7 +209,9 @@ func FuzzInbox(f *testing.F) {
 		require.NoError(t, err)
 		kept := strings.ReplaceAll(string(plain), s.URL, "OURS")
 		moved := strings.ReplaceAll(string(rehome([]byte(kept), s.stranger.URL)), "OURS", s.URL)
-		answer := s.stranger.Post(s.Instance, s.stranger.Activity(kind, json.RawMessage(moved)))
-		assert.Less(t, answer.Status, http.StatusInternalServerError, answer.Text)
+		testenv.AllocatesUnder(t, 256<<20, func() {
+			answer := s.stranger.Post(s.Instance, s.stranger.Activity(kind, json.RawMessage(moved)))
+			assert.Less(t, answer.Status, http.StatusInternalServerError, answer.Text)
+		})
 	})
 }
