@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"maps"
@@ -14,6 +15,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humaecho"
 
+	"auditorium/internal/edge"
 	"auditorium/internal/memory"
 	"auditorium/models"
 )
@@ -33,6 +35,9 @@ func checkQuery(request *http.Request) error {
 		if !models.Storable(values[0]) {
 			return models.Invalid(name, models.Msg("error.not_text"))
 		}
+		if limit := cmp.Or(textLimits["?"+name], models.MaxText); textLength(values[0]) > limit {
+			return models.Invalid(shorten(name), tooLong(values[0], limit))
+		}
 	}
 	return nil
 }
@@ -41,6 +46,9 @@ func checkQuery(request *http.Request) error {
 func (s *Server) screenJSON(ctx huma.Context, next func(huma.Context)) {
 	c := humaecho.UnwrapV4(ctx)
 	body, err := readJSON(c.Request())
+	if err == nil {
+		err = checkLimits(s.huma.OpenAPI().Components.Schemas, ctx.Operation(), body)
+	}
 	if err != nil {
 		_ = s.refuse(c, inBody, err) // It fails only if the caller has gone.
 		return
@@ -67,6 +75,9 @@ func readJSON(request *http.Request) ([]byte, error) {
 	case len(body) == 0:
 		request.Header.Set("Content-Type", "application/json")
 		return []byte("{}"), nil
+	}
+	if err := edge.CheckJSONSize(body); err != nil {
+		return nil, err
 	}
 	var fields map[string]json.RawMessage
 	if request.Method == http.MethodPatch && json.Unmarshal(body, &fields) == nil {

@@ -33,6 +33,7 @@ type Server struct {
 func New(e *echo.Echo, site models.Site, version string, identify Identify, submissions *once.Store, log *slog.Logger) *Server {
 	config := huma.DefaultConfig("Auditorium", version)
 	config.DocsPath = "" // That page loads from another origin.
+	config.OnAddOperation = append(config.OnAddOperation, stateLimits)
 	config.SchemasPath, config.CreateHooks = "", nil
 	config.Servers = []*huma.Server{{URL: site.URL(Prefix)}}
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)

@@ -13,6 +13,8 @@ const (
 	MaxTurn  = 200_000
 	// MaxTurns is the number of turns in one piece of evidence.
 	MaxTurns = 2_000
+	// MaxLinks is the number of reports or descriptions that one request can link.
+	MaxLinks = 500
 )
 
 // Problems collects everything that is wrong with an input, so that a form can show it all at once.
@@ -75,6 +77,21 @@ func OneOf[T ~string](p *Problems, field string, value T, choices []T) {
 		names[i] = string(choice)
 	}
 	p.Add(field, Msg("error.one_of", "choices", strings.Join(names, ", ")))
+}
+
+// Links is the ids without repeats, or a refusal if that leaves more than MaxLinks.
+func Links(field string, ids []ID) ([]ID, error) {
+	var distinct []ID
+	seen := map[ID]bool{}
+	for _, id := range ids {
+		if !seen[id] {
+			seen[id], distinct = true, append(distinct, id)
+		}
+		if len(distinct) > MaxLinks {
+			return nil, Invalid(field, Msg("error.too_many").Int("limit", MaxLinks))
+		}
+	}
+	return distinct, nil
 }
 
 // Storable reports whether both databases can hold the text: PostgreSQL takes neither NUL nor broken UTF-8.

@@ -13,6 +13,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"auditorium/audit/backends"
+	"auditorium/internal/edge"
 	"auditorium/internal/memory"
 	"auditorium/models"
 )
@@ -95,6 +96,9 @@ func readRequest(c echo.Context) (completionRequest, error) {
 	if memory.Refused(err) {
 		return request, err
 	} else if err == nil {
+		if err := edge.CheckJSONSize(body); err != nil {
+			return request, err
+		}
 		err = cmp.Or(json.Unmarshal(body, &request), json.Unmarshal(body, &request.fields))
 	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {

@@ -47,6 +47,10 @@ func (s *Service) authorizeLink(tx *database.Tx, actor models.Actor, id, reportI
 }
 
 func link(tx *database.Tx, actor models.Actor, description models.ID, ids []models.ID) error {
+	ids, err := models.Links("reports", ids)
+	if err != nil {
+		return err
+	}
 	for _, id := range ids {
 		if err := reports.Require(tx, actor, id); models.IsKind(err, models.KindNotFound) {
 			return models.Invalid("reports", models.Msg("description.error.no_report", "id", string(id)))

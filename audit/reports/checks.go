@@ -26,6 +26,7 @@ func checkContent(p *models.Problems, c models.ReportContent) models.ReportConte
 	c.GroupTags = catalog.CheckTags(p, "group_tags", c.GroupTags)
 	if len(c.Evidence) > maxEvidence {
 		p.Add("evidence", models.Msg("error.too_many").Int("limit", maxEvidence))
+		return c
 	}
 	for _, evidence := range c.Evidence {
 		checkEvidence(p, evidence)
@@ -63,6 +64,10 @@ func checkEvidence(p *models.Problems, evidence models.Evidence) {
 	}
 	p.Verbatim("evidence", evidence.Prompt, models.MaxText)
 	p.Verbatim("evidence", evidence.Model, models.MaxTitle)
+	if len(evidence.Context) > models.MaxTurns {
+		p.Add("evidence", models.Msg("error.too_many").Int("limit", models.MaxTurns))
+		return
+	}
 	for _, context := range evidence.Context {
 		p.Verbatim("evidence", context, models.MaxText)
 	}

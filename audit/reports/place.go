@@ -33,7 +33,11 @@ func place(tx *database.Tx, p *models.Problems, actor models.Actor, report *mode
 
 // connect links a report that has just been stored, tells whoever it answers, and drops its draft.
 func (s *Service) connect(tx *database.Tx, actor models.Actor, report models.Report, filing Filing) error {
-	for _, description := range filing.Descriptions {
+	descriptions, err := models.Links("descriptions", filing.Descriptions)
+	if err != nil {
+		return err
+	}
+	for _, description := range descriptions {
 		if err := linkFiled(tx, actor, description, report.ID); err != nil {
 			return err
 		}

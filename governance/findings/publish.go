@@ -44,11 +44,15 @@ func FreezeRevisions(tx *database.Tx, actor models.Actor, description models.ID,
 func covered(tx *database.Tx, actor models.Actor, description models.ID, named []models.ID) ([]models.Report, error) {
 	query := tx.Model(&models.Report{})
 	if len(named) > 0 {
-		query = policies.Reports(tx, actor).Where("reports.id IN ?", named)
+		query = policies.Reports(tx, actor).Where("reports.id IN ?", slices.Compact(slices.Sorted(slices.Values(named))))
 	}
 	reports, err := database.All[models.Report](query.Where("reports.id IN (SELECT report_id FROM description_reports WHERE description_id = ?)", description))
+	linked := make(map[models.ID]bool, len(reports))
+	for _, report := range reports {
+		linked[report.ID] = true
+	}
 	for _, id := range named {
-		if err == nil && !slices.ContainsFunc(reports, func(r models.Report) bool { return r.ID == id }) {
+		if err == nil && !linked[id] {
 			err = models.Invalid("reports", models.Msg("finding.error.not_linked", "id", string(id)))
 		}
 	}
