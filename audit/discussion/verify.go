@@ -15,7 +15,7 @@ import (
 // Verify records the actor's check of someone else's report, in place of any earlier one.
 // No answer hides a report or moves it down a list. The first that could not follow a wording invites its author to revise.
 func (s *Service) Verify(ctx context.Context, actor models.Actor, id models.ID, assessment models.Assessment) (models.Assessment, error) {
-	return database.Change(ctx, s.DB, func(tx *database.Tx) (models.Assessment, error) {
+	return database.Change(database.KeyedBy(ctx, id), s.DB, func(tx *database.Tx) (models.Assessment, error) {
 		report, _, err := s.answerable(tx, actor, id, charter.Verify)
 		if err != nil {
 			return assessment, err
@@ -51,7 +51,7 @@ func (s *Service) WithdrawVerification(ctx context.Context, actor models.Actor, 
 	if err := policies.RequireAccount(actor); err != nil {
 		return err
 	}
-	return s.DB.Write(ctx, func(tx *database.Tx) error {
+	return s.DB.Write(database.KeyedBy(ctx, id), func(tx *database.Tx) error {
 		if err := database.Affected(tx.Where("report_id = ? AND member_id = ?", id, actor.ID).Delete(&models.Verification{})); err != nil {
 			return err
 		}

@@ -29,7 +29,7 @@ type Correction struct {
 
 // Write adds a comment to a report, and tells those whom it answers.
 func (s *Service) Write(ctx context.Context, actor models.Actor, id models.ID, remark Remark) (Comment, error) {
-	return database.Change(ctx, s.DB, func(tx *database.Tx) (Comment, error) {
+	return database.Change(database.KeyedBy(ctx, id), s.DB, func(tx *database.Tx) (Comment, error) {
 		report, rules, err := s.answerable(tx, actor, id, charter.Comment)
 		if err != nil {
 			return Comment{}, err
@@ -48,7 +48,7 @@ func (s *Service) Write(ctx context.Context, actor models.Actor, id models.ID, r
 		}
 		comment.ParentID = parent.ID
 		comment.Audience = policies.Narrowest(chosen, report.Audience, rules.Content.WidestAudience, cmp.Or(parent.Audience, chosen))
-		if err := s.store(tx, &comment); err != nil {
+		if err := save(tx, &comment); err != nil {
 			return Comment{}, err
 		}
 		if err := tell(tx, models.NoticeCommentReply, comment, parent.AuthorID); err != nil {
@@ -59,7 +59,11 @@ func (s *Service) Write(ctx context.Context, actor models.Actor, id models.ID, r
 				return Comment{}, err
 			}
 		}
-		return s.view(tx, actor, comment)
+		view, err := s.view(tx, actor, comment)
+		if err != nil {
+			return Comment{}, err
+		}
+		return view, s.received(tx, id) // Last, since other reports' writers may wait from here on.
 	})
 }
 
@@ -121,11 +125,15 @@ func findParent(tx *database.Tx, actor models.Actor, report, id models.ID) (mode
 	return parent, models.IfNotFound(err, models.Invalid("parent", models.Msg("comment.error.no_parent")))
 }
 
-func (s *Service) store(tx *database.Tx, comment *models.Comment) error {
+func save(tx *database.Tx, comment *models.Comment) error {
 	if err := tx.Save(comment).Error; err != nil {
 		return err
 	}
-	if err := fulltext.Index(tx, Content(), comment.ID); err != nil {
+	return fulltext.Index(tx, Content(), comment.ID)
+}
+
+func (s *Service) store(tx *database.Tx, comment *models.Comment) error {
+	if err := save(tx, comment); err != nil {
 		return err
 	}
 	return s.received(tx, comment.ReportID)

@@ -5,7 +5,6 @@ import (
 
 	"auditorium/internal/database"
 	"auditorium/models"
-	"auditorium/policies"
 )
 
 const (
@@ -15,13 +14,13 @@ const (
 	rowBytes = 1 << 10
 )
 
-// charge counts a reply against its server's allowance, and refuses one that is past it until the next day.
-func charge(tx *database.Tx, reply models.OutsideReply) error {
+// charge counts replies against their server's allowance, and refuses those that are past it until the next day.
+func charge(tx *database.Tx, domain string, bytes int) error {
 	renewal := tx.Now.Truncate(day).Add(day)
 	var used int64
 	err := tx.Raw(`INSERT INTO reply_allowances (domain, renews_at, used) VALUES (?, ?, ?)
 		ON CONFLICT (domain, renews_at) DO UPDATE SET used = reply_allowances.used + excluded.used RETURNING used`,
-		policies.PeerDomain(reply.Actor), renewal, rowBytes+len(reply.HTML)).Scan(&used).Error
+		domain, renewal, bytes).Scan(&used).Error
 	if err == nil && used > dailyBytes {
 		return models.RateLimited(models.Msg("outside.error.allowance").Int("megabytes", dailyBytes>>20), renewal.Sub(tx.Now))
 	}

@@ -32,8 +32,9 @@ type Service struct {
 	Directory *actors.Directory
 	Responses *responses.Service
 
-	// writing keeps a flood of replies in a line of its own, so that a member's write waits behind one of them at most.
-	writing sync.Mutex
+	lines [lineCount]line
+	// rewriting is the line for edits and for threads of several servers, which need an exclusive write.
+	rewriting sync.Mutex
 }
 
 // Receive stores a reply or an edit of one. The caller has checked that it comes from its author.
@@ -45,23 +46,22 @@ func (s *Service) Receive(ctx context.Context, note *vocab.Note, isEdit bool) er
 	if err != nil {
 		return err
 	}
-	arrivals, last := lists.Map(ancestors, clean), clean(note)
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	return s.DB.Write(ctx, func(tx *database.Tx) error {
-		for _, ancestor := range slices.Backward(arrivals) {
-			if err := s.store(tx, ancestor, false); err != nil {
-				return err
-			}
-		}
-		return s.store(tx, last, isEdit)
-	})
+	last := clean(note)
+	if last.isEdit = isEdit; !isEdit && len(ancestors) == 0 {
+		return s.storeNew(ctx, last)
+	}
+	slices.Reverse(ancestors)
+	arrivals := append(lists.Map(ancestors, clean), last)
+	s.rewriting.Lock()
+	defer s.rewriting.Unlock()
+	return s.DB.Write(ctx, func(tx *database.Tx) error { return s.store(tx, arrivals...) })
 }
 
 // arrival is a note with its words made safe, which is too slow to do while other writers wait.
 type arrival struct {
 	*vocab.Note
 	html, warning string
+	isEdit        bool
 }
 
 func clean(note *vocab.Note) arrival {
@@ -72,7 +72,7 @@ func clean(note *vocab.Note) arrival {
 	case note.Markdown:
 		content = markup.Markdown(content)
 	}
-	return arrival{note, markup.Sanitize(content), markup.Excerpt(markup.PlainText(note.Warning), models.MaxTitle)}
+	return arrival{Note: note, html: markup.Sanitize(content), warning: markup.Excerpt(markup.PlainText(note.Warning), models.MaxTitle)}
 }
 
 // isShowable needs no test for a vote in a poll, which is never public.

@@ -64,6 +64,7 @@ func (s *Service) Reread(ctx context.Context, iri string) error {
 		return actors.UnlessFinal(err)
 	}
 	fetched := clean(note)
+	fetched.isEdit = true
 	err = s.DB.Write(ctx, func(tx *database.Tx) error {
 		now, err := database.One[models.OutsideReply](tx.Where("id = ?", reply.ID))
 		switch {
@@ -71,9 +72,9 @@ func (s *Service) Reread(ctx context.Context, iri string) error {
 			return models.IfNotFound(err, nil)
 		case reply.Deleted && now.Moderation != models.ModerationPurged && isShowable(note):
 			now.Deleted = false
-			return errors.Join(actors.Unretire(tx, reply.Actor, iri), s.edit(tx, now, fetched))
+			return errors.Join(actors.Unretire(tx, reply.Actor, iri), s.takeIn(tx, func(in *intake) error { return in.edit(now, fetched) }))
 		}
-		return s.store(tx, fetched, true)
+		return s.store(tx, fetched)
 	})
 	if models.IsKind(err, models.KindRateLimited) {
 		return nil

@@ -81,6 +81,9 @@ func (s *Service) Announce(tx *database.Tx, id models.ID) error {
 }
 
 func (s *Service) announceIfChanged(tx *database.Tx, row models.Finding) error {
+	if err := tx.RequireExclusive(); err != nil {
+		return err
+	}
 	digest, takenBack := "", false
 	for view, err := range s.eachWith(tx, []models.ID{row.ID}, usualEvidence) {
 		if err == nil {

@@ -28,6 +28,9 @@ type Head struct {
 
 // Append records a use of power, in the transaction that uses it.
 func Append(tx *database.Tx, kind models.EntryKind, actor, subject models.ID, details Details) error {
+	if err := tx.RequireExclusive(); err != nil {
+		return err
+	}
 	instance, err := database.Instance(tx)
 	if err != nil {
 		return err

@@ -47,6 +47,15 @@ func (s *Service) waits(tx *database.Tx, proposal models.Proposal) (bool, error)
 	return waiter.Waits(tx, proposal)
 }
 
+// closeIfComplete does nothing to a vote that another ballot has just closed.
+func (s *Service) closeIfComplete(tx *database.Tx, id models.ID) error {
+	proposal, err := database.One[models.Proposal](underWay(tx).Where("id = ? AND "+nobodyToWaitFor, id))
+	if err != nil {
+		return models.IfNotFound(err, nil)
+	}
+	return s.close(tx, proposal)
+}
+
 func (s *Service) advance(tx *database.Tx, id models.ID) error {
 	proposal, err := database.One[models.Proposal](due(tx).Where("id = ?", id))
 	switch {
@@ -74,6 +83,9 @@ func (s *Service) advance(tx *database.Tx, id models.ID) error {
 func extendIfShort(tx *database.Tx, proposal *models.Proposal) error {
 	cast, err := database.Count(votersOf(tx, proposal.ID).Where("choice <> ''"))
 	if err != nil || cast >= proposal.Quorum || proposal.Extended {
+		return err
+	}
+	if err := tx.RequireExclusive(); err != nil {
 		return err
 	}
 	proposal.Extended = true

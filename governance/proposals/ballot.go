@@ -3,6 +3,7 @@ package proposals
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"gorm.io/gorm"
@@ -21,7 +22,7 @@ type Vote struct {
 // Cast records or changes the actor's ballot, and closes the vote if theirs was the last.
 // The receipt stays the same through changes. Nothing but a place in the frozen electorate is asked of the voter.
 func (s *Service) Cast(ctx context.Context, actor models.Actor, id models.ID, vote Vote) (models.Ballot, error) {
-	return database.Change(ctx, s.DB, func(tx *database.Tx) (models.Ballot, error) {
+	cast := func(tx *database.Tx) (models.Ballot, error) {
 		proposal, err := findOpen(tx, actor, id)
 		if err != nil {
 			return models.Ballot{}, err
@@ -34,15 +35,20 @@ func (s *Service) Cast(ctx context.Context, actor models.Actor, id models.ID, vo
 			return models.Ballot{}, err
 		}
 		voter.Receipt = cmp.Or(voter.Receipt, models.Receipt(models.NewID()))
-		if err := tx.Save(&voter).Error; err != nil {
-			return models.Ballot{}, err
-		}
-		waiting, err := awaitsBallots(tx, id)
-		if err == nil && !waiting {
-			err = s.close(tx, proposal)
-		}
-		return ballotOf(voter), err
-	})
+		return ballotOf(voter), tx.Save(&voter).Error
+	}
+	ballot, err := database.Change(database.KeyedBy(ctx, actor.ID), s.DB, cast)
+	if errors.Is(err, database.ErrNotExclusive) { // It came at the deadline, and the vote must first be extended.
+		ballot, err = database.Change(ctx, s.DB, cast)
+	}
+	if err != nil {
+		return ballot, err
+	}
+	// Two last ballots do not see each other until both are committed. After a crash here, Advance closes the vote.
+	if waiting, err := awaitsBallots(s.DB.Read(ctx), id); err != nil || waiting {
+		return ballot, err
+	}
+	return ballot, s.DB.Write(models.WithoutActor(ctx), func(tx *database.Tx) error { return s.closeIfComplete(tx, id) })
 }
 
 func (v Vote) read(proposal models.Proposal) (models.Choice, models.Approvals, error) {

@@ -32,7 +32,7 @@ func (s *Service) Identify(ctx context.Context, kind models.LoginKind, secret st
 	keys := slices.DeleteFunc(lists.Map(rows, func(c caller) models.MemberKey { return c.Key }), func(k models.MemberKey) bool { return k.ID == "" })
 	actor.Lock = hold(ctx, keys, loginSecret(secret), row.KeyWrap)
 	if today := Day(tx.Now); row.ActiveOn.Before(today) {
-		err = s.db.Write(models.WithoutActor(ctx), func(tx *database.Tx) error {
+		err = s.db.Write(database.KeyedBy(models.WithoutActor(ctx), actor.ID), func(tx *database.Tx) error {
 			return tx.Model(&models.Member{}).Where("id = ?", actor.ID).Update("active_on", today).Error
 		})
 	}

@@ -33,7 +33,7 @@ func (db *DB) Read(ctx context.Context) *Tx { return db.stamp(ctx, db.reader.orm
 
 // Write runs change in one transaction, and commits unless it fails.
 //
-// Writers run one at a time on both databases and across processes, so what change reads stays true until it commits.
+// Unless ctx is KeyedBy something, it runs alone, on both databases and across processes, so what change reads stays true until it commits.
 // It must therefore be quick, parse nothing, make no network call, and use no handle but the one that it is given.
 // It does not run for an actor who has lost a right since the request began: see CheckActor.
 func (db *DB) Write(ctx context.Context, change func(tx *Tx) error) error {
@@ -45,10 +45,8 @@ func (db *DB) Write(ctx context.Context, change func(tx *Tx) error) error {
 	released := func() {}
 	defer func() { released() }()
 	return explainOutage(db.writer.orm.WithContext(ctx).Transaction(func(orm *gorm.DB) error {
-		if db.Dialect == Postgres {
-			if err := orm.Exec("SELECT pg_advisory_xact_lock(?)", writeLock).Error; err != nil {
-				return err
-			}
+		if err := db.lock(ctx, orm); err != nil {
+			return err
 		}
 		released = timeHold()
 		tx := db.stamp(ctx, orm) // Stamped under the lock, so that times follow the order of commits.

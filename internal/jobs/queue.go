@@ -143,13 +143,14 @@ func (q *Queue) Enqueue(tx *database.Tx, args Args) error {
 // PublicChanged must be called by every transaction that changes what outsiders see.
 // It outdates cached pages at once, and has the findings that are affected announced again.
 func (q *Queue) PublicChanged(tx *database.Tx, change models.PublicChange) error {
+	if err := q.Enqueue(tx, change); err != nil {
+		return err
+	}
+	// From here to their commits, keyed writes wait for one another.
 	if err := OutdateCaches(tx); err != nil {
 		return err
 	}
-	if err := q.touch(tx, change); err != nil {
-		return err
-	}
-	return q.Enqueue(tx, change)
+	return q.touch(tx, change)
 }
 
 // OutdateCaches is PublicChanged for a change that alters no local finding.

@@ -82,7 +82,7 @@ func (s *Service) MarkSeen(ctx context.Context, actor models.Actor, ids ...model
 	if !actor.SignedIn() {
 		return models.Unauthenticated()
 	}
-	return s.DB.Write(ctx, func(tx *database.Tx) error {
+	return s.DB.Write(database.KeyedBy(ctx, actor.ID), func(tx *database.Tx) error {
 		unseen := tx.Model(&models.Notification{}).Where("member_id = ? AND NOT seen", actor.ID)
 		if len(ids) > 0 {
 			unseen = unseen.Where("id IN ?", ids)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"auditorium/internal/database"
 	"auditorium/models"
@@ -33,12 +34,13 @@ type Attempt struct {
 // claim gives nil if another request has just claimed the submission.
 func (s *Store) claim(ctx context.Context, key Key) (*Attempt, error) {
 	a := &Attempt{store: s, key: key, ctx: context.WithoutCancel(ctx), ended: make(chan struct{})}
-	claimed, err := database.Change(a.ctx, s.DB, func(tx *database.Tx) (bool, error) {
-		if _, err := find(tx, key); !errors.Is(err, errAbsent) {
+	claimed, err := database.Change(database.KeyedBy(a.ctx, key.series()), s.DB, func(tx *database.Tx) (bool, error) {
+		// A stalled attempt notes its change under another key. The row's lock puts that before this reading, or after the claim.
+		if _, err := find(tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), key, tx.Now); !errors.Is(err, errAbsent) {
 			return false, err
 		}
 		a.row = models.Submission{
-			ID: hash(key.Name), Series: hash(cmp.Or(key.Series, key.Name)), Attempt: models.NewID(),
+			ID: hash(key.Name), Series: key.series(), Attempt: models.NewID(),
 			BusyUntil: new(tx.Now.Add(lease)), ExpiresAt: expiry(tx),
 		}
 		return true, replace(tx, a.row)
@@ -49,6 +51,8 @@ func (s *Store) claim(ctx context.Context, key Key) (*Attempt, error) {
 	go a.showLife()
 	return a, nil
 }
+
+func (k Key) series() string { return hash(cmp.Or(k.Series, k.Name)) }
 
 // expiry is coarse, so that the table is no record of when a member acted.
 func expiry(tx *database.Tx) time.Time { return tx.Now.Truncate(time.Hour).Add(memory + time.Hour) }
@@ -84,7 +88,7 @@ func (a *Attempt) showLife() {
 
 // write only logs a failure: the lease then runs out, as after a crash.
 func (a *Attempt) write(change func(tx *database.Tx) error) {
-	if err := a.store.DB.Write(models.WithoutActor(a.ctx), change); err != nil {
+	if err := a.store.DB.Write(database.KeyedBy(models.WithoutActor(a.ctx), a.key.series()), change); err != nil {
 		a.store.Log.ErrorContext(a.ctx, "a submission was not recorded", "error", err)
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"log/slog"
 	"time"
 
+	"gorm.io/gorm"
+
 	"auditorium/internal/database"
 	"auditorium/models"
 )
@@ -75,7 +77,7 @@ func (s *Store) Recall(ctx context.Context, key Key) (*Answer, error) {
 func (s *Store) await(ctx context.Context, key Key) (*Answer, error) {
 	for wait := shortestWait; ; wait = min(2*wait, longestWait) {
 		tx := s.DB.Read(ctx)
-		row, err := find(tx, key)
+		row, err := find(tx.DB, key, tx.Now)
 		if err != nil {
 			return nil, err
 		}
@@ -95,9 +97,9 @@ func busy(row models.Submission, now time.Time) bool {
 }
 
 // find passes over an attempt that died before it changed anything.
-func find(tx *database.Tx, key Key) (models.Submission, error) {
-	row, err := database.One[models.Submission](tx.Where("id = ? AND expires_at > ?", hash(key.Name), tx.Now))
-	if err == nil && row.BusyUntil != nil && !busy(row, tx.Now) && !row.Acted {
+func find(query *gorm.DB, key Key, now time.Time) (models.Submission, error) {
+	row, err := database.One[models.Submission](query.Where("id = ? AND expires_at > ?", hash(key.Name), now))
+	if err == nil && row.BusyUntil != nil && !busy(row, now) && !row.Acted {
 		return row, errAbsent
 	}
 	return row, models.IfNotFound(err, errAbsent)

@@ -39,6 +39,9 @@ func (m *Meter) SpendOnChore(tx *database.Tx, actor models.Actor, backend string
 }
 
 func (m *Meter) spend(tx *database.Tx, actor models.Actor, backend string, outputs int, chore bool) error {
+	if err := tx.RequireExclusive(); err != nil {
+		return err
+	}
 	rules, err := m.Policy.Authorize(tx, actor, charter.RunModels, policies.Subject{})
 	if err != nil {
 		return err
