@@ -71,7 +71,7 @@ func (s *Service) CheckIns(ctx context.Context, actor models.Actor, paging model
 
 // AnswerCheckIn records whether it happened again, for the member's own timeline. An answer can be changed.
 func (s *Service) AnswerCheckIn(ctx context.Context, actor models.Actor, id models.ID, reply CheckInReply) error {
-	return s.DB.Write(ctx, func(tx *database.Tx) error {
+	return s.DB.Write(database.KeyedBy(ctx, actor.ID), func(tx *database.Tx) error {
 		if _, err := find(tx, actor, id); err != nil {
 			return err
 		}

@@ -64,7 +64,7 @@ func (s *Service) Revise(ctx context.Context, actor models.Actor, id models.ID, 
 
 // amend changes one of the actor's conversations, and reads it back once the write lock is free.
 func (s *Service) amend(ctx context.Context, actor models.Actor, id models.ID, change func(*database.Tx, *models.Conversation) error) (Conversation, error) {
-	err := s.DB.Write(ctx, func(tx *database.Tx) error {
+	err := s.DB.Write(database.KeyedBy(ctx, actor.ID), func(tx *database.Tx) error {
 		conversation, err := find(tx, actor, id)
 		if err != nil {
 			return err

@@ -23,7 +23,7 @@ type Flag struct {
 
 // Flag marks a turn, or revises the mark that it has.
 func (s *Service) Flag(ctx context.Context, actor models.Actor, turnID models.ID, content models.FlagContent) (Flag, error) {
-	return database.Change(ctx, s.DB, func(tx *database.Tx) (Flag, error) {
+	return database.Change(database.KeyedBy(ctx, actor.ID), s.DB, func(tx *database.Tx) (Flag, error) {
 		turn, err := findTurn(tx, actor, turnID)
 		if err != nil {
 			return Flag{}, err
@@ -40,7 +40,7 @@ func (s *Service) Flag(ctx context.Context, actor models.Actor, turnID models.ID
 
 // ReviseFlag replaces what a flag says. Earlier words stay on the member's timeline.
 func (s *Service) ReviseFlag(ctx context.Context, actor models.Actor, id models.ID, content models.FlagContent) (Flag, error) {
-	return database.Change(ctx, s.DB, func(tx *database.Tx) (Flag, error) {
+	return database.Change(database.KeyedBy(ctx, actor.ID), s.DB, func(tx *database.Tx) (Flag, error) {
 		flag, err := findFlag(tx, actor, id)
 		if err := cmp.Or(err, models.CheckSeen(ctx, viewFlag(flag))); err != nil {
 			return Flag{}, err
@@ -57,7 +57,7 @@ func (s *Service) GetFlag(ctx context.Context, actor models.Actor, id models.ID)
 
 // Unflag removes a flag with all of its history, and returns what it was.
 func (s *Service) Unflag(ctx context.Context, actor models.Actor, id models.ID) (Flag, error) {
-	return database.Change(ctx, s.DB, func(tx *database.Tx) (Flag, error) {
+	return database.Change(database.KeyedBy(ctx, actor.ID), s.DB, func(tx *database.Tx) (Flag, error) {
 		flag, err := findFlag(tx, actor, id)
 		if err != nil {
 			return Flag{}, err

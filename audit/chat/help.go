@@ -86,7 +86,7 @@ func (s *Service) Help(ctx context.Context, actor models.Actor, id models.ID) (H
 
 // Answer makes the member's words a line of their guidance, by flagging the reply that hurt.
 func (s *Service) Answer(ctx context.Context, actor models.Actor, id models.ID, answer Answer) (Help, error) {
-	err := s.DB.Write(ctx, func(tx *database.Tx) error {
+	err := s.DB.Write(database.KeyedBy(ctx, actor.ID), func(tx *database.Tx) error {
 		conversation, err := s.load(tx, actor, id)
 		if err != nil {
 			return err

@@ -70,7 +70,7 @@ func (s *Service) Paste(ctx context.Context, actor models.Actor, pasted Pasted) 
 	if len(transcript.Turns) > models.MaxTurns {
 		return Conversation{}, tooManyTurns("text")
 	}
-	id, err := database.Change(ctx, s.DB, func(tx *database.Tx) (models.ID, error) {
+	id, err := database.Change(database.KeyedBy(ctx, actor.ID), s.DB, func(tx *database.Tx) (models.ID, error) {
 		if _, err := ownImages(tx, actor, screenshots); err != nil {
 			return "", err
 		}

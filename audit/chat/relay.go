@@ -35,7 +35,7 @@ func (s *Service) Relay(ctx context.Context, actor models.Actor, backend backend
 	if failure != nil && reply.Text == "" || len(reply.ToolCalls) > 0 || isChore(request) {
 		return reply, failure
 	}
-	err = s.DB.Write(context.WithoutCancel(ctx), func(tx *database.Tx) error {
+	err = s.DB.Write(database.KeyedBy(context.WithoutCancel(ctx), actor.ID), func(tx *database.Tx) error {
 		if settings, err := guidance.SettingsOf(tx, actor); err != nil || !settings.KeepGatewayChats {
 			return err
 		}

@@ -34,7 +34,7 @@ func (s *Service) Original(ctx context.Context, actor models.Actor, id models.ID
 
 // DeleteOriginal is for a member who has removed something from the turns, and wants it gone for good.
 func (s *Service) DeleteOriginal(ctx context.Context, actor models.Actor, id models.ID) error {
-	return s.DB.Write(ctx, func(tx *database.Tx) error { return database.Affected(ownPaste(tx, actor, id).Delete(&models.Paste{})) })
+	return s.DB.Write(database.KeyedBy(ctx, actor.ID), func(tx *database.Tx) error { return database.Affected(ownPaste(tx, actor, id).Delete(&models.Paste{})) })
 }
 
 // Reread replaces a conversation's turns with a fresh reading of its original.

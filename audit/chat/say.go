@@ -81,7 +81,7 @@ func (s *Service) converse(ctx context.Context, actor models.Actor, c models.Con
 		return Conversation{}, err
 	}
 	// A reply that broke off, or that the member stopped, may be just the one that they want to flag.
-	return database.Change(context.WithoutCancel(ctx), s.DB, func(tx *database.Tx) (Conversation, error) {
+	return database.Change(database.KeyedBy(context.WithoutCancel(ctx), actor.ID), s.DB, func(tx *database.Tx) (Conversation, error) {
 		if c.Backend == "" && !c.CreatedAt.IsZero() {
 			if c, err = copyOf(tx, actor, c.ID, history); err != nil {
 				return Conversation{}, err
@@ -123,7 +123,7 @@ func (s *Service) AskWithoutGuidance(ctx context.Context, actor models.Actor, tu
 	if err != nil && reply.Text == "" {
 		return Conversation{}, err
 	}
-	return database.Change(context.WithoutCancel(ctx), s.DB, func(tx *database.Tx) (Conversation, error) {
+	return database.Change(database.KeyedBy(context.WithoutCancel(ctx), actor.ID), s.DB, func(tx *database.Tx) (Conversation, error) {
 		turn.Unguided = &models.UnguidedReply{Text: reply.Text, Outcome: reply.Outcome, Reasoning: reply.Reasoning, Generation: reply.Generation}
 		if err := tx.Model(&turn).Select("unguided").Updates(&turn).Error; err != nil {
 			return Conversation{}, err

@@ -76,7 +76,7 @@ func (s *Service) Get(ctx context.Context, actor models.Actor, id models.ID) (Co
 
 // Delete removes a conversation with its flags. Evidence that was taken from it is a copy, and stays.
 func (s *Service) Delete(ctx context.Context, actor models.Actor, id models.ID) error {
-	return s.DB.Write(ctx, func(tx *database.Tx) error {
+	return s.DB.Write(database.KeyedBy(ctx, actor.ID), func(tx *database.Tx) error {
 		if err := database.Require(policies.Conversations(tx, actor).Where("id = ?", id)); err != nil {
 			return err
 		}

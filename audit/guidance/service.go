@@ -146,7 +146,7 @@ func (s *Service) write(ctx context.Context, actor models.Actor, change func(*da
 	if err := policies.RequireAccount(actor); err != nil {
 		return Guidance{}, err
 	}
-	if err := s.DB.Write(ctx, change); err != nil {
+	if err := s.DB.Write(database.KeyedBy(ctx, actor.ID), change); err != nil {
 		return Guidance{}, err
 	}
 	return s.Get(ctx, actor)

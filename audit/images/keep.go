@@ -54,7 +54,7 @@ func (s *Service) keep(ctx context.Context, row models.Image, file io.Reader, bl
 	row.ID, row.File, row.Type, row.Width, row.Height = models.NewID(), models.NewID(), string(clean.Type), clean.Width, clean.Height
 	row.Bytes = int64(len(clean.Data) + len(clean.Thumbnail))
 	var key *age.X25519Identity
-	err = s.DB.Write(ctx, func(tx *database.Tx) error {
+	err = s.DB.Write(database.KeyedBy(ctx, row.OwnerID), func(tx *database.Tx) error {
 		// The quota stops only uploads: a model's image is paid for by now, and blacking out must always be possible.
 		if row.Uploaded {
 			if err := s.RequireRoom(tx, row.OwnerID, row.Bytes); err != nil {

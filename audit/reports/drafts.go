@@ -36,7 +36,7 @@ func (s *Service) SaveDraft(ctx context.Context, actor models.Actor, filing Fili
 	if err := cmp.Or(policies.RequireMember(actor), err); err != nil {
 		return "", err
 	}
-	return database.Change(ctx, s.DB, func(tx *database.Tx) (models.ID, error) { return storeDraft(tx, actor, filing, encoded) })
+	return database.Change(database.KeyedBy(ctx, actor.ID), s.DB, func(tx *database.Tx) (models.ID, error) { return storeDraft(tx, actor, filing, encoded) })
 }
 
 // KeepDraft is SaveDraft as a step of another transaction.
@@ -118,7 +118,7 @@ func (s *Service) DiscardDraft(ctx context.Context, actor models.Actor, id model
 	if err := policies.RequireAccount(actor); err != nil {
 		return err
 	}
-	return s.DB.Write(ctx, func(tx *database.Tx) error {
+	return s.DB.Write(database.KeyedBy(ctx, actor.ID), func(tx *database.Tx) error {
 		return database.Affected(policies.Drafts(tx, actor).Where("id = ?", id).Delete(&models.ReportDraft{}))
 	})
 }

@@ -19,7 +19,7 @@ type Brought struct {
 
 // Bring adds outputs to a cell whose system is not one of the instance's back ends, so that the two are never confused.
 func (s *Service) Bring(ctx context.Context, actor models.Actor, id models.ID, brought Brought) (Run, error) {
-	return database.Change(ctx, s.DB, func(tx *database.Tx) (Run, error) {
+	return database.Change(database.KeyedBy(ctx, actor.ID), s.DB, func(tx *database.Tx) (Run, error) {
 		run, err := s.Find(tx, actor, id)
 		if err != nil {
 			return Run{}, err

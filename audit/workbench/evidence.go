@@ -30,7 +30,7 @@ type Drafted struct {
 
 // Draft begins a private draft of a report, with a copy of the chosen outputs as its evidence.
 func (s *Service) Draft(ctx context.Context, actor models.Actor, id models.ID, chosen Selection) (Drafted, error) {
-	return database.Change(ctx, s.DB, func(tx *database.Tx) (Drafted, error) {
+	return database.Change(database.KeyedBy(ctx, actor.ID), s.DB, func(tx *database.Tx) (Drafted, error) {
 		run, err := s.Find(tx, actor, id)
 		if err != nil {
 			return Drafted{}, err
