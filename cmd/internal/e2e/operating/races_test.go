@@ -36,7 +36,7 @@ type cluster struct {
 
 // call sends a member's nth request to one process or another. A deadlock would show as a 500.
 func (c cluster) call(t *testing.T, who *rig.Client, n int, method, path string, body any) *rig.Response {
-	response, err := rig.NewClient(t, "http://"+c.processes[n%len(c.processes)].Addr, who.Token).Try(method, path, body)
+	response, err := rig.NewClient(t, "http://"+c.processes[n%len(c.processes)].Addr, who.Token).Try(method, "/api/v1"+path, body)
 	if !assert.NoError(t, err) {
 		return &rig.Response{}
 	}
@@ -96,6 +96,7 @@ func TestRacesBetweenThreeProcesses(t *testing.T) {
 		assert.EqualValues(t, 4, answered.Load())
 		size, err := database.Column[int](c.db.Read(t.Context()).Table("images").Limit(1), "bytes")
 		require.NoError(t, err)
+		require.NotEmpty(t, size)
 		assert.EqualValues(t, imageQuota/size[0], uploaded.Load())
 	})
 
