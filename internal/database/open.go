@@ -40,8 +40,9 @@ const (
 const SQLiteFile = "auditorium.db"
 
 const (
-	postgresConnections = 8       // in each of the two pools
-	busyTimeout         = "30000" // milliseconds
+	postgresReaders = 8
+	postgresWriters = 16
+	busyTimeout     = "30000" // milliseconds
 )
 
 // Location says where the records are: at a PostgreSQL URL or, without one, in SQLite in the folder.
@@ -164,9 +165,9 @@ func (db *DB) connectPostgres() error {
 	if err != nil {
 		return err
 	}
-	for _, p := range []*pool{&db.writer, &db.reader} {
+	for p, connections := range map[*pool]int{&db.writer: postgresWriters, &db.reader: postgresReaders} {
 		conn := sql.OpenDB(sealing.Connector(stdlib.GetConnector(*config, stdlib.OptionAfterConnect(readTimesInUTC))))
-		if err := p.use(conn, postgresConnections, postgres.New(postgres.Config{Conn: db.forORM(p, conn)})); err != nil {
+		if err := p.use(conn, connections, postgres.New(postgres.Config{Conn: db.forORM(p, conn)})); err != nil {
 			return err
 		}
 	}
