@@ -34,6 +34,10 @@ func (s *Server) Descriptions(service *descriptions.Service) {
 		func(ctx context.Context, actor models.Actor, in *link) error {
 			return service.Link(ctx, actor, in.ID, in.Report)
 		})
+	act(s, post("/descriptions/{id}/reports", "Link several reports: all, or none"),
+		func(ctx context.Context, actor models.Actor, in *withIDAndBody[descriptions.Linking]) error {
+			return service.LinkMany(ctx, actor, in.ID, in.Body)
+		})
 	act(s, remove("/descriptions/{id}/reports/{report}", "Unlink a report"),
 		func(ctx context.Context, actor models.Actor, in *link) error {
 			return service.Unlink(ctx, actor, in.ID, in.Report)

@@ -14,10 +14,10 @@ func reportingTables() []Table {
 		{Name: "muted_tags", Writer: "audit/reports", Owner: "member_id", Export: true, Erasure: EraseRows},
 		{Name: "comments", Writer: "audit/discussion", Owner: "author_id", Export: true, Erasure: EraseOwner, Blank: "text = '', kind = '', withdrawn = TRUE"},
 		{Name: "drives", Writer: "audit/drives", Owner: "author_id", Export: true, Erasure: EraseOwner, Blank: "title = '', brief = '', system = ''"},
-		{Name: "sheets", Writer: "audit/sheets", Owner: "member_id", Export: true, Erasure: EraseRows},
-		{Name: "sheet_parts", Writer: "audit/sheets", Parent: "sheets", ParentKey: "sheet_id", Erasure: EraseWithParent, Transient: true},
+		{Name: "sheets", Writer: "audit/sheets", Owner: "member_id", Export: true, Erasure: EraseRows, Batch: 1},
+		{Name: "sheet_parts", Writer: "audit/sheets", Parent: "sheets", ParentKey: "sheet_id", Erasure: EraseWithParent, Batch: 1, Transient: true},
 		{
-			Name: "sheet_rows", Writer: "audit/sheets", Parent: "sheets", ParentKey: "sheet_id", Erasure: EraseWithParent,
+			Name: "sheet_rows", Writer: "audit/sheets", Parent: "sheets", ParentKey: "sheet_id", Erasure: EraseWithParent, Batch: 200,
 			Export: true, Secret: []string{"fingerprint", "claim_hash", "pending"},
 		},
 		{Name: "search_entries", Writer: "internal/fulltext", Erasure: EraseNothing, Transient: true}, // Triggers remove an entry with its text.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"gorm.io/gorm"
+
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
 	"auditorium/internal/sealing"
@@ -62,10 +64,14 @@ func (s *Service) Summaries(ctx context.Context, actor models.Actor, filter Filt
 	if err != nil {
 		return models.Page[Summary]{}, err
 	}
+	return summaries(tx, actor, query, filter.orderedBy(), paging)
+}
+
+func summaries(tx *database.Tx, actor models.Actor, query *gorm.DB, orderedBy string, paging models.Paging) (models.Page[Summary], error) {
 	query = query.Joins("JOIN report_revisions r ON r.id = reports.revision_id").
 		Select(summaryColumns+sealing.From("r.id"), policies.CommentsUnder(tx, actor).Select("count(*)").Where("comments.report_id = reports.id"))
 	order := database.Order[summaryRow]{
-		Table: filter.orderedBy(), Places: (*summaryRow).places, Key: func(r summaryRow) (time.Time, models.ID) { return r.CreatedAt, r.ID },
+		Table: orderedBy, Places: (*summaryRow).places, Key: func(r summaryRow) (time.Time, models.ID) { return r.CreatedAt, r.ID },
 	}
 	return database.List(query, order, paging, func(rows []summaryRow) ([]Summary, error) { return summarise(tx, actor, rows) })
 }

@@ -7,6 +7,7 @@ import (
 
 	"auditorium/audit/reports"
 	"auditorium/internal/database"
+	"auditorium/internal/memory"
 	"auditorium/models"
 )
 
@@ -79,6 +80,15 @@ func (s *Service) keepImages(ctx context.Context, owner models.ID, pending *mode
 }
 
 func (s *Service) keepImage(ctx context.Context, owner, part models.ID, pending *models.PendingRow) (models.ID, error) {
+	size, err := partSize(s.DB.Read(ctx), part)
+	if err != nil {
+		return "", err
+	}
+	ctx, release, err := memory.Within(ctx, partCost*size)
+	if err != nil {
+		return "", err
+	}
+	defer release()
 	image, err := openPart(s.DB.Read(ctx), part, pending.Keys[part])
 	if err != nil {
 		return "", models.IfNotFound(err, models.Conflict(models.Msg("sheet.row.no_image")))

@@ -45,6 +45,14 @@ func (t ticket) seal(id models.ID, plain []byte) (models.SheetPart, error) {
 	return models.SheetPart{ID: id, SheetID: t.sheet(), Data: aead.Seal(nil, nil, plain, nil)}, nil
 }
 
+// partCost is how many times its size a part takes on its way to or from the database.
+const partCost = 4
+
+func partSize(tx *database.Tx, id models.ID) (size int64, _ error) {
+	err := tx.Model(&models.SheetPart{}).Select("octet_length(data)").Where("id = ?", id).Scan(&size).Error
+	return size, err
+}
+
 // openPart is models.NotFound for a wrong key too.
 func openPart(tx *database.Tx, id models.ID, key []byte) ([]byte, error) {
 	part, err := database.One[models.SheetPart](tx.Where("id = ?", id))

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"auditorium/internal/media"
+	"auditorium/internal/memory"
 	"auditorium/internal/sheet"
 	"auditorium/models"
 )
@@ -53,7 +54,7 @@ func (u *unpacker) take(ctx context.Context, file io.Reader) error {
 	}
 	archive, err := zip.NewReader(held, held.size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) || slices.ContainsFunc(archive.File, marksDocument) {
-		return u.takeSheet(io.NewSectionReader(held, 0, held.size), held.size)
+		return u.takeSheet(ctx, io.NewSectionReader(held, 0, held.size), held.size)
 	}
 	if u.files += len(archive.File); u.files > maxFiles {
 		return models.Invalid(sheet.Field, models.Msg("sheet.error.too_many_files").Int("limit", maxFiles))
@@ -71,15 +72,18 @@ func marksDocument(entry *zip.File) bool {
 	return strings.EqualFold(entry.Name, "[Content_Types].xml") || entry.Name == "mimetype"
 }
 
-func (u *unpacker) takeSheet(from io.Reader, size int64) error {
+func (u *unpacker) takeSheet(ctx context.Context, from io.Reader, size int64) error {
 	if size > sheet.MaxBytes {
 		return sheet.TooLarge()
+	}
+	if err := memory.Hold(ctx, size); err != nil {
+		return err
 	}
 	file, err := readAll(from, size)
 	if err != nil {
 		return err
 	}
-	grid, err := sheet.Read(file)
+	grid, err := sheet.Read(ctx, file)
 	if err == nil && u.Grid.Rows != nil {
 		err = models.Invalid(sheet.Field, models.Msg("sheet.error.several"))
 	}
@@ -107,7 +111,7 @@ func (u *unpacker) takeEntry(ctx context.Context, entry *zip.File) error {
 	defer content.Close()
 	switch {
 	case slices.Contains([]string{".csv", ".tsv", ".xlsx"}, path.Ext(base)):
-		return u.takeSheet(content, size)
+		return u.takeSheet(ctx, content, size)
 	case size > media.MaxBytes:
 		file.Problem = models.Msg("media.too_many_bytes").Int("limit", media.MaxBytes>>20)
 	default:
@@ -120,6 +124,11 @@ func (u *unpacker) takeEntry(ctx context.Context, entry *zip.File) error {
 }
 
 func (u *unpacker) takeImage(ctx context.Context, file *packed, from io.Reader, size int64) error {
+	release, err := memory.Borrow(ctx, partCost*size)
+	if err != nil {
+		return err
+	}
+	defer release()
 	image, err := readAll(from, size)
 	if err != nil {
 		return err

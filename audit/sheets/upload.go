@@ -1,14 +1,16 @@
 package sheets
 
 import (
+	"bytes"
 	"context"
-	"encoding/json"
+	"encoding/gob"
 	"errors"
 	"io"
 	"iter"
 	"time"
 
 	"auditorium/internal/database"
+	"auditorium/internal/memory"
 	"auditorium/internal/sheet"
 	"auditorium/models"
 	"auditorium/policies"
@@ -20,6 +22,8 @@ const (
 	// maxWaiting is how many files of one member's can wait. One more pushes out the oldest.
 	maxWaiting  = 3
 	timeToMatch = time.Hour
+	// cellsCost is how many times their stored size the cells take while they are matched.
+	cellsCost = 20
 )
 
 // Layout describes a waiting spreadsheet.
@@ -60,7 +64,7 @@ func (s *Service) Upload(ctx context.Context, actor models.Actor, files iter.Seq
 	}
 	view, err := s.receive(ctx, record, t, files)
 	if err != nil {
-		return view, errors.Join(err, s.DB.Write(context.WithoutCancel(ctx), func(tx *database.Tx) error { return tx.Delete(&record).Error }))
+		return view, errors.Join(err, s.DB.Write(models.WithoutActor(context.WithoutCancel(ctx)), func(tx *database.Tx) error { return tx.Delete(&record).Error }))
 	}
 	return view, nil
 }
@@ -82,11 +86,11 @@ func (s *Service) receive(ctx context.Context, record models.Sheet, t ticket, fi
 	if err != nil {
 		return view, err
 	}
-	encoded, err := json.Marshal(u.contents)
-	if err != nil {
+	var encoded bytes.Buffer
+	if err := gob.NewEncoder(&encoded).Encode(u.contents); err != nil {
 		return view, err
 	}
-	return view, s.hold(ctx, t, record.ID, encoded)
+	return view, s.hold(ctx, t, record.ID, encoded.Bytes())
 }
 
 func (s *Service) hold(ctx context.Context, t ticket, id models.ID, plain []byte) error {
@@ -103,11 +107,18 @@ func (s *Service) hold(ctx context.Context, t ticket, id models.ID, plain []byte
 }
 
 func (s *Service) open(ctx context.Context, t ticket) (held contents, _ error) {
+	size, err := partSize(s.DB.Read(ctx), t.sheet())
+	if err == nil {
+		err = memory.Hold(ctx, min(cellsCost*size, memory.Total))
+	}
+	if err != nil {
+		return held, err
+	}
 	plain, err := openPart(s.DB.Read(ctx), t.sheet(), t.key(t.sheet()))
 	if err != nil {
 		return held, err
 	}
-	err = json.Unmarshal(plain, &held)
+	err = gob.NewDecoder(bytes.NewReader(plain)).Decode(&held)
 	return held, err
 }
 

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"bytes"
+	"context"
 	"encoding/csv"
 	"errors"
 	"io"
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
+	"auditorium/internal/memory"
 	"auditorium/models"
 )
 
@@ -23,7 +25,10 @@ const (
 	MaxColumns = 500
 	// MaxBytes is for the file, and again for what a workbook holds once it is unpacked.
 	MaxBytes = 32 << 20
+	maxCells = (MaxRows + headingsWithin) * MaxColumns
 )
+
+const separators = ",;\t"
 
 // Field is the input that refusals of a file name.
 const Field = "file"
@@ -59,17 +64,17 @@ func (r Row) At(column int) string {
 	return r.Cells[column]
 }
 
-// Read takes an XLSX workbook, or text separated by commas, semicolons or tabs.
-func Read(file []byte) (grid Grid, err error) {
+// Read takes an XLSX workbook, or text separated by commas, semicolons or tabs. The request keeps its share of memory for the Grid.
+func Read(ctx context.Context, file []byte) (grid Grid, err error) {
 	switch {
 	case len(file) > MaxBytes:
 		return grid, TooLarge()
 	case bytes.HasPrefix(file, []byte("PK\x03\x04")):
-		grid, err = readWorkbook(file)
+		grid, err = readWorkbook(ctx, file)
 	case bytes.HasPrefix(file, []byte("\xD0\xCF\x11\xE0")):
 		return grid, refusal(models.Msg("sheet.error.old_or_locked"))
 	default:
-		grid, err = readText(file)
+		grid, err = readText(ctx, file)
 	}
 	if err == nil && len(grid.Rows) < 2 {
 		err = refusal(models.Msg("sheet.error.no_rows"))
@@ -82,7 +87,13 @@ func TooLarge() error {
 	return models.TooLarge(models.Msg("sheet.error.too_large").Int("limit", MaxBytes>>20))
 }
 
-func tooManyRows() error { return refusal(models.Msg("sheet.error.too_many_rows").Int("limit", MaxRows)) }
+func tooManyRows() error {
+	return refusal(models.Msg("sheet.error.too_many_rows").Int("limit", MaxRows))
+}
+
+func tooManyColumns() error {
+	return refusal(models.Msg("sheet.error.too_many_columns").Int("limit", MaxColumns))
+}
 
 func refusal(m models.Message) error { return models.Invalid(Field, m) }
 
@@ -94,7 +105,7 @@ func (g *Grid) add(row Row, cells []string) error {
 	case len(cells) == 0:
 		return nil
 	case len(cells) > MaxColumns:
-		return refusal(models.Msg("sheet.error.too_many_columns").Int("limit", MaxColumns))
+		return tooManyColumns()
 	case len(g.Rows) == MaxRows+headingsWithin:
 		return tooManyRows()
 	}
@@ -111,7 +122,22 @@ func (g *Grid) add(row Row, cells []string) error {
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "")
 
-func readText(file []byte) (Grid, error) {
+// admit holds the memory that it takes to read so many bytes of text or XML into so many cells.
+func admit(ctx context.Context, size, cells int) error {
+	return memory.Hold(ctx, min(12*int64(size)+64*int64(cells), memory.Total))
+}
+
+func readText(ctx context.Context, file []byte) (Grid, error) {
+	cells := 0
+	for _, separator := range separators {
+		cells = max(cells, bytes.Count(file, []byte{byte(separator)}))
+	}
+	if cells > maxCells {
+		return Grid{}, tooManyColumns()
+	}
+	if err := admit(ctx, len(file), cells); err != nil {
+		return Grid{}, err
+	}
 	// Excel's plain "CSV" is in the code page of Windows.
 	var unmarked transform.Transformer = transform.Nop
 	if !utf8.Valid(file) {
@@ -124,7 +150,7 @@ func readText(file []byte) (Grid, error) {
 	grid := Grid{Legacy: !utf8.Valid(file) && file[0] < 0xFE}
 	text := lineEnds.Replace(string(decoded))
 	separator := separatorOf(text)
-	if len(text) > 6 && strings.EqualFold(text[:4], "sep=") && text[5] == '\n' {
+	if len(text) > 6 && strings.EqualFold(text[:4], "sep=") && text[5] == '\n' && strings.Contains(separators, text[4:5]) {
 		separator, text = rune(text[4]), text[6:]
 	}
 	records, lastLine := newReader(text, separator), 0
@@ -167,5 +193,5 @@ func separatorOf(text string) rune {
 		}
 		return best
 	}
-	return slices.MaxFunc([]rune{',', ';', '\t'}, func(a, b rune) int { return agreement(a) - agreement(b) })
+	return slices.MaxFunc([]rune(separators), func(a, b rune) int { return agreement(a) - agreement(b) })
 }

@@ -14,7 +14,7 @@ import (
 
 func table(t *testing.T, file string, wanted ...string) sheet.Table {
 	t.Helper()
-	grid, err := sheet.Read([]byte(file))
+	grid, err := sheet.Read(t.Context(), []byte(file))
 	require.NoError(t, err, file)
 	found, err := grid.Table(0, wanted...)
 	require.NoError(t, err, file)
@@ -30,7 +30,7 @@ func TestTheAnswersAreFoundUnderWhateverStandsAbove(t *testing.T) {
 		"groups":       "About you,About it,\nName,AI,Story\n" + answer,
 		"qualtrics":    "Q1,Q2,Q3\nName,AI,Story\n\"{\"\"ImportId\"\":\"\"QID1\"\"}\",b,c\n" + answer,
 		"surveymonkey": "Name,AI,Story\n,Response,Open-Ended Response\n" + answer,
-		"sep line":     "sep=|\r\nName|AI|Story\r\nZoë|ChatGPT|\"One, two;\r\nthree\"",
+		"sep line":     "sep=;\r\nName;AI;Story\r\nZoë;ChatGPT;\"One, two;\r\nthree\"",
 		"old Mac":      "Name;AI;Story\rZoe\u0308; ChatGPT ;\"One, two;\rthree\"\r;;\r",
 		"Windows":      "Name\tAI\tStory\r\nZo\xEB\tChatGPT\t\"One, two;\nthree\"\r\n",
 	} {
@@ -60,7 +60,7 @@ func TestAFileThatCannotBeReadSaysWhy(t *testing.T) {
 		strings.Repeat("a,b\n", 5_100):           "5000 rows",
 		strings.Repeat("a,", 501) + "\n":         "500 columns",
 	} {
-		_, err := sheet.Read([]byte(file))
+		_, err := sheet.Read(t.Context(), []byte(file))
 		var refusal *models.Error
 		require.ErrorAs(t, err, &refusal, why)
 		assert.Contains(t, i18n.English().Print(refusal.Message), why)

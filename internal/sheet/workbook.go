@@ -3,6 +3,7 @@ package sheet
 import (
 	"archive/zip"
 	"bytes"
+	"context"
 
 	"github.com/xuri/excelize/v2"
 
@@ -10,7 +11,7 @@ import (
 )
 
 // readWorkbook takes the first visible worksheet that has rows under its headings.
-func readWorkbook(file []byte) (grid Grid, err error) {
+func readWorkbook(ctx context.Context, file []byte) (grid Grid, err error) {
 	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
 	if err != nil {
 		return grid, unreadable()
@@ -20,6 +21,10 @@ func readWorkbook(file []byte) (grid Grid, err error) {
 		if unpacked += min(part.UncompressedSize64, MaxBytes+1); unpacked > MaxBytes {
 			return grid, TooLarge()
 		}
+	}
+	// A workbook leaves out its empty cells, so a small one can have many. Each takes a quarter of what it does in text.
+	if err := admit(ctx, int(unpacked), maxCells/4); err != nil {
+		return grid, err
 	}
 	// With the two limits alike, the library unpacks nothing into a temporary file. Raw dates are numbers, whatever the locale.
 	book, err := excelize.OpenReader(bytes.NewReader(file), excelize.Options{UnzipSizeLimit: MaxBytes, UnzipXMLSizeLimit: MaxBytes})

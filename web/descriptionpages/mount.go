@@ -35,6 +35,7 @@ func Mount(router *page.Router, services Services) {
 	h := handlers{services}
 	router.Get("/descriptions", page.SignedIn(h.list))
 	router.Form("/descriptions/new", h.compose, h.write)
+	router.Get("/descriptions/link", page.SignedIn(h.chooseLink))
 	router.Get("/descriptions/:id", h.show)
 	router.Form("/descriptions/:id/edit", h.edit, h.revise)
 	router.Get("/descriptions/:id/versions", h.versions)

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"auditorium/audit/descriptions"
-	"auditorium/audit/reports"
 	"auditorium/models"
 	"auditorium/web/page"
 	"auditorium/web/reportpages"
@@ -14,15 +13,14 @@ func (h handlers) compose(r *page.Request) error {
 	if err := h.Descriptions.MayWrite(r.Context(), r.Actor); err != nil {
 		return err
 	}
-	var source *reports.Report
-	if id := models.ID(r.Query("report")); id != "" {
-		report, err := h.Reports.Get(r.Context(), r.Actor, id)
-		if err != nil {
-			return err
-		}
-		source = &report
+	if r.Query("report") == "" {
+		return r.Render(composePage(nil))
 	}
-	return r.Render(composePage(source))
+	sources, err := h.ticked(r)
+	if err != nil {
+		return err
+	}
+	return r.Render(composePage(sources))
 }
 
 func (h handlers) write(r *page.Request) error {
@@ -90,13 +88,6 @@ func (h handlers) withdraw(r *page.Request) error {
 		return err
 	}
 	return r.Done("/descriptions", "description.withdrawn")
-}
-
-func (h handlers) link(r *page.Request) error {
-	if err := h.Descriptions.Link(r.Context(), r.Actor, r.ID(), models.ID(r.Form("report"))); err != nil {
-		return err
-	}
-	return r.Done(below(r.ID(), "#reports"), "description.reports.linked")
 }
 
 func (h handlers) unlink(r *page.Request) error {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/web/ui"
 )
@@ -58,6 +59,11 @@ func (r *Request) Param(name string) string {
 // database could hold reads as empty.
 func (r *Request) Query(name string) string {
 	return storable(cmp.Or(r.echo.QueryParam(name), r.pageURL().Query().Get(name)))
+}
+
+// QueryAs is every value of a parameter of the page's address, as ids or as values of an enum.
+func QueryAs[V ~string](r *Request, name string) []V {
+	return lists.Map(r.pageURL().Query()[name], func(value string) V { return V(storable(value)) })
 }
 
 // pageURL is the address of the page that the person is on, which for a submitted form is not the request's own.

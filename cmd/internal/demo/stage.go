@@ -76,7 +76,7 @@ func (s *stage) play() (err error) {
 	s.gather(s.neighbour, 3)
 	s.gather(s.desk, 1)
 	for _, scene := range []func(){
-		s.subscribe, s.playStory, s.playDescribing, s.playReporting, s.playWorkbench, s.playConversing, s.playCapturing,
+		s.subscribe, s.playStory, s.playDescribing, s.playReporting, s.playSheets, s.playWorkbench, s.playConversing, s.playCapturing,
 		s.playFederating, s.playPublishing, s.playDeciding, s.playModerating,
 	} {
 		scene()

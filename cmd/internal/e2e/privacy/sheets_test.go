@@ -21,6 +21,9 @@ func (w *world) seedSheets() {
 
 	// Any member who holds a claim link may read its report, so this one has been replaced.
 	report := rig.Items[struct{ ID string }](w.moderator.Get("/search?q=" + story))[0].ID
+	for _, route := range []string{"/descriptions/new", "/descriptions/link"} {
+		w.query(route, "report="+report+"&report="+w.privateReport+"&report="+w.membersReport+"&report="+w.anonymousReport)
+	}
 	w.row("claims", path.Base(rig.As[struct{ URL string }](w.moderator.Post("/reports/"+report+"/claim-link", nil)).URL))
 	w.moderator.Post("/reports/"+report+"/claim-link", nil).Expect(http.StatusCreated)
 }

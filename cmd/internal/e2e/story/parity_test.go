@@ -25,7 +25,6 @@ var verbs = map[string][]string{
 
 // elsewhere pairs the page actions whose operation has another address.
 var elsewhere = map[string]string{
-	"/descriptions/:/reports":       "PUT /descriptions/:/reports/:",
 	"/extension/pairing":            "POST /me/tokens",
 	"/mail/unsubscribe/:/now":       "POST /mail/unsubscribe/:",
 	"/reply/:/unsubscribe":          "POST /reply/:/stop",
