@@ -38,6 +38,7 @@ type OwnReport struct {
 	ID        models.ID `json:"id"`
 	Title     string    `json:"title"`
 	Shareable bool      `json:"shareable"`
+	Recorded  bool      `json:"recorded_for_someone_else,omitempty"`
 	// Stamp lets a page give consent to this wording and no later one.
 	Stamp models.Stamp `json:"-" gorm:"-"`
 }
@@ -89,7 +90,7 @@ func (s *Service) ownReports(tx *database.Tx, actor models.Actor, proposal model
 	}
 	err = policies.Reports(tx, actor).Joins("JOIN report_revisions r ON r.report_id = reports.id").
 		Where("reports.author_id = ? AND r.id IN ? AND r.publishable", actor.ID, proposal.Matter.Revisions).
-		Select("reports.id, r.title, reports.shareable" + sealing.From("r.id")).Order("reports.created_at").Scan(&own).Error
+		Select("reports.id, r.title, reports.shareable, reports.recorded" + sealing.From("r.id")).Order("reports.created_at").Scan(&own).Error
 	if err != nil {
 		return nil, err
 	}

@@ -16,11 +16,12 @@ import (
 	"auditorium/models"
 	"auditorium/web/reportpages"
 	"auditorium/web/ui"
+	"slices"
 	"strings"
 )
 
-// composePage shows the report beside the form and copies nothing from it, as members may not be its audience.
-func composePage(source *reports.Report) templ.Component {
+// composePage shows the reports beside the form and copies nothing from them, as members may not be their audience.
+func composePage(sources []reports.Summary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -49,7 +50,7 @@ func composePage(source *reports.Report) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if source == nil {
+			if sources == nil {
 				templ_7745c5c3_Err = composeForm(nil).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -67,7 +68,7 @@ func composePage(source *reports.Report) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = composeForm(source).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = composeForm(sources).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -83,7 +84,7 @@ func composePage(source *reports.Report) templ.Component {
 							}()
 						}
 						ctx = templ.InitializeContext(ctx)
-						templ_7745c5c3_Err = reportpages.Posts([]reports.Summary{source.Summary()}).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = reportpages.Posts(sources).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -106,7 +107,7 @@ func composePage(source *reports.Report) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: "description.new", Lede: "description.new.lede", Back: backToList(), Wide: source != nil}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: "description.new", Lede: "description.new.lede", Back: backToList(), Wide: sources != nil}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -114,7 +115,7 @@ func composePage(source *reports.Report) templ.Component {
 	})
 }
 
-func composeForm(source *reports.Report) templ.Component {
+func composeForm(sources []reports.Summary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -147,7 +148,7 @@ func composeForm(source *reports.Report) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if source != nil {
+			for _, source := range sources {
 				templ_7745c5c3_Err = ui.Hidden("reports", string(source.ID)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -157,7 +158,7 @@ func composeForm(source *reports.Report) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = bylineFields(source != nil && source.Mine && source.Anonymous, false).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = bylineFields(slices.ContainsFunc(sources, func(r reports.Summary) bool { return r.Mine && r.Anonymous }), false).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -319,7 +320,7 @@ func contentFields(c models.DescriptionContent) templ.Component {
 		var templ_7745c5c3_Var11 string
 		templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "description.field.labels"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/descriptionpages/write.templ`, Line: 70, Col: 52}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/descriptionpages/write.templ`, Line: 71, Col: 52}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 		if templ_7745c5c3_Err != nil {

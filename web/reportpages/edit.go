@@ -43,7 +43,7 @@ func (h handlers) revise(r *page.Request) error {
 		return err
 	}
 	patch := patchOf(readFiling(r, filingOf(report)))
-	patch.KeepPublished = r.Checked("keep_published")
+	patch.KeepPublished, patch.PersonAgreed = r.Checked("keep_published"), r.Checked("person_agreed")
 	if len(r.FormValues("drive")) > 0 {
 		patch.Drive = new(models.ID(r.Form("drive")))
 	}
