@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"auditorium/governance/desk"
+	"auditorium/governance/dossier"
 	"auditorium/governance/findings"
 	"auditorium/internal/lists"
 	"auditorium/models"
@@ -40,6 +41,9 @@ func (p Pages) table(r *page.Request) (err error) {
 
 // changeMany leaves alone each field that was left blank.
 func (p Pages) changeMany(r *page.Request) error {
+	if r.Checked("dossier") {
+		return toDossier(r)
+	}
 	change := desk.WorkChange{
 		State: filled[desk.WorkState](r, "state"), Owner: filled[models.ID](r, "owner"),
 		Group: filled[string](r, "group"), Note: filled[string](r, "note"), Ticket: filled[string](r, "ticket"),
@@ -58,6 +62,18 @@ func (p Pages) changeMany(r *page.Request) error {
 		return err
 	}
 	return r.DoneWith(withoutTicks(r.Referrer(models.DeskTablePath)), models.Msg("desk.changed").Count(changed.Findings))
+}
+
+// toDossier leads to a dossier of the ticked findings.
+func toDossier(r *page.Request) error {
+	switch ticked := r.FormValues("findings"); {
+	case len(ticked) == 0:
+		return models.Invalid("findings", models.Msg("desk.error.none_chosen"))
+	case len(ticked) > dossier.MaxFindings:
+		return models.Invalid("findings", models.Msg("dossier.error.too_many").Int("limit", dossier.MaxFindings))
+	default:
+		return r.Redirect(models.DossierPath + "?" + url.Values{"finding": ticked}.Encode())
+	}
 }
 
 // withoutTicks is a table's address less the parameter that ticks every row.
