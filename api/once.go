@@ -49,7 +49,6 @@ func (s *Server) submitOnce(next echo.HandlerFunc) echo.HandlerFunc {
 			if _, err := io.Copy(io.Discard, io.LimitReader(body, first.Request.Bytes)); err != nil || sent.Digest() != first.Request {
 				return &models.Error{Kind: models.KindInvalid, Message: models.Msg("once.key_reused")}
 			}
-			first.Header.Set("Idempotent-Replayed", "true")
 			return first.Send(c.Response())
 		}
 		defer attempt.End()

@@ -39,6 +39,7 @@ type Digest struct {
 // Send gives the answer again.
 func (a *Answer) Send(w http.ResponseWriter) error {
 	maps.Copy(w.Header(), a.Header)
+	w.Header().Set("Idempotent-Replayed", "true")
 	w.WriteHeader(a.Status)
 	if len(a.Body) == 0 {
 		return nil

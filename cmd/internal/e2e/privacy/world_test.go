@@ -28,6 +28,8 @@ type world struct {
 	rows map[string][]string
 	// queries maps a route, without the API's prefix, to query strings to try on it.
 	queries map[string][]string
+	// forms maps a route to what the walk of forms needs to know of it.
+	forms map[string]formRow
 	// calls is what was sent to the API to make the world.
 	calls []rig.Call
 }
@@ -35,7 +37,7 @@ type world struct {
 func newWorld(t *testing.T, dialect database.Dialect) *world {
 	w := &world{
 		t: t, secrets: map[string][]*rig.Client{}, unexported: map[string]string{}, lasting: map[string]string{},
-		rows: map[string][]string{}, queries: map[string][]string{},
+		rows: map[string][]string{}, queries: map[string][]string{}, forms: map[string]formRow{},
 	}
 	w.Instance = rig.Start(t, dialect, append(w.options(), rig.WithCharter(`{"content": {"review_interval": "168h"}}`))...)
 	w.Overhear = func(call rig.Call) { w.calls = append(w.calls, call) }

@@ -27,8 +27,8 @@ type Form struct {
 
 // Control is an input, a button, or one option of a select. Kind is an input's type, or else the element's name.
 type Control struct {
-	Kind, Name, Value, Label string
-	Required                 bool
+	Kind, Name, Value string
+	Required          bool
 }
 
 // Forms is the page's forms that are posted. A button that posts elsewhere gives its form a second time.
@@ -69,7 +69,7 @@ func (f *Form) read(element *html.Node) {
 	}
 	switch element.Data {
 	case "input":
-		c.Kind, c.Label = cmp.Or(attribute(element, "type"), "text"), textOf(element.Parent)
+		c.Kind = cmp.Or(attribute(element, "type"), "text")
 		if has(element, "checked") || !slices.Contains([]string{"checkbox", "radio", "file"}, c.Kind) {
 			f.Values.Add(c.Name, c.Value)
 		}
@@ -119,11 +119,6 @@ func (f Form) With(namesAndValues ...string) Form {
 		f.Values.Set(pair[0], pair[1])
 	}
 	return f
-}
-
-// Named is the form's controls that have the name.
-func (f Form) Named(name string) []Control {
-	return slices.DeleteFunc(slices.Clone(f.Controls), func(c Control) bool { return c.Name != name })
 }
 
 // Send posts a form.

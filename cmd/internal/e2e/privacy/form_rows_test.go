@@ -1,0 +1,4 @@
+package privacy
+
+func (w *world) seedForms() {
+}
