@@ -129,9 +129,9 @@ func (s *storm) blow(w world, scale int, photo, progressive []byte) {
 	s.send("export", 1, http.StatusOK, call(w.exporter, http.MethodGet, "/me/export", nil))
 	s.send("3.9 MB paste", scale, http.StatusCreated, report(rig.JSON{"pasted": paste.String()}))
 	s.send("moment of 2,000 turns", scale, http.StatusCreated, post("/moments", rig.JSON{"turns": turns(2000, 1900)}))
-	s.send("4 MB draft", 40*scale, http.StatusCreated, post("/drafts", rig.JSON{"evidence": evidence(20, 199_000)}))
+	s.send("4 MB draft", 40*scale, http.StatusCreated, post("/drafts", rig.JSON{"title": "", "system": "", "observation": "", "evidence": evidence(20, 199_000)}))
 	s.send("empty evidence", scale, http.StatusUnprocessableEntity, report(rig.JSON{"evidence": make([]struct{}, 1_300_000)}))
-	s.send("one report 200,000 times", scale, 0, post("/descriptions", rig.JSON{
+	s.send("one report 200,000 times", scale, http.StatusUnprocessableEntity, post("/descriptions", rig.JSON{
 		"title": "Again", "text": "And again.", "reports": slices.Repeat([]string{w.commented}, min(200_000, 4_000_000/(len(w.commented)+3))),
 	}))
 	s.send("50-megapixel photo", scale, http.StatusCreated, call(w.writer, http.MethodPost, "/media", photo))
@@ -157,7 +157,7 @@ type storm struct {
 }
 
 // send makes so many requests at once. Each may be told to come back, and the first of them does so until it gets the
-// wanted answer, where zero stands for any answer below 500.
+// wanted answer.
 func (s *storm) send(name string, count, want int, request func() *http.Request) {
 	for n := range count {
 		s.requests.Go(func() {
@@ -166,8 +166,9 @@ func (s *storm) send(name string, count, want int, request func() *http.Request)
 				time.Sleep(5 * time.Second)
 				status = s.try(name, request())
 			}
-			comeBack := n > 0 && status == http.StatusServiceUnavailable
-			assert.True(s.t, comeBack || status == want && want != 0 || want == 0 && status > 0 && status < 500, "%s: %d", name, status)
+			if comeBack := n > 0 && status == http.StatusServiceUnavailable; !comeBack && status != want {
+				s.t.Errorf("%s: answered %d, not %d", name, status, want)
+			}
 		})
 	}
 }
@@ -212,7 +213,7 @@ func (s *storm) writeSmall(by *rig.Client) (waits []time.Duration) {
 	var draft struct{ ID string }
 	for s.tick(100 * time.Millisecond) {
 		began := time.Now()
-		response, err := by.Try(http.MethodPost, api.Prefix+"/drafts", rig.JSON{"title": "Small", "draft": draft.ID})
+		response, err := by.Try(http.MethodPost, api.Prefix+"/drafts", rig.JSON{"title": "Small", "system": "", "observation": "", "draft": draft.ID})
 		waits = append(waits, time.Since(began).Round(time.Millisecond))
 		if !assert.NoError(s.t, err) || !assert.Equal(s.t, http.StatusCreated, response.Status, response.Text) {
 			break
