@@ -26,6 +26,7 @@ func (s *Service) Changes(ctx context.Context, filter Filter, since time.Time, p
 	if err != nil {
 		return models.Page[Finding]{}, err
 	}
+	brief = shortened(brief, place)
 	items, err := s.changed(ctx, brief.Items, passes)
 	if err != nil {
 		return models.Page[Finding]{}, err
@@ -53,20 +54,20 @@ type News struct {
 	Findings []Finding
 }
 
-// News is the latest changes: so many findings that stand, and at most as many withdrawals among them.
+// News is the latest changes: so many findings that stand, or fewer if they are very large, and at most as many withdrawals among them.
 func (s *Service) News(ctx context.Context, filter Filter, most int) (News, error) {
 	index, err := s.checkedIndex(ctx, filter)
 	if err != nil {
 		return News{}, err
 	}
 	var latest []*Summary
-	passes, standing := index.Matcher(filter), 0
+	passes, standing, bytes := index.Matcher(filter), 0, 0
 	for _, change := range slices.Backward(index.changes) {
-		if standing == most {
+		if standing == most || bytes >= maxOutlines {
 			break
 		}
 		if !change.gone && passes(change) {
-			latest, standing = append(latest, change), standing+1
+			latest, standing, bytes = append(latest, change), standing+1, bytes+change.size
 		} else if (change.gone || change.takenBackAt != nil) && len(latest)-standing < most {
 			latest = append(latest, change)
 		}

@@ -113,7 +113,7 @@ func (s *Service) summaries(tx *database.Tx, merges catalog.Merges, old []*Summa
 			return nil, err
 		}
 		summary := Summarise(finding, merges)
-		summary.touches, summary.takenBackAt = rows[finding.ID].Touches, rows[finding.ID].TakenBackAt
+		summary.touches, summary.takenBackAt, summary.size = rows[finding.ID].Touches, rows[finding.ID].TakenBackAt, finding.size()
 		summaries = append(summaries, summary)
 	}
 	return summaries, nil

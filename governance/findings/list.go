@@ -27,6 +27,7 @@ func (s *Service) List(ctx context.Context, filter Filter, paging models.Paging)
 	if err != nil {
 		return models.Page[Finding]{}, err
 	}
+	brief = shortened(brief, (*Summary).Place)
 	outlines, err := s.outlinesOf(ctx, brief.Items)
 	if err != nil {
 		return models.Page[Finding]{}, err
@@ -76,6 +77,9 @@ func (s *Service) checkedIndex(ctx context.Context, filter Filter) (*Index, erro
 }
 
 func (s *Service) outlinesOf(ctx context.Context, summaries []*Summary) ([]Finding, error) {
+	if err := admitOutlines(ctx, summaries); err != nil {
+		return nil, err
+	}
 	var outlines []Finding
 	for finding, err := range s.each(s.DB.Read(ctx), idsOf(summaries)) {
 		if err != nil {
@@ -107,8 +111,12 @@ func (s *Service) eachWith(tx *database.Tx, ids []models.ID, room int) iter.Seq2
 // each is the outlines of those findings that still stand.
 func (s *Service) each(tx *database.Tx, ids []models.ID) iter.Seq2[Finding, error] {
 	return func(yield func(Finding, error) bool) {
-		for batch := range slices.Chunk(ids, batchSize) {
-			views, err := s.batch(tx, batch)
+		for rest := ids; len(rest) > 0; {
+			var views []Finding
+			batch, err := nextBatch(tx, rest)
+			if rest = rest[len(batch):]; err == nil {
+				views, err = s.batch(tx, batch)
+			}
 			if err != nil {
 				yield(Finding{}, err)
 				return

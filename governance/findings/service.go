@@ -47,6 +47,9 @@ func (s *Service) get(ctx context.Context, id models.ID, room int) (Finding, err
 	if err != nil {
 		return Finding{}, err
 	}
+	if err := admitOne(tx, id); err != nil {
+		return Finding{}, err
+	}
 	finding, err := database.Only(s.Outlines(tx, []models.Finding{row}))
 	if err != nil {
 		return Finding{}, err

@@ -43,6 +43,7 @@ type Summary struct {
 
 	statusLine  models.Message
 	touches     int64
+	size        int
 	takenBackAt *time.Time
 	// gone marks a finding that was withdrawn or hidden, of which only ID, URL, Origin.Local and UpdatedAt are left.
 	gone bool
