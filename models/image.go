@@ -18,6 +18,8 @@ type Image struct {
 	Bytes int64
 	// Uploaded is false of what a back end made.
 	Uploaded bool
+	// Shared is set while it is being stored, if it is to have no key.
+	Shared bool `gorm:"-"`
 	// LooseUntil is how long it is kept while nothing uses it.
 	LooseUntil time.Time
 	CreatedAt  time.Time

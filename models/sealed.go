@@ -11,6 +11,8 @@ type SealedTable struct {
 	Guidance string
 	// While is the SQL condition on the parent's row under which the rows are private, where that is not always.
 	While string
+	// ByAudience seals only the rows whose own audience is private.
+	ByAudience bool
 	// Digested is one of the Columns that rows are looked up by. Its keyed hash is kept in the column of that name plus "_digest".
 	Digested string
 	// Work is the column that names the run or import whose jobs must read the row.
@@ -21,7 +23,8 @@ type SealedTable struct {
 	Busy string
 }
 
-const unshared = `NOT EXISTS (SELECT 1 FROM example_images WHERE image_id = images.id) AND NOT EXISTS (SELECT 1 FROM report_images
+// UnsharedImage is the condition that nothing shows the image whose row is called images to anyone but its owner.
+const UnsharedImage = `NOT EXISTS (SELECT 1 FROM example_images WHERE image_id = images.id) AND NOT EXISTS (SELECT 1 FROM report_images
 	JOIN report_revisions shown ON shown.id = report_images.revision_id JOIN reports sharing ON sharing.id = shown.report_id
 	WHERE report_images.image_id = images.id AND (sharing.audience <> 'private' OR sharing.recorded))`
 
@@ -50,7 +53,8 @@ func SealedTables() []SealedTable {
 			},
 		},
 		{Name: "postscripts", Columns: []string{"feeling", "text"}, While: privateReport},
-		{Name: "image_keys", Columns: []string{"secret"}, While: unshared},
+		{Name: "comments", Columns: []string{"text"}, ByAudience: true},
+		{Name: "image_keys", Columns: []string{"secret"}, While: UnsharedImage},
 		{Name: "runs", Columns: []string{"plan"}, Work: "id"},
 		{
 			Name: "outputs", Columns: []string{"text", "note", "reasoning", "generation"}, Work: "run_id",

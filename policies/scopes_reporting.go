@@ -6,6 +6,7 @@ import (
 	"gorm.io/gorm"
 
 	"auditorium/internal/database"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 )
 
@@ -43,7 +44,8 @@ func CommentsUnder(tx *database.Tx, actor models.Actor) *gorm.DB {
 }
 
 func commentsOpenTo(tx *database.Tx, actor models.Actor) *gorm.DB {
-	return tx.Model(&models.Comment{}).Where("(comments.audience IN ? OR comments.author_id = ?)", openTo(actor.Role), actor.ID)
+	return sealing.WithoutShut(tx.Model(&models.Comment{}), "comments").
+		Where("(comments.audience IN ? OR comments.author_id = ?)", openTo(actor.Role), actor.ID)
 }
 
 func spoken(comments *gorm.DB, actor models.Actor) *gorm.DB {

@@ -9,6 +9,7 @@ import (
 	"auditorium/audit/reports"
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -62,7 +63,7 @@ func (s *Service) OwnComments(ctx context.Context, actor models.Actor, paging mo
 		return models.Page[Comment]{}, err
 	}
 	tx := s.DB.Read(ctx)
-	return s.list(tx, actor, tx.Where("comments.author_id = ?", actor.ID), false, paging)
+	return s.list(tx, actor, sealing.WithoutShut(tx.Where("comments.author_id = ?", actor.ID), "comments"), false, paging)
 }
 
 // Comment is one comment that the actor may read.

@@ -1,9 +1,14 @@
 package discussion
 
 import (
+	"gorm.io/gorm"
+
 	"auditorium/audit/reports"
 	"auditorium/internal/content"
 	"auditorium/internal/database"
+	"auditorium/internal/fulltext"
+	"auditorium/internal/lists"
+	"auditorium/internal/sealing"
 	"auditorium/models"
 	"auditorium/policies"
 )
@@ -17,7 +22,8 @@ func Content() content.Kind {
 			Shared: "NOT t.withdrawn AND t.audience <> 'private' AND r.audience <> 'private'",
 		},
 		Moderation: content.Moderation{Visible: policies.Comments, Purge: purge},
-		Search:     &content.Search{Public: true, Texts: searchTexts, Matches: searchMatches},
+		Search:     &content.Search{Public: true, Texts: searchTexts, Matches: searchMatches, Sealed: ownPrivate},
+		Resealed:   func(tx *database.Tx, id models.ID) error { return fulltext.Index(tx, Content(), id) },
 	}
 }
 
@@ -26,7 +32,12 @@ func purge(tx *database.Tx, id models.ID) error {
 }
 
 func searchTexts(tx *database.Tx, id models.ID) ([]string, error) {
-	return database.Column[string](tx.Model(&models.Comment{}).Where("id = ? AND NOT withdrawn", id), "text")
+	rows, err := database.All[models.Comment](tx.Select("id", "text").Where("id = ? AND NOT withdrawn", id))
+	return lists.Map(rows, func(c models.Comment) string { return c.Text }), err
+}
+
+func ownPrivate(tx *database.Tx, actor models.Actor) *gorm.DB {
+	return policies.Comments(tx, actor).Select("comments.id").Where("comments.author_id = ? AND comments.audience = ?", actor.ID, models.AudiencePrivate)
 }
 
 func searchMatches(tx *database.Tx, actor models.Actor, ids []models.ID) ([]content.Match, error) {
@@ -36,5 +47,5 @@ func searchMatches(tx *database.Tx, actor models.Actor, ids []models.ID) ([]cont
 	}
 	const narrower = "CASE WHEN c.audience = 'public' OR reports.audience = 'private' THEN reports.audience ELSE c.audience END"
 	return content.Matches(query.Joins("JOIN (?) c ON c.report_id = reports.id", policies.Comments(tx, actor).Where("comments.id IN ?", ids)),
-		"c.id, reports.id AS parent_id, v.title, c.text, v.graphic, "+narrower+" AS audience, c.created_at")
+		"c.id, reports.id AS parent_id, v.title, c.text, v.graphic, "+narrower+" AS audience, c.created_at"+sealing.From("c.id", "v.id"))
 }

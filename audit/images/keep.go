@@ -45,6 +45,13 @@ func (s *Service) Keep(ctx context.Context, owner models.ID, file io.Reader) (mo
 	return row.ID, err
 }
 
+// KeepShared is Keep for an image that others will see, and that the owner's lock must therefore not shut.
+// Whatever shows it must be named in the condition for image_keys in models.SealedTables.
+func (s *Service) KeepShared(ctx context.Context, owner models.ID, file io.Reader) (models.ID, error) {
+	row, err := s.keep(ctx, models.Image{OwnerID: owner, Shared: true}, file)
+	return row.ID, err
+}
+
 // keep writes the row before the files, so that whatever a crash leaves behind is found and deleted.
 func (s *Service) keep(ctx context.Context, row models.Image, file io.Reader, blackOut ...media.Region) (models.Image, error) {
 	clean, err := s.Cleaner.Clean(ctx, file, blackOut...)

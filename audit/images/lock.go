@@ -22,7 +22,7 @@ const arriving = time.Minute
 
 // create stores an image's row. For an owner who has the lock, it also draws the key of its files.
 func create(tx *database.Tx, row *models.Image) (*age.X25519Identity, error) {
-	if err := tx.Create(row).Error; err != nil {
+	if err := tx.Create(row).Error; err != nil || row.Shared {
 		return nil, err
 	}
 	if sealed, err := sealing.Seals(tx.DB, row.OwnerID); err != nil || !sealed {
@@ -85,8 +85,17 @@ func FollowLock[IDs []models.ID | *gorm.DB](tx *database.Tx, images IDs) error {
 	return err
 }
 
-// SealUnshared is the sweep that seals the keys of images that stay with their owner when what shared them is gone.
+// SealUnshared is the sweep for images that stay with an owner who has the lock, when what shared them is gone.
 func (s *Service) SealUnshared(ctx context.Context) error {
+	plain, err := database.All[models.Image](withoutKey(s.DB.Read(ctx)).
+		Where("owner_id IN (SELECT member_id FROM member_keys WHERE state = ?) AND loose_until <= ?", models.LockOn, s.DB.Now()).
+		Where(models.UnsharedImage).Limit(collectBatch))
+	for i := 0; err == nil && i < len(plain); i++ {
+		_, err = s.Encrypt(ctx, plain[i])
+	}
+	if err != nil {
+		return err
+	}
 	due, _, err := sealing.Survey(s.DB.Read(ctx).DB, "image_keys", gorm.Expr("secret LIKE 'AGE-%'"))
 	if err != nil || len(due) == 0 {
 		return err
@@ -102,7 +111,11 @@ func Unencrypted(tx *database.Tx, member models.ID) ([]models.Image, error) {
 	if sealed, err := sealing.Seals(tx.DB, member); err != nil || !sealed {
 		return nil, err
 	}
-	return database.All[models.Image](tx.Where("owner_id = ? AND NOT EXISTS (SELECT 1 FROM image_keys WHERE image_keys.id = images.file)", member))
+	return database.All[models.Image](withoutKey(tx).Where("owner_id = ?", member))
+}
+
+func withoutKey(tx *database.Tx) *gorm.DB {
+	return tx.Where("NOT EXISTS (SELECT 1 FROM image_keys WHERE image_keys.id = images.file)")
 }
 
 // Encrypt replaces an image's files with encrypted ones, as a blackout does, and says whether it is done with the image.

@@ -96,7 +96,7 @@ func (s *Service) keepImage(ctx context.Context, owner, part models.ID, pending 
 	if err := s.Images.RequireRoom(s.DB.Read(ctx), owner, int64(len(image))); err != nil {
 		return "", err
 	}
-	return s.Images.Keep(ctx, owner, bytes.NewReader(image))
+	return s.Images.KeepShared(ctx, owner, bytes.NewReader(image))
 }
 
 // record asks everything again, as the charter and the recorder's standing may have changed since the row was read.

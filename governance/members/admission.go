@@ -38,7 +38,7 @@ func (s *Service) SignUp(ctx context.Context, application Application, kind mode
 	if rules.Membership.Admission == charter.ByApplication {
 		problems.Required("statement", application.Statement, models.MaxText)
 	}
-	member, err := s.checkAndHash(ctx, &problems, application.Newcomer)
+	member, lock, err := s.checkAndHash(ctx, &problems, application.Newcomer)
 	if err != nil {
 		return Welcome{}, err
 	}
@@ -60,7 +60,7 @@ func (s *Service) SignUp(ctx context.Context, application Application, kind mode
 				return Welcome{}, err
 			}
 		}
-		return issueFirstLogin(tx, member, kind)
+		return issueFirstLogin(tx, rules.Charter, member, lock, kind)
 	})
 }
 

@@ -67,18 +67,22 @@ func addOne(tx *database.Tx, rules charter.Charter, handle string, kind models.L
 	if err := ledger.Append(tx, entry, models.Operator, member.ID, nil); err != nil {
 		return Welcome{}, err
 	}
-	return issueFirstLogin(tx, member, kind)
+	return issueFirstLogin(tx, rules, member, nil, kind)
 }
 
 // checkAndHash checks a newcomer and hashes their password, which is too slow to do in a transaction.
-func (s *Service) checkAndHash(ctx context.Context, problems *models.Problems, newcomer Newcomer) (models.Member, error) {
+func (s *Service) checkAndHash(ctx context.Context, problems *models.Problems, newcomer Newcomer) (models.Member, *accounts.Wrapping, error) {
 	member := models.Member{Role: models.RoleMember, Handle: checkNewHandle(problems, "handle", newcomer.Handle)}
 	accounts.CheckPassword(problems, newcomer.Password)
 	err := problems.Err()
 	if err == nil {
 		member.PasswordHash, err = s.Accounts.HashPassword(ctx, newcomer.Password)
 	}
-	return member, err
+	if err != nil {
+		return member, nil, err
+	}
+	wrapping, err := s.Accounts.NewWrapping(ctx, newcomer.Password)
+	return member, &wrapping, err
 }
 
 // isReserved reports whether a handle looks like a word that stands in a byline for someone who is not named.
@@ -146,10 +150,14 @@ func startTenure(tx *database.Tx, rules charter.Charter, member *models.Member) 
 }
 
 // issueFirstLogin issues a first login and, to an account with a password to lose, recovery codes.
-func issueFirstLogin(tx *database.Tx, member models.Member, kind models.LoginKind) (Welcome, error) {
+// A member who comes with a password starts with the lock, if the charter says so. A practitioner keeps no history.
+func issueFirstLogin(tx *database.Tx, rules charter.Charter, member models.Member, lock *accounts.Wrapping, kind models.LoginKind) (Welcome, error) {
+	if !rules.Membership.StartLocked || member.Role != models.RoleMember {
+		lock = nil
+	}
 	w := Welcome{ID: member.ID, Handle: member.Handle}
 	var err error
-	w.Secret, w.RecoveryCodes, err = accounts.Enrol(tx, member, kind, nil)
+	w.Secret, w.RecoveryCodes, err = accounts.Enrol(tx, member, kind, lock)
 	return w, err
 }
 

@@ -57,11 +57,11 @@ func (s *Service) SetUp(ctx context.Context, secret string, founding Founding, k
 	}
 	var problems models.Problems
 	founding.check(&problems)
-	founder, err := s.checkAndHash(ctx, &problems, founding.Newcomer)
+	founder, lock, err := s.checkAndHash(ctx, &problems, founding.Newcomer)
 	if err != nil {
 		return Welcome{}, err
 	}
-	return s.found(ctx, founding, founder, kind)
+	return s.found(ctx, founding, founder, lock, kind)
 }
 
 // Init founds the community for the operator. The founder gets an API token, and has no password yet.
@@ -72,7 +72,7 @@ func (s *Service) Init(ctx context.Context, founding Founding) (Welcome, error) 
 	if err := problems.Err(); err != nil {
 		return Welcome{}, err
 	}
-	return s.found(ctx, founding, founder, models.LoginToken)
+	return s.found(ctx, founding, founder, nil, models.LoginToken)
 }
 
 func (f *Founding) check(problems *models.Problems) {
@@ -84,7 +84,7 @@ func (f *Founding) check(problems *models.Problems) {
 	}
 }
 
-func (s *Service) found(ctx context.Context, founding Founding, founder models.Member, kind models.LoginKind) (Welcome, error) {
+func (s *Service) found(ctx context.Context, founding Founding, founder models.Member, lock *accounts.Wrapping, kind models.LoginKind) (Welcome, error) {
 	rules := founding.Preset.Charter(founding.Name)
 	rules.About.Purpose = cmp.Or(founding.Purpose, rules.About.Purpose)
 	if founding.Charter != nil {
@@ -109,7 +109,7 @@ func (s *Service) found(ctx context.Context, founding Founding, founder models.M
 		if err := ledger.Append(tx, models.EntryFounded, founder.ID, "", details); err != nil {
 			return Welcome{}, err
 		}
-		return issueFirstLogin(tx, founder, kind)
+		return issueFirstLogin(tx, rules, founder, lock, kind)
 	})
 }
 

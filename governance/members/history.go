@@ -73,8 +73,13 @@ func (h Histories) settleUntil(ctx context.Context, until time.Time, table model
 func (h Histories) settle(tx *database.Tx, table models.Table, batch []sealing.Unsettled) error {
 	settled, err := sealing.Settle(tx.DB, table.Name, sealing.Among(table.Name, batch))
 	for _, kind := range h.Kinds {
-		for i := 0; err == nil && kind.Table == table.Parent && kind.Resealed != nil && i < len(settled); i++ {
-			err = kind.Resealed(tx, settled[i].Parent)
+		for i := 0; err == nil && kind.Resealed != nil && i < len(settled); i++ {
+			switch kind.Table {
+			case table.Name:
+				err = kind.Resealed(tx, settled[i].Row)
+			case table.Parent:
+				err = kind.Resealed(tx, settled[i].Parent)
+			}
 		}
 	}
 	return err

@@ -34,7 +34,7 @@ func (s *Service) Join(ctx context.Context, secret string, newcomer Newcomer, ki
 	if _, err := findInvitation(s.DB.Read(ctx), secret); err != nil {
 		return Welcome{}, err // Before the costly hash.
 	}
-	member, err := s.checkAndHash(ctx, &models.Problems{}, newcomer)
+	member, lock, err := s.checkAndHash(ctx, &models.Problems{}, newcomer)
 	if err != nil {
 		return Welcome{}, err
 	}
@@ -54,7 +54,7 @@ func (s *Service) Join(ctx context.Context, secret string, newcomer Newcomer, ki
 		if member, err = enrol(tx, rules.Charter, member); err != nil {
 			return Welcome{}, err
 		}
-		return issueFirstLogin(tx, member, kind)
+		return issueFirstLogin(tx, rules.Charter, member, lock, kind)
 	})
 }
 

@@ -26,7 +26,7 @@ type Kind struct {
 	Moderation Moderation
 	Search     *Search
 
-	// Resealed runs after the lock has sealed or opened rows whose parent is an item, to mend what is derived from their words.
+	// Resealed runs after the lock has sealed or opened an item, or rows whose parent it is, to mend what is derived from their words.
 	Resealed Step
 
 	// PurgeCopies erases, for other kinds, the words that this one has copied from an item of theirs.

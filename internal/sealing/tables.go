@@ -57,7 +57,13 @@ func keySQL(member string) string {
 }
 
 // rowKeySQL is keySQL for each row of a query on the table.
-func (t *table) rowKeySQL() string { return keySQL(t.owner(t.Name + "." + t.anchor)) }
+func (t *table) rowKeySQL() string {
+	key := keySQL(t.owner(t.Name + "." + t.anchor))
+	if t.ByAudience {
+		return "CASE " + t.Name + ".audience WHEN '" + string(models.AudiencePrivate) + "' THEN " + key + " ELSE '' END"
+	}
+	return key
+}
 
 // rowSQL selects what names a row, and then its work.
 func (t *table) rowSQL() string {

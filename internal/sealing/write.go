@@ -91,7 +91,7 @@ func textOf(value any) string {
 }
 
 func sealInsert(statement *gorm.Statement, t *table, insert clause.Values) (clause.Values, error) {
-	tx, targets := statement.Session(&gorm.Session{NewDB: true}), map[string]target{}
+	tx, targets := statement.Session(&gorm.Session{NewDB: true}), byAnchor{}
 	index := func(name string) int {
 		return slices.IndexFunc(insert.Columns, func(c clause.Column) bool { return c.Name == name })
 	}
@@ -106,16 +106,9 @@ func sealInsert(statement *gorm.Statement, t *table, insert clause.Values) (clau
 			}
 			return ""
 		}
-		to, known := targets[text(t.anchor)]
-		if !known {
-			id, err := keyFor(tx, t.owner("?"), text(t.anchor))
-			if err != nil {
-				return insert, err
-			}
-			if to, err = newTarget(tx, t, id); err != nil {
-				return insert, err
-			}
-			targets[text(t.anchor)] = to
+		to, err := targets.of(tx, t, text)
+		if err != nil {
+			return insert, err
 		}
 		to.row, to.work = t.rowName(text), text(t.Work)
 		row, err := to.sealRow(insert.Columns, values)
@@ -128,6 +121,24 @@ func sealInsert(statement *gorm.Statement, t *table, insert clause.Values) (clau
 		sealed.Values = append(sealed.Values, row)
 	}
 	return sealed, nil
+}
+
+// byAnchor spares the rows of one insertion from each looking for their owner's key.
+type byAnchor map[string]target
+
+func (known byAnchor) of(tx *gorm.DB, t *table, text func(column string) string) (target, error) {
+	if t.ByAudience && text("audience") != string(models.AudiencePrivate) {
+		return newTarget(tx, t, "")
+	}
+	anchor := text(t.anchor)
+	if _, found := known[anchor]; found {
+		return known[anchor], nil
+	}
+	id, err := keyFor(tx, t.owner("?"), anchor)
+	if err == nil {
+		known[anchor], err = newTarget(tx, t, id)
+	}
+	return known[anchor], err
 }
 
 func (to target) sealRow(columns []clause.Column, values []any) (row []any, err error) {

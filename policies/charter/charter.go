@@ -52,6 +52,8 @@ type Membership struct {
 	Admission           Admission `json:"admission"`
 	Tenure              Duration  `json:"tenure"`
 	InvitationsPerMonth int       `json:"invitations_per_month"`
+	// StartLocked gives the lock to members who join with a password.
+	StartLocked bool `json:"start_locked"`
 }
 
 // Publication is who may publish a minority's description.

@@ -6,7 +6,7 @@ import "auditorium/models"
 func Default(name string) Charter {
 	return Charter{
 		About:       About{Name: name, Support: []SupportLink{}},
-		Membership:  Membership{Admission: ByInvitation, Tenure: 7 * Day, InvitationsPerMonth: 5},
+		Membership:  Membership{Admission: ByInvitation, Tenure: 7 * Day, InvitationsPerMonth: 5, StartLocked: true},
 		Permissions: defaultPermissions(),
 		Decisions:   defaultDecisions(),
 		Minority:    Minority{Backings: 5, Publication: ByBackers, Notice: 7 * Day},

@@ -20,6 +20,7 @@ func (c Charter) survey() *survey {
 	one(s, "membership.admission", c.Membership.Admission, ByInvitation, ByApplication, OpenToAll)
 	s.span("membership.tenure", c.Membership.Tenure, bounds{most: 30 * Day})
 	s.number("membership.invitations_per_month", c.Membership.InvitationsPerMonth, 0, 1000)
+	s.flag("membership.start_locked", c.Membership.StartLocked)
 	for _, action := range Actions() {
 		s.permission(action, c.Permissions[action])
 	}

@@ -183,7 +183,7 @@ func stanceSection(d dossier) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = ui.Audience(models.AudiencePrivate).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.OwnWordsNote().Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

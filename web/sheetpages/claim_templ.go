@@ -223,7 +223,7 @@ func offerPage(path string, offer sheets.Offer) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = ui.Audience(offer.Audience).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.NeverLocked(offer.Audience).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -156,7 +156,7 @@ func startPage(earlier models.Page[sheets.Sheet], allowed bool) templ.Component 
 									if templ_7745c5c3_Err != nil {
 										return templ_7745c5c3_Err
 									}
-									templ_7745c5c3_Err = ui.Audience(held.Audience).Render(ctx, templ_7745c5c3_Buffer)
+									templ_7745c5c3_Err = ui.NeverLocked(held.Audience).Render(ctx, templ_7745c5c3_Buffer)
 									if templ_7745c5c3_Err != nil {
 										return templ_7745c5c3_Err
 									}

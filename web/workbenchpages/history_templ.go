@@ -69,7 +69,7 @@ func historyPage(runs models.Page[workbench.Run]) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.InWorkbench(ctx, ui.Page{Title: "history.title", Lede: "history.lede"})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(ui.InWorkbench(ctx, ui.Page{Title: "history.title", Lede: "history.lede", Meta: ui.Audience(models.AudiencePrivate)})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

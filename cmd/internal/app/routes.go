@@ -47,7 +47,7 @@ func (a *App) Handler() (*echo.Echo, error) {
 	to := routers{pages: page.NewRouter(e, pages), api: api.New(e, a.Site, Version(), a.identify(models.LoginToken), a.Submissions, a.Log), protocols: e}
 	for _, mount := range []func(routers){
 		a.mountCommunity, a.mountReporting, a.mountDescribing, a.mountSheets, a.mountWorkbench, a.mountConversing,
-		a.mountPublishing, a.mountDeciding, a.mountModerating, a.mountFederating, a.mountOperating,
+		a.mountPublishing, a.mountDeciding, a.mountModerating, a.mountFederating, a.mountOperating, a.mountLock,
 	} {
 		mount(to)
 	}

@@ -65,6 +65,9 @@ func settingProbes() map[charter.Path]probe {
 			c.Advance(15 * day)
 			return c.Member("m" + string(models.NewID())).Actor().Established
 		}},
+		"membership.start_locked": {`false`, func(c community) bool {
+			return c.Joiner("m"+string(models.NewID())).Actor().Lock == models.LockOff
+		}},
 		"membership.invitations_per_month": {`0`, func(c community) bool {
 			return c.people[1].Post("/invitations", rig.JSON{}).Status == http.StatusForbidden
 		}},

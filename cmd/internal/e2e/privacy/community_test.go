@@ -11,7 +11,7 @@ import (
 )
 
 func (w *world) seedCommunity() {
-	w.row("logins", w.owner.Create("/me/tokens", rig.JSON{"name": w.private("tokenname")}))
+	w.row("logins", w.owner.Create("/me/tokens", rig.JSON{"name": w.private("tokenname"), "current_password": rig.Password}))
 	w.row("invitations", w.owner.Create("/invitations", rig.JSON{}))
 	w.row("members", string(w.owner.ID), string(w.ghost.ID))
 	w.owner.Put("/notifications/settings", rig.JSON{"topics": []string{"vote", "reply"}}).Expect(http.StatusOK)

@@ -34,7 +34,7 @@ type world struct {
 	calls []rig.Call
 }
 
-func newWorld(t *testing.T, dialect database.Dialect) *world {
+func newWorld(t *testing.T, dialect database.Dialect, first ...func(*world)) *world {
 	w := &world{
 		t: t, secrets: map[string][]*rig.Client{}, unexported: map[string]string{}, lasting: map[string]string{},
 		rows: map[string][]string{}, queries: map[string][]string{}, forms: map[string]formRow{},
@@ -43,6 +43,9 @@ func newWorld(t *testing.T, dialect database.Dialect) *world {
 	w.Overhear = func(call rig.Call) { w.calls = append(w.calls, call) }
 	w.visitor, w.practitioner, w.moderator = w.Visitor(), w.Practitioner("guest"), w.Founder
 	w.member, w.owner, w.ghost = w.Member("plainmember"), w.Member("ownerhandle"), w.Member("ghosthandle")
+	for _, prepare := range first {
+		prepare(w)
+	}
 	for _, seed := range []func(){
 		w.seedPast, w.seedSpine, w.seedCommunity, w.seedReporting, w.seedSheets, w.seedDescribing, w.seedWorkbench, w.seedConversing,
 		w.seedPublishing, w.seedDeciding, w.seedModerating, w.seedFederating, w.seedOperating,

@@ -36,7 +36,18 @@ func (in *Instance) Member(handle string) *Client {
 // Practitioner has the founder invite a guest, who joins.
 func (in *Instance) Practitioner(handle string) *Client {
 	in.t.Helper()
-	invitation := As[members.Invitation](in.Founder.Post("/invitations", JSON{"role": "practitioner"}).Expect(http.StatusCreated))
+	return in.join(handle, models.RolePractitioner)
+}
+
+// Joiner has the founder invite a member, who joins with a password, and so with the lock unless the charter says otherwise.
+func (in *Instance) Joiner(handle string) *Client {
+	in.t.Helper()
+	return in.join(handle, models.RoleMember)
+}
+
+func (in *Instance) join(handle string, role models.Role) *Client {
+	in.t.Helper()
+	invitation := As[members.Invitation](in.Founder.Post("/invitations", JSON{"role": role}).Expect(http.StatusCreated))
 	joined := in.Visitor().Post("/join/"+invitation.Code, JSON{"handle": handle, "password": Password})
 	return in.Client(As[members.Welcome](joined.Expect(http.StatusCreated)))
 }
@@ -52,9 +63,17 @@ func (c *Client) Actor() models.Actor {
 // LoginCookie is the cookie of a browser in which the client is signed in.
 func (c *Client) LoginCookie() *http.Cookie {
 	c.t.Helper()
-	secret, err := database.Change(c.t.Context(), c.instance.DB, func(tx *database.Tx) (string, error) {
-		return accounts.Issue(tx, c.ID, models.LoginBrowser)
-	})
+	var (
+		secret string
+		err    error
+	)
+	if c.Actor().Lock == models.LockOn {
+		secret, err = c.instance.Accounts.SignIn(c.t.Context(), models.LoginBrowser, c.Handle, Password)
+	} else {
+		secret, err = database.Change(c.t.Context(), c.instance.DB, func(tx *database.Tx) (string, error) {
+			return accounts.Issue(tx, c.ID, models.LoginBrowser)
+		})
+	}
 	require.NoError(c.t, err)
 	return &http.Cookie{Name: loginCookieName(c.t, c.instance.Site), Value: secret}
 }
