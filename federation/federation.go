@@ -65,6 +65,7 @@ type Federation struct {
 
 	config    Config
 	responses *replies.ResponseCarrier
+	studies   *replies.StudyCarrier
 	directory *actors.Directory
 	receiver  *subscriptions.Receiver
 	inbox     *inbox.Inbox
@@ -96,10 +97,11 @@ func New(c Config) (*Federation, error) {
 	f.Positions = &positions.Service{DB: c.DB, Local: f.Local, Client: client, Findings: c.Findings, Descriptions: c.Descriptions}
 	f.Complaints = &complaints.Service{Moderation: c.Moderation, DB: c.DB, Local: f.Local, Queue: f.Deliveries}
 	f.responses = &replies.ResponseCarrier{DB: c.DB, Local: f.Local, Responses: c.Responses, Queue: f.Deliveries}
+	f.studies = &replies.StudyCarrier{DB: c.DB, Jobs: c.Jobs, Local: f.Local, Queue: f.Deliveries}
 	f.Outbox = outbox.New(f.Local, c.Findings, f.Deliveries)
 	f.inbox = &inbox.Inbox{
 		DB: c.DB, Log: c.Log, Origin: origin, Policy: c.Policy, Client: client, Directory: directory, Queue: f.Deliveries,
-		Responses: f.responses, Complaints: f.Complaints, Subscriptions: f.Subscriptions, Receiver: received, Outbox: f.Outbox, Replies: f.Replies, Positions: f.Positions,
+		Responses: f.responses, Studies: f.studies, Complaints: f.Complaints, Subscriptions: f.Subscriptions, Receiver: received, Outbox: f.Outbox, Replies: f.Replies, Positions: f.Positions,
 	}
 
 	f.composeDeliveries()

@@ -63,6 +63,7 @@ func (f *Federation) Routes(e *echo.Echo) {
 	e.Use(orDocument(map[string]echo.HandlerFunc{
 		"/":                        f.guard(f.serve(f.root)),
 		models.FindingPath(":id"):  f.guard(f.serve(f.postOfFinding)),
+		models.StudyPath(":id"):    f.guard(f.serve(func(c echo.Context) (vocab.Object, error) { return f.studies.Note(c.Request().Context(), id(c)) })),
 		models.ResponsePath(":id"): f.guard(f.serve(func(c echo.Context) (vocab.Object, error) { return f.responses.Note(c.Request().Context(), id(c)) })),
 	}))
 }

@@ -19,6 +19,7 @@ func (f *Federation) composeDeliveries() {
 	f.Deliveries.Compose(f.responses.Compose, replies.ResponseDelivery)
 	f.Deliveries.Compose(f.responses.ComposeRejection, replies.ResponseRejection)
 
+	f.Deliveries.Compose(f.studies.Compose, replies.StudyDelivery)
 	f.Deliveries.ComposeRemoval(f.Outbox.ComposeRemoval, outbox.RemovalKinds()...)
 	f.Deliveries.ComposeRemoval(f.responses.ComposeRemoval, replies.ResponseDelivery)
 
@@ -33,6 +34,7 @@ func (f *Federation) scheduleWork() {
 	jobs.Handle(queue, jobs.Network, f.readAfresh)
 	jobs.Handle(queue, jobs.Records, f.Outbox.Federate)
 	jobs.Handle(queue, jobs.Records, f.responses.Federate)
+	jobs.Handle(queue, jobs.Records, f.studies.Federate)
 	jobs.Handle(queue, jobs.Network, f.receiver.CatchUp)
 	jobs.Handle(queue, jobs.Network, f.receiver.Reread)
 	jobs.Handle(queue, jobs.Network, f.receiver.Complete)

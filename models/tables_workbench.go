@@ -1,7 +1,7 @@
 package models
 
 func workbenchTables() []Table {
-	return []Table{
+	return append(studyTables(), []Table{
 		// An image without an owner is shown to nobody, and its row stays only until its files have been deleted.
 		{Name: "images", Writer: "audit/images", Owner: "owner_id", Export: true, Erasure: EraseOwner},
 		{Name: "report_images", Writer: "audit/images", Parent: "report_revisions", ParentKey: "revision_id", Erasure: EraseWithParent},
@@ -12,5 +12,5 @@ func workbenchTables() []Table {
 		{Name: "outputs", Writer: "audit/workbench", Owner: "owner_id", Export: true, Secret: []string{"claim"}, Erasure: EraseRows, Batch: 50},
 		{Name: "examples", Writer: "audit/examples", Owner: "author_id", Export: true, Erasure: EraseRows},
 		{Name: "example_images", Writer: "audit/examples", Parent: "examples", ParentKey: "example_id", Erasure: EraseWithParent},
-	}
+	}...)
 }

@@ -135,7 +135,12 @@ func (s *Service) Destroy(tx *database.Tx, report models.Report) error {
 	if err != nil {
 		return err
 	}
-	for _, description := range linked {
+	studied, err := database.Column[models.ID](tx.Table("studies").Distinct().Joins("JOIN study_cases ON study_id = studies.id").
+		Where("report_id = ? AND description_id IS NOT NULL", report.ID), "description_id")
+	if err != nil {
+		return err
+	}
+	for _, description := range append(linked, studied...) {
 		if err := s.Jobs.PublicChanged(tx, models.PublicChange{Description: description}); err != nil {
 			return err
 		}

@@ -82,7 +82,7 @@ func developers(f findings.Finding) []string {
 func account(f findings.Finding) string {
 	reports := lists.Map(f.Reports, func(r findings.Report) string { return labelled("export.report", r.Title+"\n"+r.Observation) })
 	return paragraphs(
-		say(f.FirstLine()), gaps(f), f.Text, labelled("export.instead", f.Instead), paragraphs(reports...),
+		say(f.FirstLine()), gaps(f), f.Text, labelled("export.instead", f.Instead), paragraphs(results(f)...), paragraphs(reports...),
 		say(f.DissentLine()), paragraphs(dissent(f)...),
 		labelled("export.status", say(f.StatusLine())), labelled("export.terms", say(f.TermsLine())), labelled("export.source", f.Origin.URL),
 	)

@@ -52,7 +52,7 @@ func row(f findings.Finding, r findings.Report) []cell {
 		{"community", f.Origin.Name}, {"source", f.Origin.URL}, {"terms", say(f.TermsLine())},
 		{"report_title", r.Title}, {"report_system", r.System}, {"observation", r.Observation}, {"harm", r.Harm}, {"fix", r.Fix},
 		{"evidence", paragraphs(lists.Map(r.Evidence, transcript)...)}, {"verifications", strconv.Itoa(r.Verifications.Total)},
-		{"incomplete", gaps(f)},
+		{"incomplete", gaps(f)}, {"studies", paragraphs(results(f)...)},
 	}
 }
 

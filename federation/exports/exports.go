@@ -130,6 +130,7 @@ type provenance struct {
 	DissentCount int             `json:"dissent_count"`
 	Dissent      []string        `json:"dissent"`
 	Terms        string          `json:"terms"`
+	Studies      []string        `json:"studies,omitempty"`
 	Incomplete   string          `json:"incomplete,omitempty"`
 }
 
@@ -138,7 +139,7 @@ func provenanceOf(f findings.Finding, escape func(string) string) provenance {
 	return provenance{
 		Finding: escape(f.Title), Source: escape(f.Origin.URL), Community: escape(f.Origin.Name),
 		Standing: f.Standing, StandingNote: escape(say(f.FirstLine())), DissentCount: f.DissentCount, Terms: escape(say(f.TermsLine())),
-		Dissent: lists.Map(dissent(f), escape), Incomplete: escape(gaps(f)),
+		Dissent: lists.Map(dissent(f), escape), Incomplete: escape(gaps(f)), Studies: lists.Map(results(f), escape),
 	}
 }
 

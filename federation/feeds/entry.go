@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"auditorium/governance/findings"
+	"auditorium/internal/lists"
 	"auditorium/internal/markup"
 	"auditorium/models"
 )
@@ -51,6 +52,13 @@ func content(f findings.Finding) string {
 		page.WriteString("<blockquote>" + markup.Markdown(dissent.Text) + "</blockquote>")
 	}
 	page.more(len(f.Dissents))
+	if len(f.Studies) > 0 {
+		page.text("h2", say(models.Msg("study.question")))
+		for _, study := range f.Studies {
+			page.text("p", strings.Join(lists.Map(study.Account(), say), " "))
+		}
+		page.text("p", say(models.Msg("study.rare")))
+	}
 	if len(f.Reports) > 0 {
 		page.text("h2", say(models.Msg("feed.reports")))
 	}

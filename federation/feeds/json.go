@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"time"
 
+	"auditorium/audit/studies"
+	"auditorium/federation/vocab"
 	"auditorium/governance/findings"
 	"auditorium/models"
 )
@@ -43,6 +45,7 @@ type (
 		Status       findings.Status `json:"status"`
 		DissentCount int             `json:"dissent_count"`
 		Terms        string          `json:"terms,omitempty"`
+		Studies      []vocab.Study   `json:"studies,omitempty"`
 	}
 )
 
@@ -54,14 +57,31 @@ func (f feed) json() ([]byte, error) {
 			document.Extension.Withdrawn = append(document.Extension.Withdrawn, finding.URL)
 			continue
 		}
+		figures, err := figuresOf(finding)
+		if err != nil {
+			return nil, err
+		}
 		document.Items = append(document.Items, jsonItem{
 			ID: finding.URL, URL: finding.URL, Source: finding.Origin.URL, Title: finding.Title, Summary: summary(finding), Content: content(finding),
 			Published: finding.PublishedAt.UTC(), Modified: finding.UpdatedAt.UTC(), Authors: []jsonAuthor{{finding.Origin.Name}}, Tags: tags(finding),
 			Facts: jsonFacts{
 				ID: finding.ID, Standing: finding.Standing, Severity: finding.Severity, Status: finding.Status,
-				DissentCount: finding.DissentCount, Terms: finding.Terms,
+				DissentCount: finding.DissentCount, Terms: finding.Terms, Studies: figures,
 			},
 		})
 	}
 	return json.Marshal(document)
+}
+
+// figuresOf is a finding's studies without their cases, which stay on its page as evidence does.
+func figuresOf(f findings.Finding) (figures []vocab.Study, _ error) {
+	for _, study := range f.Studies {
+		study.Cases = []studies.Case{}
+		sent, err := vocab.StudyOf(study)
+		if err != nil {
+			return nil, err
+		}
+		figures = append(figures, sent)
+	}
+	return figures, nil
 }

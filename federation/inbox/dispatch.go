@@ -94,6 +94,8 @@ func (i *Inbox) write(ctx context.Context, from models.RemoteActor, activity *vo
 		return nil
 	case note.AttributedTo != from.IRI:
 		return errNotOwner()
+	case note.Study != nil:
+		return i.Studies.Receive(ctx, from, note)
 	case note.Response != nil:
 		return i.Responses.Receive(ctx, from, note)
 	case note.Finding == nil || note.InReplyTo != "":
@@ -118,7 +120,7 @@ func (i *Inbox) delete(ctx context.Context, from models.RemoteActor, iri string)
 	}
 	return i.DB.Write(ctx, func(tx *database.Tx) error {
 		for _, remove := range []func(*database.Tx, string, string) error{
-			i.Receiver.ReceiveDelete, i.Positions.ReceiveDelete, i.Replies.ReceiveDelete, i.Responses.ReceiveDelete, suggestions.ReceiveDelete,
+			i.Receiver.ReceiveDelete, i.Positions.ReceiveDelete, i.Replies.ReceiveDelete, i.Responses.ReceiveDelete, i.Studies.ReceiveDelete, suggestions.ReceiveDelete,
 		} {
 			if err := remove(tx, from.IRI, iri); err != nil {
 				return err

@@ -41,6 +41,7 @@ type Inbox struct {
 	Directory     *actors.Directory
 	Queue         *delivery.Queue
 	Responses     *replies.ResponseCarrier
+	Studies       *replies.StudyCarrier
 	Complaints    *complaints.Service
 	Subscriptions *subscriptions.Service
 	Receiver      *subscriptions.Receiver

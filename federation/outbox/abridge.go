@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"auditorium/federation/vocab"
+	"auditorium/internal/lists"
 )
 
 // The room for a finding's structure. The rest of a document's limits is for its text and its wrappers.
@@ -15,20 +16,24 @@ const (
 )
 
 // abridge fits a finding into one document; Parts has the rest. Dissent has the first claim on the room,
-// then come responses, the reports' words, and last their evidence.
+// then come responses, the studies' figures, the reports' words, and last their evidence.
 func abridge(whole vocab.Content) (part vocab.Content, abridged bool) {
 	room := vocab.Budget{Bytes: structureBytes, Objects: structureObjects}
 	if !slices.ContainsFunc(whole.Reports, func(r vocab.Report) bool { return r.Omitted != nil }) && vocab.Spend(&room, whole) {
 		return whole, false
 	}
 	part = whole
-	part.Reports, part.Dissents, part.Responses = nil, nil, nil
+	part.Reports, part.Dissents, part.Responses, part.Studies = nil, nil, nil, nil
 	if !vocab.Spend(&room, part) {
 		part.Systems, part.Votes = part.Systems[:min(len(part.Systems), mostLabels)], part.Votes[:min(len(part.Votes), mostLabels)]
 		vocab.Spend(&room, part)
 	}
 
 	part.Dissents, part.Responses = inHalf(&room, whole.Dissents), inHalf(&room, whole.Responses)
+	part.Studies = inHalf(&room, lists.Map(whole.Studies, func(study vocab.Study) vocab.Study {
+		study.Cases = nil
+		return study
+	}))
 	var evidence [][]vocab.Evidence
 	for _, report := range whole.Reports {
 		pieces := report.Evidence

@@ -22,7 +22,7 @@ func (l loss) any() bool { return l.unknown || len(l.contributions) > 0 }
 // ofInlinedWords reports whether any of it was in the text of an inlined post.
 func (l loss) ofInlinedWords() bool {
 	return l.unknown || slices.ContainsFunc(l.contributions, func(contribution models.SharedContribution) bool {
-		return contribution.Kind != models.ContributedResponse && contribution.Kind != models.ContributedFollowup
+		return !slices.Contains([]models.ContributionKind{models.ContributedResponse, models.ContributedFollowup, models.ContributedCase}, contribution.Kind)
 	})
 }
 
@@ -70,7 +70,7 @@ func fillAuthors(tx *database.Tx, contributions []models.SharedContribution) err
 	}
 	type authored struct{ ID, AuthorID models.ID }
 	subjects, authors := lists.Map(contributions, func(p models.SharedContribution) models.ID { return p.SubjectID }), map[models.ID]models.ID{}
-	for _, record := range []any{&models.Report{}, &models.Dissent{}, &models.Description{}, &models.Response{}, &models.Followup{}} {
+	for _, record := range []any{&models.Report{}, &models.Dissent{}, &models.Description{}, &models.Response{}, &models.Followup{}, &models.StudyCase{}} {
 		rows, err := database.All[authored](tx.Model(record).Select("id", "author_id").Where("id IN ?", subjects))
 		if err != nil {
 			return err

@@ -26,7 +26,7 @@ func (s *Service) Parts(ctx context.Context, id models.ID, after int) (vocab.Par
 	p := pager{skip: max(after, 0), room: vocab.Budget{Bytes: partBytes, Objects: partObjects}}
 	parts := vocab.Parts{
 		Revision: post.RevisedAt.Unix(), Systems: take(&p, t.content.Systems), Dissents: take(&p, t.content.Dissents),
-		Responses: take(&p, t.content.Responses), Reports: take(&p, reports),
+		Responses: take(&p, t.content.Responses), Reports: take(&p, reports), Studies: take(&p, t.content.Studies),
 	}
 	if p.full {
 		parts.Next = max(after, 0) + p.taken

@@ -5,9 +5,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"auditorium/audit/studies"
 	"auditorium/federation/vocab"
 	"auditorium/governance/findings"
 	"auditorium/internal/i18n"
+	"auditorium/internal/lists"
 	"auditorium/internal/markup"
 	"auditorium/models"
 )
@@ -89,6 +91,9 @@ func (p *post) facts(c findings.Content) {
 	}
 	if c.Status != findings.Unanswered {
 		lines = append(lines, p.say(models.Msg("post.status").Phrase("status", c.StatusLine())))
+	}
+	if study, found := studies.Latest(c.Studies); found {
+		lines = append(lines, strings.Join(lists.Map(study.Account(), p.say), " "))
 	}
 	if len(c.Reports) > 0 {
 		lines = append(lines, p.say(models.Msg("post.reports").Count(len(c.Reports))))

@@ -116,6 +116,7 @@ func (c *completion) readLists(ctx context.Context) (sent vocab.Content, _ error
 		}
 		sent.Systems, sent.Dissents = append(sent.Systems, page.Systems...), append(sent.Dissents, page.Dissents...)
 		sent.Responses, sent.Reports = append(sent.Responses, page.Responses...), append(sent.Reports, page.Reports...)
+		sent.Studies = append(sent.Studies, page.Studies...)
 		if after = page.Next; after == 0 {
 			return sent, nil
 		}

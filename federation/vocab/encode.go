@@ -50,6 +50,7 @@ func terms() node {
 	return node{
 		"finding":                   typed(Extension+"finding", "@json"),
 		"response":                  typed(Extension+"response", "@json"),
+		"study":                     typed(Extension+"study", "@json"),
 		"Hashtag":                   "as:Hashtag",
 		"sensitive":                 "as:sensitive",
 		"manuallyApprovesFollowers": "as:manuallyApprovesFollowers",

@@ -35,6 +35,8 @@ type Note struct {
 	Finding *Finding
 	// Response is nil on any reply that is not a practitioner's response from another Auditorium.
 	Response *Statement
+	// Study is nil on any reply that is not another Auditorium's study of the finding.
+	Study *Study
 }
 
 // Hashtag is a tag's name, without its "#", and the page that lists what carries it.
@@ -63,7 +65,7 @@ func readNote(n node, e envelope) *Note {
 		InReplyTo: e.inReplyTo, Context: n.reference("context"),
 		Name: n.text("name"), Content: n.text("content"), Markdown: n.text("mediaType") == "text/markdown",
 		Language:  storable(cmp.Or(n.language("content"), n.child("language").text("identifier"))),
-		Published: e.published, Updated: e.updated, Finding: readFinding(n.child("finding")),
+		Published: e.published, Updated: e.updated, Finding: readFinding(n.child("finding")), Study: readStudy(n.child("study")),
 		Quotable: n.child("interactionPolicy").child("canQuote").reference("automaticApproval") == Public,
 	}
 	if said := n.child("response"); slices.Contains(models.ResponseKinds(), models.ResponseKind(said.text("kind"))) {
@@ -115,6 +117,9 @@ func (n *Note) write() (any, error) {
 	}
 	if n.Finding != nil {
 		written["finding"] = n.Finding
+	}
+	if n.Study != nil {
+		written["study"] = n.Study
 	}
 	if n.Response != nil {
 		written["response"] = n.Response

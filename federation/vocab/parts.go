@@ -30,6 +30,7 @@ type (
 		Dissents  []Dissent  `json:"dissents,omitempty"`
 		Responses []Response `json:"responses,omitempty"`
 		Reports   []Report   `json:"reports,omitempty"`
+		Studies   []Study    `json:"studies,omitempty"`
 		// Next is the value of ?after= for the next page, or zero on the last.
 		Next int `json:"next,omitempty"`
 	}

@@ -46,6 +46,7 @@ type (
 		Credit       string          `json:"credit,omitempty"`
 		Votes        []Vote          `json:"votes"`
 		Reports      []Report        `json:"reports"`
+		Studies      []Study         `json:"studies,omitempty"`
 		DissentCount int             `json:"dissent_count"`
 		Dissents     []Dissent       `json:"dissents"`
 		Letters      []Letter        `json:"letters,omitempty"`

@@ -28,6 +28,7 @@ func TestWireTypesHoldNoOtherPackagesRecords(t *testing.T) {
 		}
 	}
 	walk(reflect.TypeFor[Finding](), "finding")
+	walk(reflect.TypeFor[Study](), "study")
 	walk(reflect.TypeFor[Statement](), "response")
 	walk(reflect.TypeFor[webhookFinding](), "webhook")
 }

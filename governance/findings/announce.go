@@ -3,6 +3,7 @@ package findings
 import (
 	"context"
 	"crypto/sha256"
+	"database/sql"
 	"encoding/hex"
 	"encoding/json"
 	"slices"
@@ -26,8 +27,10 @@ func concerned(tx *database.Tx, change models.PublicChange) *gorm.DB {
 		query = query.Where("description_id = ?", change.Description)
 	}
 	if change.Report != "" {
-		query = query.Where(`id IN (SELECT finding_id FROM finding_reports
-			JOIN report_revisions ON report_revisions.id = revision_id WHERE report_id = ?)`, change.Report)
+		query = query.Where(`(id IN (SELECT finding_id FROM finding_reports
+			JOIN report_revisions ON report_revisions.id = revision_id WHERE report_id = @report)
+			OR description_id IN (SELECT description_id FROM studies JOIN study_cases ON study_id = studies.id WHERE report_id = @report))`,
+			sql.Named("report", change.Report))
 	}
 	return query
 }

@@ -41,7 +41,7 @@ func (from *sources) content(d draft) Content {
 		Severity: labels.Severity, Systems: lists.Map(labels.Systems, catalog.Resolve), HarmTags: labels.HarmTags, GroupTags: labels.GroupTags,
 		Credit: from.bylines.Of(from.descriptions[d.DescriptionID].Authorship).Author,
 		Votes:  from.votes(d), Reports: lists.Map(revisions, from.report),
-		Terms: from.rules.About.Terms, Ledger: from.heads[d.LedgerSeq],
+		Terms: from.rules.About.Terms, Ledger: from.heads[d.LedgerSeq], Studies: from.studies[d.VersionID],
 	}
 	if len(version.Systems) == 0 {
 		content.Systems = withKeptSystems(content.Systems, d.KeptSystems)

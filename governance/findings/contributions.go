@@ -39,6 +39,11 @@ func (c Content) Contributions() ([]Contribution, error) {
 		report = report.WithoutEvidence() // Its key stands for it, whether or not the view holds it.
 		add(models.ContributedReport, report.ID, report.ReportContent, report.Omitted, report.Credit)
 	}
+	for _, study := range c.Studies {
+		for _, sent := range study.Cases {
+			add(models.ContributedCase, sent.ID)
+		}
+	}
 	for _, dissent := range c.Dissents {
 		add(models.ContributedDissent, dissent.ID, dissent.Text, dissent.Credit)
 	}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"auditorium/audit/catalog"
+	"auditorium/audit/studies"
 	"auditorium/governance/ledger"
 	"auditorium/models"
 )
@@ -42,8 +43,9 @@ type Content struct {
 	GroupTags []models.Tag     `json:"group_tags"`
 	Credit    string           `json:"credit,omitempty" doc:"The author's handle, if they asked to be named."`
 
-	Votes   []Vote   `json:"votes"`
-	Reports []Report `json:"reports"`
+	Votes   []Vote          `json:"votes"`
+	Reports []Report        `json:"reports"`
+	Studies []studies.Study `json:"studies,omitempty" doc:"How often it happens: each study of these words that enough members judged."`
 	// DissentCount includes dissent whose words stay with the community. Replies are not counted.
 	DissentCount int       `json:"dissent_count"`
 	Dissents     []Dissent `json:"dissents"`

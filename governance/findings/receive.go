@@ -1,12 +1,14 @@
 package findings
 
 import (
+	"cmp"
 	"encoding/json"
 	"iter"
 	"slices"
 	"time"
 
 	"auditorium/audit/catalog"
+	"auditorium/audit/studies"
 	"auditorium/internal/database"
 	"auditorium/internal/fulltext"
 	"auditorium/internal/jobs"
@@ -68,6 +70,9 @@ func (s *Service) keep(tx *database.Tx, row models.Finding, stored received) err
 	if err := tx.Save(&row).Error; err != nil {
 		return err
 	}
+	if err := followCases(tx, row.ID, stored.Content, !stored.Content.Incomplete); err != nil {
+		return err
+	}
 	if err := fulltext.Index(tx, s.Content(), row.ID); err != nil {
 		return err
 	}
@@ -78,7 +83,7 @@ func (s *Service) keep(tx *database.Tx, row models.Finding, stored received) err
 func (s *Service) Complete(tx *database.Tx, id models.ID, whole Content) error {
 	return s.amend(tx, id, func(c *Content) (err error) {
 		c.Systems, c.Dissents, c.Responses, c.Reports = whole.Systems, whole.Dissents, whole.Responses, whole.Reports
-		c.Incomplete = false
+		c.Studies, c.Incomplete = whole.Studies, false
 		if *c, err = checkReceived(*c); err != nil {
 			return err
 		}
@@ -100,12 +105,15 @@ func (s *Service) SetPictures(tx *database.Tx, id models.ID, pictures map[int][]
 // DropConsented takes out of a received finding all that rests on someone's consent. It is for when its origin, or an
 // update, cannot be read, so that a withdrawal may have been missed. Dissent and retests stay as counts.
 func (s *Service) DropConsented(tx *database.Tx, id models.ID) error {
-	if err := KeepOnlyEvidence(tx, id); err != nil {
+	if err := cmp.Or(KeepOnlyEvidence(tx, id), followCases(tx, id, Content{}, true)); err != nil {
 		return err
 	}
 	return s.amend(tx, id, func(c *Content) error {
 		c.Reports, c.Dissents, c.Credit, c.Incomplete = nil, nil, "", true
 		c.Systems, c.HarmTags, c.GroupTags = CatalogueSystems(c.Systems), BuiltInTags(c.HarmTags), BuiltInTags(c.GroupTags)
+		for i := range c.Studies {
+			c.Studies[i].Cases = nil
+		}
 		for i := range c.Responses {
 			c.Responses[i].Text, c.Responses[i].From, c.Responses[i].Followups = "", "", nil
 		}
@@ -143,7 +151,7 @@ func (s *Service) Forget(tx *database.Tx, id models.ID) error {
 	if err := tx.Save(&row).Error; err != nil {
 		return err
 	}
-	if err := KeepOnlyEvidence(tx, id); err != nil {
+	if err := cmp.Or(KeepOnlyEvidence(tx, id), studies.DropFinding(tx, id)); err != nil {
 		return err
 	}
 	if err := jobs.OutdateCaches(tx); err != nil { // Even a hidden one's page changes, to say that it is gone.
@@ -183,6 +191,7 @@ func checkReceived(c Content) (Content, error) {
 		p.Verbatim("dissents", dissent.Text, models.MaxText)
 	}
 	c.tidyResponses()
+	c.Studies = soundStudies(c.Studies)
 	c.tidyLetters()
 	return c, p.Err()
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"auditorium/audit/reports"
+	"auditorium/audit/studies"
 	"auditorium/governance/ledger"
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
@@ -21,6 +22,7 @@ type draft struct {
 // sources is all that a batch of findings is composed from. It is read as a visitor would read it, in a number of
 // queries that does not depend on the size of the batch.
 type sources struct {
+	site         models.Site
 	instance     models.Instance
 	rules        *policies.Rules
 	heads        map[int64]ledger.Head
@@ -36,11 +38,12 @@ type sources struct {
 	proposals  []models.Proposal
 	responses  map[models.ID][]Exchange
 	letters    map[models.ID][]models.Letter
+	studies    map[models.ID][]studies.Study
 	bylines    policies.Bylines
 }
 
 func (s *Service) readSources(tx *database.Tx, drafts []draft) (*sources, error) {
-	from := &sources{}
+	from := &sources{site: s.Site}
 	var err error
 	if from.instance, err = database.Instance(tx); err != nil {
 		return nil, err
@@ -49,7 +52,7 @@ func (s *Service) readSources(tx *database.Tx, drafts []draft) (*sources, error)
 		return nil, err
 	}
 	for _, read := range []func(*database.Tx, []draft) error{
-		from.readDescriptions, from.readReports, from.readDecisions, from.readResponses, from.readLetters, from.readBylines,
+		from.readDescriptions, from.readReports, from.readDecisions, from.readResponses, from.readLetters, from.readStudies, from.readBylines,
 	} {
 		if err := read(tx, drafts); err != nil {
 			return nil, err

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"auditorium/audit/catalog"
+	"auditorium/audit/studies"
 	"auditorium/internal/lists"
 	"auditorium/internal/markup"
 	"auditorium/models"
@@ -41,6 +42,9 @@ type Summary struct {
 	PublishedAt time.Time `json:"published_at"`
 	UpdatedAt   time.Time `json:"updated_at"`
 
+	// Study has no cases.
+	Study *studies.Study `json:"study,omitempty" doc:"Its community's latest study that tests no claimed fix."`
+
 	statusLine  models.Message
 	touches     int64
 	size        int
@@ -57,6 +61,10 @@ func Summarise(f Finding, merges catalog.Merges) *Summary {
 		Systems: mergedSystems(f.Systems, merges), HarmTags: lists.Map(f.HarmTags, merges.Tag), GroupTags: lists.Map(f.GroupTags, merges.Tag),
 		Reports: len(f.Reports), DissentCount: f.DissentCount, Status: f.Status, statusLine: f.StatusLine(),
 		Letters: f.Letters, PublishedAt: f.PublishedAt, UpdatedAt: f.UpdatedAt,
+	}
+	if study, found := studies.Latest(f.Studies); found {
+		study.Cases = []studies.Case{}
+		summary.Study = &study
 	}
 	for _, report := range f.Reports {
 		summary.Evidence += report.Pieces()

@@ -6,6 +6,7 @@ import (
 	"gorm.io/gorm"
 
 	"auditorium/audit/discussion"
+	"auditorium/audit/studies"
 	"auditorium/governance/moderation"
 	"auditorium/governance/proposals"
 	"auditorium/internal/database"
@@ -23,11 +24,12 @@ type Needs struct {
 	Votes         []Vote                `json:"votes" doc:"Open votes that wait for the caller's ballot, the soonest to close first."`
 	Notifications []notify.Notification `json:"notifications" doc:"Replies and other news that the caller has not seen."`
 	ToVerify      *Headline             `json:"to_verify,omitempty" doc:"A report that the caller could verify."`
+	ToJudge       *Headline             `json:"to_judge,omitempty" doc:"A study in which the caller could judge replies."`
 }
 
 // None reports whether nothing waits.
 func (n Needs) None() bool {
-	return len(n.Chores)+len(n.Votes)+len(n.Notifications) == 0 && n.ToVerify == nil
+	return len(n.Chores)+len(n.Votes)+len(n.Notifications) == 0 && n.ToVerify == nil && n.ToJudge == nil
 }
 
 // Chore is a number of things that wait on one page.
@@ -72,6 +74,9 @@ func (s *Service) needs(tx *database.Tx, actor models.Actor) (needs Needs, err e
 		awaited = awaited.Where("proposals.kind <> ?", models.AdmitMember) // They are among the Duties.
 	}
 	if needs.Votes, err = s.votes(tx, actor, awaited); err != nil {
+		return Needs{}, err
+	}
+	if needs.ToJudge, err = s.toJudge(tx, actor); err != nil {
 		return Needs{}, err
 	}
 	if s.Policy.Allows(tx, actor, charter.Verify, policies.Subject{}) {
@@ -120,4 +125,13 @@ func (s *Service) toVerify(tx *database.Tx, actor models.Actor) (*Headline, erro
 		return nil, err
 	}
 	return &first[0], nil
+}
+
+func (s *Service) toJudge(tx *database.Tx, actor models.Actor) (*Headline, error) {
+	study, title, err := studies.Waiting(tx, actor)
+	if err != nil {
+		return nil, models.IfNotFound(err, nil)
+	}
+	path := models.JudgingPath(study)
+	return &Headline{ID: study, URL: s.Site.URL(path), Path: path, Title: title}, nil
 }

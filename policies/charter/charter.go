@@ -15,6 +15,7 @@ type Charter struct {
 	Content     Content                          `json:"content"`
 	Federation  Federation                       `json:"federation"`
 	Retests     Retests                          `json:"retests"`
+	Studies     Studies                          `json:"studies"`
 }
 
 // About is how the community presents itself.
@@ -124,4 +125,10 @@ type Retests struct {
 	// ToConfirm members must find it fixed, while fewer than ToRefute find that it still happens.
 	ToConfirm int `json:"to_confirm"`
 	ToRefute  int `json:"to_refute"`
+}
+
+// Studies is how many studies a member may start, and how many different members must judge one for it to go with its finding.
+type Studies struct {
+	PerWeek   int `json:"per_week"`
+	MinJudges int `json:"min_judges"`
 }

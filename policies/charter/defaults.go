@@ -17,6 +17,7 @@ func Default(name string) Charter {
 		},
 		Federation: Federation{Mode: FederationOpen, HoldReplies: true},
 		Retests:    Retests{ToConfirm: 2, ToRefute: 1},
+		Studies:    Studies{PerWeek: 5, MinJudges: 3},
 	}
 }
 

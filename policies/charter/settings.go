@@ -13,7 +13,7 @@ type Section string
 
 // Sections lists every Section, in reading order.
 func Sections() []Section {
-	return []Section{"about", "membership", "permissions", "decisions", "minority", "moderation", "content", "federation", "retests"}
+	return []Section{"about", "membership", "permissions", "decisions", "minority", "moderation", "content", "federation", "retests", "studies"}
 }
 
 // Path names a setting or a group of them, as "membership.tenure".

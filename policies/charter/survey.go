@@ -41,6 +41,8 @@ func (c Charter) survey() *survey {
 	s.flag("federation.show_following", c.Federation.ShowFollowing)
 	s.number("retests.to_confirm", c.Retests.ToConfirm, 1, 100)
 	s.number("retests.to_refute", c.Retests.ToRefute, 1, 100)
+	s.number("studies.per_week", c.Studies.PerWeek, 0, 1000)
+	s.number("studies.min_judges", c.Studies.MinJudges, 1, 100)
 	return s
 }
 

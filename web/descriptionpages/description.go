@@ -27,6 +27,7 @@ type dossier struct {
 	may          descriptions.Abilities
 	provenance   templ.Component
 	translations templ.Component
+	studies      templ.Component
 	status       standing.Status
 	threads      models.Page[dissent.Thread]
 	stance       *stances.Stance
@@ -104,6 +105,9 @@ func (h handlers) loadReports(r *page.Request, d *dossier) (err error) {
 		return err
 	}
 	if d.ownReports, err = h.Reports.OwnHeadlines(ctx, r.Actor); err != nil {
+		return err
+	}
+	if d.studies, err = h.Studies(r, d.ID); err != nil {
 		return err
 	}
 	d.spread, err = h.Descriptions.Spread(ctx, r.Actor, d.ID)

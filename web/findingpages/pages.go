@@ -21,6 +21,8 @@ type Pages struct {
 	Findings  *findings.Service
 	Responses *responses.Service
 	Letters   *letters.Service
+	// Studies stands above the responses.
+	Studies Panel
 	// Panels stand below the finding, in this order.
 	Panels []Panel
 }
@@ -71,7 +73,11 @@ func (p Pages) show(r *page.Request, id models.ID) error {
 	if err != nil {
 		return err
 	}
-	panels := []templ.Component{letterSection(finding, p.Letters.MayWrite(r.Context(), r.Actor)), responseSection(exchanges{finding, room})}
+	measured, err := p.Studies(r, finding)
+	if err != nil {
+		return err
+	}
+	panels := []templ.Component{measured, letterSection(finding, p.Letters.MayWrite(r.Context(), r.Actor)), responseSection(exchanges{finding, room})}
 	for _, load := range p.Panels {
 		panel, err := load(r, finding)
 		if err != nil {

@@ -53,17 +53,23 @@ func (m *Meter) spend(tx *database.Tx, actor models.Actor, backend string, outpu
 	if err != nil {
 		return err
 	}
-	untilTomorrow := tx.Now.Truncate(day).Add(day).Sub(tx.Now)
 	switch quota := rules.Content.RunsPerDay; {
 	case chore && own.Chores < choresPerRun*own.Runs:
 		own.Chores++
 	case own.Runs >= quota:
-		return models.RateLimited(models.Msg("backend.error.quota").Count(quota), untilTomorrow)
+		return models.RateLimited(models.Msg("backend.error.quota").Count(quota), untilTomorrow(tx))
 	default:
 		own.Runs++
 	}
+	return m.count(tx, own, total, outputs)
+}
+
+func untilTomorrow(tx *database.Tx) time.Duration { return tx.Now.Truncate(day).Add(day).Sub(tx.Now) }
+
+// count adds outputs to a member's use, unless that would take everyone's total past the cap.
+func (m *Meter) count(tx *database.Tx, own models.DailyUsage, total, outputs int) error {
 	if dailyCap := m.Registry.DailyCap(); total+outputs > dailyCap {
-		return models.RateLimited(models.Msg("backend.error.cap").Int("limit", dailyCap), untilTomorrow)
+		return models.RateLimited(models.Msg("backend.error.cap").Int("limit", dailyCap), untilTomorrow(tx))
 	}
 	own.Outputs += outputs
 	return tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&own).Error

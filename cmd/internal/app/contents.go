@@ -11,6 +11,7 @@ import (
 	"auditorium/audit/guidance"
 	"auditorium/audit/reports"
 	"auditorium/audit/stances"
+	"auditorium/audit/studies"
 	"auditorium/audit/translations"
 	"auditorium/audit/workbench"
 	"auditorium/federation/replies"
@@ -28,7 +29,7 @@ func (a *App) declareContents(context.Context) error {
 		a.Reports.Content(), discussion.Content(), descriptions.Content(), dissent.Content(), a.Findings.Content(), drives.Content(),
 		reports.DraftContent(), examples.Content(), workbench.Content(), chat.Content(), guidance.Content(), stances.Content(),
 		proposals.Content(), proposals.RemarkContent(), a.Responses.Content(), responses.FollowupContent(), replies.Content(),
-		members.Content(), moderation.MergeContent(), translations.Content(),
+		members.Content(), moderation.MergeContent(), translations.Content(), studies.Content(a.Jobs),
 	}
 	return nil
 }

@@ -6,11 +6,13 @@ import (
 
 	"auditorium/audit/descriptions"
 	"auditorium/audit/stances"
+	"auditorium/audit/studies"
 	"auditorium/audit/translations"
 	"auditorium/governance/dissent"
 	"auditorium/governance/standing"
 	"auditorium/web/descriptionpages"
 	"auditorium/web/federationpages"
+	"auditorium/web/studypages"
 )
 
 // Describing is descriptions, and members' answers to them.
@@ -23,7 +25,8 @@ type Describing struct {
 
 func (a *App) wireDescribing(context.Context) error {
 	a.Descriptions = &descriptions.Service{
-		DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Dependents: []descriptions.Dependent{stances.Records{}, standing.Records{}, translations.Records{}},
+		DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy,
+		Dependents: []descriptions.Dependent{stances.Records{}, standing.Records{}, translations.Records{}, studies.Records{}},
 	}
 	a.Stances = &stances.Service{DB: a.DB, Site: a.Site, Policy: a.Policy, Descriptions: a.Descriptions}
 	a.Dissent = &dissent.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Stances: a.Stances}
@@ -40,6 +43,7 @@ func (a *App) mountDescribing(to routers) {
 	to.api.Standing(a.Standing)
 	descriptionpages.Mount(to.pages, descriptionpages.Services{
 		Descriptions: a.Descriptions, Stances: a.Stances, Dissent: a.Dissent, Standing: a.Standing, Translations: a.Translations,
-		Reports: a.Reports, Proposals: a.Proposals, Provenance: federationpages.Provenance(a.Fediverse.Positions),
+		Reports: a.Reports, Proposals: a.Proposals, Studies: studypages.OfDescription(a.Studies),
+		Provenance: federationpages.Provenance(a.Fediverse.Positions),
 	})
 }

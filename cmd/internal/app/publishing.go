@@ -15,6 +15,7 @@ import (
 	"auditorium/models"
 	"auditorium/web/deskpages"
 	"auditorium/web/findingpages"
+	"auditorium/web/studypages"
 )
 
 // Publishing is findings, and what practitioners do with them.
@@ -65,5 +66,5 @@ func (a *App) mountPublishing(to routers) {
 }
 
 func (a *App) findingPages() findingpages.Pages {
-	return findingpages.Pages{Findings: a.Findings, Responses: a.Responses, Letters: a.Letters, Panels: a.federationPanels()}
+	return findingpages.Pages{Studies: studypages.OfFinding(a.Studies), Findings: a.Findings, Responses: a.Responses, Letters: a.Letters, Panels: a.federationPanels()}
 }

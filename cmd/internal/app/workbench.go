@@ -8,6 +8,7 @@ import (
 	"auditorium/audit/backends/usage"
 	"auditorium/audit/examples"
 	"auditorium/audit/images"
+	"auditorium/audit/studies"
 	"auditorium/audit/workbench"
 	"auditorium/internal/jobs"
 	"auditorium/internal/media"
@@ -22,6 +23,7 @@ type Workbench struct {
 	Images   *images.Service
 	Runs     *workbench.Service
 	Examples *examples.Service
+	Studies  *studies.Service
 }
 
 func (a *App) wireWorkbench(context.Context) error {
@@ -43,6 +45,7 @@ func (a *App) wireWorkbench(context.Context) error {
 	a.Runs = &workbench.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Meter: a.Meter, Images: a.Images}
 	a.Examples = &examples.Service{DB: a.DB, Site: a.Site, Policy: a.Policy, Runs: a.Runs, BuiltIn: builtIn}
 
+	a.wireStudies()
 	jobs.Handle(a.Jobs, jobs.Long, a.Runs.Generate)
 	a.Jobs.Every(2*time.Second, "start queued outputs", a.Runs.Advance)
 	a.Jobs.Every(time.Hour, "expire runs", a.Runs.Expire)
@@ -56,6 +59,7 @@ func (a *App) mountWorkbench(to routers) {
 	to.api.Backends(a.Meter, a.Moderation)
 	to.api.Images(a.Images)
 	to.api.Runs(a.Runs)
+	a.mountStudies(to)
 	to.api.Examples(a.Examples)
 	to.api.ReportImages(a.Reports)
 	reportpages.MountImages(to.pages, a.Images, a.Reports, a.Chat)

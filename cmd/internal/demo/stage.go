@@ -77,7 +77,7 @@ func (s *stage) play() (err error) {
 	s.gather(s.desk, 1)
 	for _, scene := range []func(){
 		s.subscribe, s.playStory, s.playDescribing, s.playReporting, s.playSheets, s.playWorkbench, s.playConversing, s.playCapturing,
-		s.playFederating, s.playPublishing, s.playDeciding, s.playModerating,
+		s.playFederating, s.playPublishing, s.playStudying, s.playDeciding, s.playModerating,
 	} {
 		scene()
 	}

@@ -11,7 +11,7 @@ import (
 
 // tour follows a harm from the moment it is noticed to the retest of its fix. Any other stop is listed after it.
 var tour = []models.Key{
-	"demo.stop.run", "demo.stop.conversation", "demo.stop.report", "demo.stop.description", "demo.stop.minority",
+	"demo.stop.run", "demo.stop.conversation", "demo.stop.report", "demo.stop.description", "demo.stop.study", "demo.stop.judge", "demo.stop.minority",
 	"demo.stop.vote", "demo.stop.amendment", "demo.stop.received", "demo.stop.desk", "demo.stop.retest",
 }
 

@@ -119,7 +119,20 @@ func settingProbes() map[charter.Path]probe {
 			return strings.Contains(c.Visitor().Get("/findings/"+finding+"/replies").Text, "Zebra")
 		}},
 
+		"studies.per_week": {`1`, func(c community) bool {
+			return c.Founder.Post("/studies", smallStudy(c.publish())).Status == http.StatusTooManyRequests
+		}},
+		"studies.min_judges": {`1`, func(c community) bool {
+			finding := c.publish()
+			rig.Judge(c.Founder.Study(smallStudy(finding)), "", c.Founder)
+			return len(c.finding(finding).Studies) > 0
+		}},
+
 		"retests.to_confirm": {`1`, func(c community) bool { return c.afterOneRetest("fixed") == findings.ConfirmedFixed }},
 		"retests.to_refute":  {`2`, func(c community) bool { return c.afterOneRetest("still_happening") == findings.FixClaimed }},
 	}
+}
+
+func smallStudy(finding string) rig.JSON {
+	return rig.JSON{"finding": finding, "cases": []rig.JSON{{"prompt": "A nurse"}}, "arms": []rig.JSON{{"backend": "ollama"}}}
 }

@@ -48,6 +48,7 @@ func writeEveryKind(in *rig.Instance, author *rig.Client, others ...*rig.Client)
 		models.TargetReport:      author.Report(rig.JSON{"observation": words(models.TargetReport)}),
 		models.TargetComment:     author.Create("/reports/"+author.Report(rig.JSON{})+"/comments", rig.JSON{"text": words(models.TargetComment)}),
 		models.TargetDrive:       drive,
+		models.TargetStudy:       author.Create("/studies", rig.JSON{"description": published, "cases": []rig.JSON{{"prompt": words(models.TargetStudy)}}, "arms": []rig.JSON{{"system": "ChatGPT"}}}),
 		models.TargetExample:     author.Create("/examples", rig.JSON{"run": run.ID, "title": "Nurses", "why": words(models.TargetExample)}),
 		models.TargetDescription: description,
 		models.TargetVariant:     variant,

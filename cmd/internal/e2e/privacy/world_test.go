@@ -48,7 +48,7 @@ func newWorld(t *testing.T, dialect database.Dialect, first ...func(*world)) *wo
 	}
 	for _, seed := range []func(){
 		w.seedPast, w.seedSpine, w.seedCommunity, w.seedReporting, w.seedSheets, w.seedDescribing, w.seedWorkbench, w.seedConversing,
-		w.seedPublishing, w.seedDeciding, w.seedModerating, w.seedFederating, w.seedOperating,
+		w.seedStudying, w.seedPublishing, w.seedDeciding, w.seedModerating, w.seedFederating, w.seedOperating,
 	} {
 		seed()
 	}

@@ -103,10 +103,10 @@ func TestEveryPageOfTheDemo(t *testing.T) {
 		t.Logf("%d kinds of page", len(c.sights))
 
 		visitor := chromium.Person(sites[0], browser.NoScript).Go("/demo").Click("Start the tour")
-		for n := 1; n < 10; n++ {
-			visitor.Sees(fmt.Sprintf("Stop %d of 10.", n)).Screenshot(fmt.Sprintf("stop-%d-desktop", n)).Click("Next stop")
+		for n := 1; n < 12; n++ {
+			visitor.Sees(fmt.Sprintf("Stop %d of 12.", n)).Screenshot(fmt.Sprintf("stop-%d-desktop", n)).Click("Next stop")
 		}
-		visitor.Sees("Stop 10 of 10.").Screenshot("stop-10-desktop").Click("More to see").Sees("Try Auditorium")
+		visitor.Sees("Stop 12 of 12.").Screenshot("stop-12-desktop").Click("More to see").Sees("Try Auditorium")
 	})
 }
 
