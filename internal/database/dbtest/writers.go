@@ -2,9 +2,9 @@ package dbtest
 
 import (
 	"errors"
+	"path"
 	"regexp"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
@@ -52,14 +52,17 @@ func WatchWriters(t testing.TB, db *database.DB) {
 }
 
 // caller is the package and file that asked for the statement, past the helpers that only pass it on.
+// It goes by the file, as a closure takes the name of whatever function it is inlined into.
 func caller() (pkg, file string) {
-	helpers := []string{"internal/database", "internal/database/dbtest"}
+	const here = "internal/database/dbtest"
+	_, self, _, _ := runtime.Caller(0)
+	root := strings.TrimSuffix(path.Dir(self), here)
 	stack := make([]uintptr, 32)
 	for frames := runtime.CallersFrames(stack[:runtime.Callers(0, stack)]); ; {
 		frame, more := frames.Next()
-		name, ours := strings.CutPrefix(frame.Function, "auditorium/")
-		pkg, function, _ := strings.Cut(name, ".")
-		if !more || ours && (!slices.Contains(helpers, pkg) || strings.HasPrefix(function, "UpdateInstance")) {
+		pkg, ours := strings.CutPrefix(path.Dir(frame.File), root)
+		passesOn := (pkg == here || pkg == "internal/database") && !strings.Contains(frame.Function, ".UpdateInstance")
+		if !more || ours && !passesOn {
 			return pkg, frame.File
 		}
 	}
