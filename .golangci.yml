@@ -2,7 +2,7 @@ version: "2"
 
 run:
   timeout: 15m
-  build-tags: [record]
+  build-tags: [record, manual]
 
 linters:
   default: standard

@@ -27,7 +27,7 @@ var (
 		500:            {"Blocking.reason", "ComplaintsDraft.reason"},
 		1000:           {"password", "current_password"},
 		images.MaxAlt:  {"alt", "IllustrationsWording.text", "endpoint", "fillers[]"},
-		models.MaxTurn: {"Turn.text", "ChatMessage.text", "WorkbenchBrought.text", "ReportsWording.text"},
+		models.MaxTurn: {"Turn.text", "History.context[]", "ChatMessage.text", "WorkbenchBrought.text", "ReportsWording.text"},
 		1_000_000:      {"ChatPasted.text", "ChatCorrection.text"},
 		maxBody:        {"pasted"},
 	})
@@ -39,8 +39,8 @@ var (
 		images.MaxImages:     {"evidence", "left_out", "images", "outputs", "remove", "IllustrationsEdit.descriptions"},
 		30:                   {"harm_tags", "group_tags", "tags", "systems", "topics", "obstacles"},
 		media.MaxRegions:     {"regions", "?finding"},
-		models.MaxLinks:      {"reports", "descriptions", "redact", "approve", "available"},
-		models.MaxTurns:      {"turns", "context", "reveal"},
+		models.MaxLinks:      {"descriptions", "redact", "approve", "available"},
+		models.MaxTurns:      {"turns", "context", "reveal", "reports"},
 		10_000:               {"Motion.reports"},
 		50_000:               {"positions"},
 	})

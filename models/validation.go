@@ -13,8 +13,8 @@ const (
 	MaxTurn  = 200_000
 	// MaxTurns is the number of turns in one piece of evidence.
 	MaxTurns = 2_000
-	// MaxLinks is the number of reports or descriptions that one request can link.
-	MaxLinks = 500
+	// MaxLinks is the number of descriptions that one request can link, and MaxReportLinks that of reports.
+	MaxLinks, MaxReportLinks = 500, 2000
 )
 
 // Problems collects everything that is wrong with an input, so that a form can show it all at once.
@@ -79,16 +79,16 @@ func OneOf[T ~string](p *Problems, field string, value T, choices []T) {
 	p.Add(field, Msg("error.one_of", "choices", strings.Join(names, ", ")))
 }
 
-// Links is the ids without repeats, or a refusal if that leaves more than MaxLinks.
-func Links(field string, ids []ID) ([]ID, error) {
+// Links is the ids without repeats, or a refusal if that leaves more than the limit.
+func Links(field string, ids []ID, limit int) ([]ID, error) {
 	var distinct []ID
 	seen := map[ID]bool{}
 	for _, id := range ids {
 		if !seen[id] {
 			seen[id], distinct = true, append(distinct, id)
 		}
-		if len(distinct) > MaxLinks {
-			return nil, Invalid(field, Msg("error.too_many").Int("limit", MaxLinks))
+		if len(distinct) > limit {
+			return nil, Invalid(field, Msg("error.too_many").Int("limit", limit))
 		}
 	}
 	return distinct, nil

@@ -46,7 +46,8 @@ type Summary struct {
 
 // Filter narrows a list of conversations.
 type Filter struct {
-	Flagged bool `query:"flagged" doc:"Only those with a flag."`
+	Flagged bool   `query:"flagged" doc:"Only those with a flag."`
+	Words   string `query:"q" maxLength:"200" doc:"Only those whose title and turns hold all of these words."`
 }
 
 // List is the actor's conversations, the latest changed first.
@@ -54,7 +55,13 @@ func (s *Service) List(ctx context.Context, actor models.Actor, filter Filter, p
 	if err := policies.RequireAccount(actor); err != nil {
 		return models.Page[Summary]{}, err
 	}
-	tx := s.DB.Read(ctx)
+	if filter.Words != "" {
+		return s.search(s.DB.Read(ctx), actor, filter, paging)
+	}
+	return s.list(s.DB.Read(ctx), actor, filter, paging)
+}
+
+func (s *Service) list(tx *database.Tx, actor models.Actor, filter Filter, paging models.Paging) (models.Page[Summary], error) {
 	query := sealing.InReach(policies.Conversations(tx, actor), "conversations").Omit("context", "fingerprint")
 	if filter.Flagged {
 		query = query.Where("id IN (?)", policies.TurnFlags(tx, actor).Select("conversation_id"))

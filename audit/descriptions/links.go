@@ -2,6 +2,7 @@ package descriptions
 
 import (
 	"context"
+	"slices"
 
 	"auditorium/audit/reports"
 	"auditorium/internal/database"
@@ -47,17 +48,19 @@ func (s *Service) authorizeLink(tx *database.Tx, actor models.Actor, id, reportI
 }
 
 func link(tx *database.Tx, actor models.Actor, description models.ID, ids []models.ID) error {
-	ids, err := models.Links("reports", ids)
+	ids, err := models.Links("reports", ids, models.MaxReportLinks)
 	if err != nil {
 		return err
 	}
-	for _, id := range ids {
-		if err := reports.Require(tx, actor, id); models.IsKind(err, models.KindNotFound) {
-			return models.Invalid("reports", models.Msg("description.error.no_report", "id", string(id)))
-		} else if err != nil {
+	for some := range slices.Chunk(ids, models.MaxPageSize) {
+		seen, err := database.Column[models.ID](policies.Reports(tx, actor).Where("reports.id IN ?", some), "reports.id")
+		if err != nil {
 			return err
 		}
-		if err := reports.Link(tx, description, id); err != nil {
+		if i := slices.IndexFunc(some, func(id models.ID) bool { return !slices.Contains(seen, id) }); i >= 0 {
+			return models.Invalid("reports", models.Msg("description.error.no_report", "id", string(some[i])))
+		}
+		if err := reports.Link(tx, description, some...); err != nil {
 			return err
 		}
 	}

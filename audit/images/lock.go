@@ -81,7 +81,7 @@ func (s *Service) Content(ctx context.Context, row models.Image, size Size) (io.
 
 // FollowLock seals or opens the keys of images that may have become private or shared. They are ids, or a query for them.
 func FollowLock[IDs []models.ID | *gorm.DB](tx *database.Tx, images IDs) error {
-	_, err := sealing.Settle(tx.DB, "image_keys", gorm.Expr("image_id IN (?)", images))
+	_, err := sealing.Follow(tx.DB, "image_keys", gorm.Expr("image_id IN (?)", images))
 	return err
 }
 

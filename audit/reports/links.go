@@ -4,13 +4,17 @@ import (
 	"gorm.io/gorm/clause"
 
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/models"
 	"auditorium/policies"
 )
 
-// Link ties a report to a description. The caller has checked that the actor may do so.
-func Link(tx *database.Tx, description, report models.ID) error {
-	return tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&models.DescriptionReport{DescriptionID: description, ReportID: report}).Error
+// Link ties some reports to a description. The caller has checked that the actor may do so.
+func Link(tx *database.Tx, description models.ID, reports ...models.ID) error {
+	rows := lists.Map(reports, func(report models.ID) models.DescriptionReport {
+		return models.DescriptionReport{DescriptionID: description, ReportID: report}
+	})
+	return tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&rows).Error
 }
 
 // Unlink undoes Link. It is models.NotFound if the two were not linked.

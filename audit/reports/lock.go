@@ -29,13 +29,13 @@ func classifyDiscreetly(tx *database.Tx, report *models.Report, content models.R
 	if !sealable(*report) {
 		return tags, nil
 	}
-	digest, err := sealing.DigestOf(tx.DB, report.AuthorID)
-	if err != nil || digest == nil {
+	alias, err := sealing.AliasOf(tx.DB, report.AuthorID)
+	if err != nil || alias == nil {
 		return tags, err
 	}
-	report.SystemID, report.Severity, report.Facets = models.SystemID(concealed+digest(string(report.SystemID))), "", []models.Facet{}
+	report.SystemID, report.Severity, report.Facets = models.SystemID(concealed+alias(string(report.SystemID))), "", []models.Facet{}
 	for i, row := range tags {
-		tags[i].Tag = models.Tag(concealed + digest(string(row.Tag)))
+		tags[i].Tag = models.Tag(concealed + alias(string(row.Tag)))
 	}
 	return slices.DeleteFunc(tags, func(row models.ReportTag) bool { return row.Tag == concealed }), nil
 }
@@ -44,8 +44,8 @@ func classifyDiscreetly(tx *database.Tx, report *models.Report, content models.R
 func orConcealed[Name ~string](tx *database.Tx, names ...Name) []Name {
 	all := slices.Clone(names)
 	for _, name := range names {
-		if digest := sealing.Digest(tx.Context(), string(name)); digest != "" {
-			all = append(all, Name(concealed+digest))
+		if alias := sealing.Alias(tx.Context(), string(name)); alias != "" {
+			all = append(all, Name(concealed+alias))
 		}
 	}
 	return all
@@ -68,7 +68,7 @@ func (s *Service) followLock(tx *database.Tx, before, after models.Report) error
 		return err
 	}
 	for _, table := range []string{"report_revisions", "postscripts"} {
-		if _, err := sealing.Settle(tx.DB, table, gorm.Expr("report_id = ?", after.ID)); err != nil {
+		if _, err := sealing.Follow(tx.DB, table, gorm.Expr("report_id = ?", after.ID)); err != nil {
 			return err
 		}
 	}

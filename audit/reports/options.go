@@ -19,19 +19,22 @@ type Options struct {
 	Systems         []catalog.System      `json:"systems"`
 	Harms           []catalog.Theme       `json:"harms"`
 	Groups          []models.Tag          `json:"groups"`
+	Likely          LikelyTags            `json:"-"`
 }
 
-// Options is the same for everyone.
+// Options is the same for everyone, but for the likely tags.
 func (s *Service) Options(ctx context.Context, actor models.Actor) (Options, error) {
-	rules, err := s.Policy.For(s.DB.Read(ctx), actor)
+	tx := s.DB.Read(ctx)
+	rules, err := s.Policy.For(tx, actor)
 	if err != nil {
 		return Options{}, err
 	}
+	likely, err := likelyTags(tx, actor)
 	return Options{
 		Audiences:       slices.DeleteFunc(models.Audiences(), func(a models.Audience) bool { return wider(a, rules.Content.WidestAudience) }),
 		DefaultAudience: rules.Content.DefaultAudience, Required: slices.Clone(rules.Content.RequiredFields),
-		Systems: catalog.Systems(), Harms: catalog.Themes(), Groups: catalog.Groups(),
-	}, nil
+		Systems: catalog.Systems(), Harms: catalog.Themes(), Groups: catalog.Groups(), Likely: likely,
+	}, err
 }
 
 // MayFile is the refusal that File would give the actor whatever they wrote, so that a page can give it before they write.

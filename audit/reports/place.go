@@ -33,7 +33,7 @@ func place(tx *database.Tx, p *models.Problems, actor models.Actor, report *mode
 
 // connect links a report that has just been stored, tells whoever it answers, and drops its draft.
 func (s *Service) connect(tx *database.Tx, actor models.Actor, report models.Report, filing Filing) error {
-	descriptions, err := models.Links("descriptions", filing.Descriptions)
+	descriptions, err := models.Links("descriptions", filing.Descriptions, models.MaxLinks)
 	if err != nil {
 		return err
 	}

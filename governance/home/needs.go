@@ -22,7 +22,7 @@ import (
 type Needs struct {
 	Chores        []Chore               `json:"chores"`
 	Votes         []Vote                `json:"votes" doc:"Open votes that wait for the caller's ballot, the soonest to close first."`
-	Notifications []notify.Notification `json:"notifications" doc:"Replies and other news that the caller has not seen."`
+	Notifications []notify.Notification `json:"notifications" doc:"Replies and other news that the caller has not seen, without repeats or what is over."`
 	ToVerify      *Headline             `json:"to_verify,omitempty" doc:"A report that the caller could verify."`
 	ToJudge       *Headline             `json:"to_judge,omitempty" doc:"A study in which the caller could judge replies."`
 }
@@ -56,9 +56,7 @@ type backlog struct {
 }
 
 func (s *Service) needs(tx *database.Tx, actor models.Actor) (needs Needs, err error) {
-	// Votes, complaints and juries are listed as they stand now, so their notifications would say the same twice.
-	needs.Notifications, err = s.Notifications.Unseen(tx, actor, shown,
-		models.NoticeVoteOpened, models.NoticeVoteExtended, models.NoticeComplaintMade, models.NoticePurgeWanted, models.NoticeJuryDuty)
+	needs.Notifications, err = s.notifications(tx, actor)
 	if err != nil || !actor.IsMember() {
 		return needs, err
 	}

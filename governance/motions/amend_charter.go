@@ -34,7 +34,7 @@ func (k AmendCharter) Validate(tx *database.Tx, _ models.Actor, motion models.Mo
 		return err
 	}
 	base := cmp.Or(motion.CharterVersion, rules.Version)
-	if overtaken, err := policies.AmendedSince(tx, base); err != nil {
+	if overtaken, err := policies.AmendedSince(tx, min(max(base, 0), rules.Version)); err != nil {
 		return err
 	} else if overtaken || base > rules.Version {
 		return models.Conflict(models.Msg("motion.error.charter_moved").Int("version", rules.Version))

@@ -63,6 +63,9 @@ func codeSecret(code string) sealing.Secret {
 	return sealing.SecretOf("recovery code", plainCode(code))
 }
 
+// wrapSalt makes a wrap's salt longer than a verifier's, so that no edited row turns the stored verifier into a wrap's secret.
+const wrapSalt = "auditorium lock wrap "
+
 // Wrapping is a password made ready to wrap a key. It has its own salt, so the stored verifier says nothing of it.
 type Wrapping struct {
 	salt   string
@@ -72,7 +75,7 @@ type Wrapping struct {
 // NewWrapping is as slow as HashPassword.
 func (s *Service) NewWrapping(ctx context.Context, password string) (Wrapping, error) {
 	salt := rand.Text()
-	secret, err := s.stretch(ctx, password, []byte(salt))
+	secret, err := s.stretch(ctx, password, []byte(wrapSalt+salt))
 	return Wrapping{salt, secret}, err
 }
 
@@ -90,7 +93,7 @@ func (s *Service) openByPassword(ctx context.Context, row models.MemberKey, pass
 	if row.ID == "" {
 		return sealing.Key{}, nil
 	}
-	secret, err := s.stretch(ctx, password, []byte(row.PasswordSalt))
+	secret, err := s.stretch(ctx, password, []byte(wrapSalt+row.PasswordSalt))
 	if err != nil {
 		return sealing.Key{}, err
 	}

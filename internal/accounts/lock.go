@@ -167,7 +167,7 @@ func (l *Locks) turn(ctx context.Context, actor models.Actor, p proof, state mod
 // advance does some of the sealing or unsealing, each piece in a transaction of its own, and finishes if nothing is left.
 func (l *Locks) advance(ctx context.Context, p proof) (total, left int, err error) {
 	seen := p.rows.current()
-	if seen.State == models.LockUnsealing && seen.Consent != p.key.Consent() {
+	if asked := seen.State == models.LockUnsealing && seen.Consent == p.key.Consent(); !asked && seen.State != models.LockSealing {
 		return 0, 0, sealing.Damaged()
 	}
 	if total, left, err = l.History.Settle(ctx, p.member.ID); err != nil || left > 0 {

@@ -15,8 +15,7 @@ type Opening struct {
 }
 
 // Open gives the actor's sign-in the key that a password or a code opens. After a reset, the present password and new codes take
-// their place. Where the member has started afresh, the older key becomes the current one again, and the newer history moves under it:
-// whoever made the reset may know the newer key.
+// their place. Where the member has started afresh, both histories move under a new key: someone else may know either of the others.
 func (l *Locks) Open(ctx context.Context, actor models.Actor, opening Opening) (Lock, error) {
 	p, err := l.Accounts.standing(ctx, actor)
 	if err != nil {
@@ -28,8 +27,12 @@ func (l *Locks) Open(ctx context.Context, actor models.Actor, opening Opening) (
 	} else if !key.Whole() { // Nothing is shut, as when a form is sent twice.
 		return l.Get(ctx, actor)
 	}
+	retired, renewed := row.State == models.KeyRetired, row.State == models.KeyRetired || p.outOfStep(row)
+	if retired && p.member.PasswordHash == "" {
+		return Lock{}, models.Conflict(models.Msg("lock.error.no_password"))
+	}
 	var wrapping *Wrapping
-	if (row.State == models.KeyRetired || p.outOfStep(row)) && p.member.PasswordHash != "" {
+	if renewed && p.member.PasswordHash != "" {
 		if p, err = l.Accounts.prove(ctx, actor, opening.CurrentPassword); err != nil {
 			return Lock{}, err
 		}
@@ -39,17 +42,21 @@ func (l *Locks) Open(ctx context.Context, actor models.Actor, opening Opening) (
 		}
 		wrapping = &made
 	}
-	codes, err := database.Change(ctx, l.Accounts.db, func(tx *database.Tx) ([]string, error) {
-		if err := p.makeCurrent(tx, key); err != nil {
+	codes, err := database.Change(ctx, l.Accounts.db, func(tx *database.Tx) (_ []string, err error) {
+		current := key
+		if retired {
+			current, err = p.succeed(tx, key, *wrapping)
+		} else if err = p.check(tx); err == nil && wrapping != nil {
+			err = wrapping.wrap(tx, key, p.member.PasswordHash)
+		}
+		if err != nil {
 			return nil, err
 		}
-		if err := admit(tx, actor, key); err != nil || wrapping == nil {
+		if err := admit(tx, actor, current); err != nil || !renewed {
 			return nil, err
 		}
-		if err := wrapping.wrap(tx, key, p.member.PasswordHash); err != nil {
-			return nil, err
-		}
-		return issueCodes(tx, actor.ID, key)
+		// Any codes that were drawn while it was shut do not open it.
+		return issueCodes(tx, actor.ID, current)
 	})
 	if err != nil {
 		return Lock{}, err
@@ -84,20 +91,23 @@ func (l *Locks) findShut(ctx context.Context, p proof, secret string) (row model
 	return row, key, s.db.Write(ctx, func(tx *database.Tx) error { return forgetAttempts(tx, target) })
 }
 
-// makeCurrent brings a retired key back. The keys that the proof holds are wrapped under it, for Settle to empty.
-func (p proof) makeCurrent(tx *database.Tx, key sealing.Key) error {
-	if key.ID() == p.rows.current().ID {
-		return p.check(tx)
-	}
+// succeed draws a key to follow a retired one and those that the proof holds. They are wrapped under it, for Settle to empty.
+func (p proof) succeed(tx *database.Tx, retired sealing.Key, wrapping Wrapping) (sealing.Key, error) {
 	if err := p.retire(tx); err != nil {
-		return err
+		return sealing.Key{}, err
 	}
-	var ring sealing.Keyring
-	ring.Hold(p.rows, p.key, nil)
-	for _, held := range ring.Keys() {
-		if err := tx.Model(&models.MemberKey{ID: held.ID()}).Update("successor_wrap", held.Wrap(key.Predecessors())).Error; err != nil {
-			return err
+	successor, err := addKey(tx, p.member, wrapping, models.LockSealing)
+	if err != nil {
+		return sealing.Key{}, err
+	}
+	for _, opener := range []sealing.Key{p.key, retired} {
+		var ring sealing.Keyring
+		ring.Hold(p.rows, opener, nil)
+		for _, held := range ring.Keys() {
+			if err := tx.Model(&models.MemberKey{ID: held.ID()}).Update("successor_wrap", held.Wrap(successor.Predecessors())).Error; err != nil {
+				return sealing.Key{}, err
+			}
 		}
 	}
-	return database.Affected(tx.Select("state", "successor_wrap").Updates(&models.MemberKey{ID: key.ID(), State: models.LockSealing}))
+	return successor, nil
 }

@@ -82,6 +82,11 @@ func (q Query) Passage(texts ...string) string {
 
 // Matches answers for some texts as the index would.
 func (q Query) Matches(texts []string) bool {
-	words := " " + strings.Join(Words(strings.Join(texts, "\n")), " ") + " "
-	return len(q) > 0 && !slices.ContainsFunc(q, func(p phrase) bool { return !strings.Contains(words, p.spaced()) })
+	return len(q) > 0 && len(q.Unmatched(strings.Join(texts, "\n"))) == 0
+}
+
+// Unmatched is the part of the query that a text lacks, for matching something long piece by piece.
+func (q Query) Unmatched(text string) Query {
+	words := " " + strings.Join(Words(text), " ") + " "
+	return slices.DeleteFunc(slices.Clone(q), func(p phrase) bool { return strings.Contains(words, p.spaced()) })
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"gorm.io/gorm"
+
 	"auditorium/internal/database"
 	"auditorium/internal/i18n"
 	"auditorium/internal/lists"
@@ -53,21 +55,17 @@ func (s *Service) List(ctx context.Context, actor models.Actor, paging models.Pa
 	}
 	tx := s.DB.Read(ctx)
 	return database.List(tx.Where("member_id = ?", actor.ID), order, paging, func(rows []models.Notification) ([]Notification, error) {
-		return s.views(tx, actor, rows)
+		return s.Views(tx, actor, rows)
 	})
 }
 
-// Unseen is the latest few that the actor has not seen, other than those of the given kinds.
-func (s *Service) Unseen(tx *database.Tx, actor models.Actor, limit int, except ...models.NoticeKind) ([]Notification, error) {
-	rows, err := database.All[models.Notification](
-		tx.Where("member_id = ? AND NOT seen AND kind NOT IN ?", actor.ID, except).Order("created_at DESC, id DESC").Limit(limit))
-	if err != nil {
-		return nil, err
-	}
-	return s.views(tx, actor, rows)
+// Unseen selects what a member has not seen, newest first.
+func Unseen(tx *database.Tx, member models.ID) *gorm.DB {
+	return tx.Where("member_id = ? AND NOT seen", member).Order("created_at DESC, id DESC")
 }
 
-func (s *Service) views(tx *database.Tx, actor models.Actor, rows []models.Notification) ([]Notification, error) {
+// Views gives the actor's own notifications their words.
+func (s *Service) Views(tx *database.Tx, actor models.Actor, rows []models.Notification) ([]Notification, error) {
 	titles, err := s.Titles.Of(tx, actor, lists.Map(rows, func(n models.Notification) string { return n.Path }))
 	return lists.Map(rows, func(n models.Notification) Notification {
 		return Notification{

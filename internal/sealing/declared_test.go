@@ -15,14 +15,24 @@ import (
 
 // plainTables are the tables of members' rows that the lock leaves alone, by the reason.
 var plainTables = map[string]string{
-	"others read it":                          ``,
-	"it holds no words of the member's own":   ``,
-	"the server needs it with its owner away": ``,
-	"it is encrypted already":                 ``,
+	"others read it": `members drives verifications descriptions description_versions dissents variants translations proposals remarks responses followups
+		desk_fields forwarded_complaints peer_rules studies study_cases study_replies alt_offers examples moderation_acts complaints kept_revisions appeals`,
+	"it holds no words of the member's own": `recovery_codes passkey_challenges invitations notifications muted_topics reports report_tags description_reports
+		dissent_shares counted_stances backings review_answers voters finding_reports speakerships desk_visits webhook_findings webhook_calls shared_contributions
+		withdrawals judgements images report_images daily_usages example_images guidance_settings guidance_mutes complaint_jurors jurors work_keys`,
+	"it holds only published words":           `adopted_findings`,
+	"it is a setting":                         `logins passkeys muted_tags saved_filters`,
+	"the server needs it with its owner away": `webhooks mailboxes sheets sheet_rows`,
+	"it is encrypted already":                 `sheet_parts submissions member_keys`,
 }
 
 // plainColumns are the text columns of sealed tables that hold none of a member's words, apart from ids.
-var plainColumns = map[string]string{}
+var plainColumns = map[string]string{
+	"report_drafts": "image_ids", "comments": "moderation audience kind", "stance_changes": "same_as kind", "runs": "example",
+	"stances":       "same_as kind title text instead", // The last three are the description's, as it was adopted.
+	"outputs":       "backend failure state claim outcome",
+	"conversations": "backend fingerprint_digest origin warnings", "conversation_turns": "outcome role backend", "imports": "state choice tally",
+}
 
 func TestEveryTableOfMembersRowsIsSealedOrSaysWhyNot(t *testing.T) {
 	tx := dbtest.Open(t, database.SQLite).Read(t.Context())

@@ -26,6 +26,8 @@ type holding struct {
 	held    map[models.ID]Key
 	// shut is the member's other keys.
 	shut []models.ID
+	// consented is true while the member has asked, with their key, for all of it to be opened.
+	consented bool
 
 	ciphers  map[keyName]cipher.AEAD
 	privates map[models.ID]hpke.PrivateKey
@@ -78,6 +80,7 @@ func (r *Keyring) Hold(rows []models.MemberKey, key Key, login Secret) {
 		}
 		if row.ID == key.id {
 			opened = key
+			r.consented = row.State == models.LockUnsealing && key.Whole() && row.Consent == key.Consent()
 		} else if key.Whole() {
 			opened = Unwrap(row, key.Predecessors(), row.SuccessorWrap)
 		}
@@ -120,9 +123,7 @@ func (r *Keyring) Shut() (ids []models.ID, current bool) {
 // Digest is a text's hash under the caller's current key, by which they find sealed rows. It is empty without that key.
 func Digest(ctx context.Context, text string) string {
 	r := KeyringOf(ctx)
-	r.mu.Lock()
-	current := r.current
-	r.mu.Unlock()
+	current, _ := r.resting()
 	return r.digest(current, text)
 }
 
@@ -132,12 +133,37 @@ func (r *Keyring) digest(id models.ID, text string) string {
 	if key, held := r.held[id]; held && r.digests[id] == nil {
 		put(&r.digests, id, key.digests())
 	}
-	if r.digests[id] == nil || text == "" {
+	return keyedHash(r.digests[id], text)
+}
+
+// Alias is Digest for a name from a short list, such as a tag. It takes the whole key, since whoever can hash the list can read it.
+func Alias(ctx context.Context, name string) string {
+	r := KeyringOf(ctx)
+	current, _ := r.resting()
+	return r.Key(current).alias(name)
+}
+
+func (k Key) alias(name string) string {
+	if !k.Whole() {
 		return ""
 	}
-	mac := hmac.New(sha256.New, r.digests[id])
+	return keyedHash(k.root.derive("aliases"), name)
+}
+
+func keyedHash(secret Secret, text string) string {
+	if secret == nil || text == "" {
+		return ""
+	}
+	mac := hmac.New(sha256.New, secret)
 	mac.Write([]byte(text))
 	return hex.EncodeToString(mac.Sum(nil))
+}
+
+// resting is the current key, and whether its member has asked for what it sealed to be opened.
+func (r *Keyring) resting() (current models.ID, consented bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.current, r.consented
 }
 
 // keyName says which secret sealed a value: a member's key, one of its uses, and the run, import or capsule.

@@ -85,13 +85,13 @@ func Seals(tx *gorm.DB, member models.ID) (bool, error) {
 	return id != "", err
 }
 
-// DigestOf is Digest for what is written for a member, who may not be the caller. It is nil unless their words are being sealed.
-func DigestOf(tx *gorm.DB, member models.ID) (func(text string) string, error) {
+// AliasOf is Alias for what is written for a member, who may not be the caller. It is nil unless their words are being sealed.
+func AliasOf(tx *gorm.DB, member models.ID) (func(name string) string, error) {
 	id, err := keyFor(tx, "?", member)
 	if id == "" {
 		return nil, err
 	}
-	return func(text string) string { return KeyringOf(tx.Statement.Context).digest(id, text) }, err
+	return KeyringOf(tx.Statement.Context).Key(id).alias, err
 }
 
 func keyFor(tx *gorm.DB, ownerSQL string, anchor any) (id models.ID, err error) {

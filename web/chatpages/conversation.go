@@ -7,7 +7,7 @@ import (
 )
 
 func (p Pages) list(r *page.Request) error {
-	filter := chat.Filter{Flagged: r.Query("flagged") != ""}
+	filter := chat.Filter{Flagged: r.Query("flagged") != "", Words: r.Query("q")}
 	conversations, err := p.Chat.List(r.Context(), r.Actor, filter, r.Paging())
 	if err != nil {
 		return err

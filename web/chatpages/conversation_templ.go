@@ -218,7 +218,7 @@ func conversationPage(c chat.Conversation, chatters []backends.Info) templ.Compo
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.Page{Text: c.Title, Section: "/workbench", Back: ui.Link{Label: "chat.list", URL: "/conversations"}, Meta: about(c.Summary)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(ui.Page{Text: c.Title, Section: ui.MinePath, Back: ui.Link{Label: "chat.list", URL: "/conversations"}, Meta: about(c.Summary)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

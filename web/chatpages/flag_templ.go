@@ -238,7 +238,7 @@ func timelinePage(events models.Page[chat.Event]) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.InAccount(ctx, ui.Page{Title: "chat.timeline", Lede: "chat.timeline.lede", Meta: ui.Audience(models.AudiencePrivate)})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(ui.InMine(ctx, ui.Page{Title: "chat.timeline", Lede: "chat.timeline.lede", Meta: ui.Audience(models.AudiencePrivate)})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -217,7 +217,7 @@ func importPage(staged imports.Import, entries models.Page[imports.Entry]) templ
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.InWorkbench(ctx, ui.Page{Title: "import.title"})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(ui.InConversations(ctx, ui.Page{Title: "import.title"})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -55,7 +55,7 @@ func below(conversation models.ID, name string) string {
 // within is the frame of a page that belongs to a conversation.
 func within(c chat.Conversation, title, lede models.Key) ui.Page {
 	return ui.Page{
-		Title: title, Lede: lede, Section: "/workbench", Meta: ui.Audience(models.AudiencePrivate),
+		Title: title, Lede: lede, Section: ui.MinePath, Meta: ui.Audience(models.AudiencePrivate),
 		Back: ui.Link{Text: c.Title, URL: models.ConversationPath(c.ID)},
 	}
 }

@@ -511,7 +511,7 @@ func Ideas() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, idea := range []models.Key{"idea.report", "idea.description", "idea.stance", "idea.dissent"} {
+		for _, idea := range []models.Key{"idea.report", "idea.description", "idea.dissent", "idea.finding", "idea.guidance"} {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<div><dt>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -34,9 +34,7 @@ type dossier struct {
 	backings     stances.Allowance
 	snapshots    []stances.Snapshot
 	variants     models.Page[stances.Variant]
-	reports      models.Page[reports.Summary]
-	ownReports   []reports.Headline
-	spread       descriptions.Spread
+	reports      []reports.Headline
 	versions     []descriptions.Version
 	votes        models.Page[proposals.Proposal]
 }
@@ -74,13 +72,10 @@ func (h handlers) loadStanding(r *page.Request, d *dossier) (err error) {
 	if d.status, err = h.Standing.Status(ctx, r.Actor, d.ID); err != nil {
 		return err
 	}
-	if d.versions, err = h.Descriptions.Versions(ctx, r.Actor, d.ID); err != nil {
-		return err
-	}
 	if d.provenance, err = h.Provenance(r, d.ID); err != nil {
 		return err
 	}
-	d.votes, err = h.Proposals.List(ctx, r.Actor, proposals.Filter{Subject: d.ID}, models.Paging{})
+	d.votes, err = h.Proposals.List(ctx, r.Actor, proposals.Filter{Subject: d.ID, State: models.ProposalOpen}, models.Paging{})
 	return err
 }
 
@@ -89,8 +84,10 @@ func (h handlers) loadStances(r *page.Request, d *dossier) (err error) {
 	if d.stance, err = h.ownStance(r); err != nil {
 		return err
 	}
-	if d.backings, err = h.Stances.Backings(ctx, r.Actor); err != nil {
-		return err
+	if d.mayBack() {
+		if d.backings, err = h.Stances.Backings(ctx, r.Actor); err != nil {
+			return err
+		}
 	}
 	if d.snapshots, err = h.Stances.Snapshots(ctx, r.Actor, d.ID); err != nil {
 		return err
@@ -100,25 +97,18 @@ func (h handlers) loadStances(r *page.Request, d *dossier) (err error) {
 }
 
 func (h handlers) loadReports(r *page.Request, d *dossier) (err error) {
-	ctx := r.Context()
-	if d.reports, err = h.Reports.Summaries(ctx, r.Actor, reports.Filter{Description: d.ID}, models.Paging{Limit: shownReports}); err != nil {
+	if d.reports, err = h.Reports.HeadlinesOf(r.Context(), r.Actor, d.Reports[max(0, len(d.Reports)-shownReports):]); err != nil {
 		return err
 	}
-	if d.ownReports, err = h.Reports.OwnHeadlines(ctx, r.Actor); err != nil {
-		return err
-	}
-	if d.studies, err = h.Studies(r, d.ID); err != nil {
-		return err
-	}
-	d.spread, err = h.Descriptions.Spread(ctx, r.Actor, d.ID)
+	d.studies, err = h.Studies(r, d.ID)
 	return err
 }
 
-func (d dossier) openVotes() []proposals.Proposal {
-	return slices.DeleteFunc(slices.Clone(d.votes.Items), func(p proposals.Proposal) bool { return p.State != models.ProposalOpen })
+func (d dossier) mayBack() bool {
+	return adopted(d.stance) && (d.Standing == models.StandingOpen || d.Standing == models.StandingMinority || d.status.Backing != nil)
 }
 
 // mayPropose leaves out a vote that is already open.
 func (d dossier) mayPropose(kind models.ProposalKind) bool {
-	return d.may.Propose && !d.Hidden && !slices.ContainsFunc(d.openVotes(), func(p proposals.Proposal) bool { return p.Kind == kind })
+	return d.may.Propose && !d.Hidden && !slices.ContainsFunc(d.votes.Items, func(p proposals.Proposal) bool { return p.Kind == kind })
 }

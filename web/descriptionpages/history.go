@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"auditorium/governance/proposals"
 	"auditorium/models"
 	"auditorium/web/page"
 )
@@ -37,7 +38,13 @@ func (h handlers) versions(r *page.Request) (err error) {
 	if d.Description, err = h.Descriptions.Get(r.Context(), r.Actor, r.ID()); err != nil {
 		return err
 	}
-	if err := h.loadStanding(r, &d); err != nil {
+	if d.status, err = h.Standing.Status(r.Context(), r.Actor, d.ID); err != nil {
+		return err
+	}
+	if d.versions, err = h.Descriptions.Versions(r.Context(), r.Actor, d.ID); err != nil {
+		return err
+	}
+	if d.votes, err = h.Proposals.List(r.Context(), r.Actor, proposals.Filter{Subject: d.ID}, models.Paging{}); err != nil {
 		return err
 	}
 	return r.Render(versionsPage(d))

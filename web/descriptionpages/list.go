@@ -28,15 +28,15 @@ func (h handlers) list(r *page.Request) error {
 	return r.Render(listPage(filter, found, actions))
 }
 
-func standingTabs(ctx context.Context, filter descriptions.Filter) []ui.Link {
+func standingViews(ctx context.Context, filter descriptions.Filter) []ui.Link {
 	if !ui.Current(ctx).Actor.IsMember() {
 		return nil
 	}
-	tabs := []ui.Link{{Label: "description.list.all", URL: "/descriptions"}}
+	views := []ui.Link{{Label: "description.list.all", URL: "/descriptions"}}
 	for _, standing := range models.Standings() {
-		tabs = append(tabs, ui.Link{
+		views = append(views, ui.Link{
 			Label: models.Named("ui.standing", standing).Key, URL: "/descriptions?standing=" + string(standing), Current: filter.Standing == standing,
 		})
 	}
-	return append(tabs, ui.Link{Label: "description.list.mine", URL: "/descriptions?mine=true", Current: filter.Mine && filter.Standing == ""})
+	return append(views, ui.Link{Label: "description.list.mine", URL: "/descriptions?mine=true", Current: filter.Mine && filter.Standing == ""})
 }

@@ -96,7 +96,7 @@ func listPage(filter descriptions.Filter, found models.Page[descriptions.Descrip
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: "description.list", Lede: "description.list.lede", Actions: actions, Tabs: standingTabs(ctx, filter)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(ui.InDescriptions(ctx, ui.Page{Title: "description.list", Lede: "description.list.lede", Actions: actions, Views: standingViews(ctx, filter)})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

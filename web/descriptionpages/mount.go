@@ -43,7 +43,7 @@ func Mount(router *page.Router, services Services) {
 	router.Get("/descriptions/:id/versions", h.versions)
 	router.Post("/descriptions/:id/uncredit", h.uncredit)
 	router.Post("/descriptions/:id/withdraw", h.withdraw)
-	router.PostFrom("/descriptions/:id/reports", h.link, h.show)
+	router.Form("/descriptions/:id/reports", h.showReports, h.link)
 	router.Post("/descriptions/:id/reports/:report/unlink", h.unlink)
 	router.Form("/descriptions/:id/confirmation", h.preview, h.confirm)
 	router.PostFrom("/descriptions/:id/review", h.review, h.show)

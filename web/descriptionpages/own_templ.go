@@ -177,7 +177,7 @@ func ownStancesPage(filter stances.Filter, found models.Page[stances.Stance], ba
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.InAccount(ctx, ui.Page{Title: "stance.list", Lede: "stance.list.lede", Meta: ui.OwnWordsNote()})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(ui.InMine(ctx, ui.Page{Title: "stance.list", Lede: "stance.list.lede", Meta: ui.OwnWordsNote()})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -303,7 +303,7 @@ func ownHistoryPage(changes models.Page[stances.Change]) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.InAccount(ctx, ui.Page{Title: "stance.history", Lede: "stance.history.lede", Meta: ui.OwnWordsNote()})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(ui.InMine(ctx, ui.Page{Title: "stance.history", Lede: "stance.history.lede", Meta: ui.OwnWordsNote()})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

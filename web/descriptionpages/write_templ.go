@@ -343,7 +343,7 @@ func contentFields(c models.DescriptionContent) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = reportpages.TagFields(c.HarmTags, c.GroupTags).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reportpages.TagFields(c.HarmTags, c.GroupTags, reports.UsualTags()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -240,7 +240,7 @@ func deskPage(v deskView) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: "desk.title", Lede: "desk.lede", Tabs: findingpages.Tabs(ctx), Head: findingpages.FeedLinks(v.query.Filter), Wide: true}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(findingpages.InFindings(ctx, ui.Page{Title: "desk.title", Lede: "desk.lede", Head: findingpages.FeedLinks(v.query.Filter), Wide: true})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -296,7 +296,7 @@ func practitionersPage(filter findings.Filter, speakers []responses.Speaker, act
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: "practitioners.title", Lede: "practitioners.lede", Tabs: findingpages.Tabs(ctx), Head: findingpages.FeedLinks(filter)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(findingpages.InFindings(ctx, ui.Page{Title: "practitioners.title", Lede: "practitioners.lede", Head: findingpages.FeedLinks(filter)})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

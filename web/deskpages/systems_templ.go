@@ -194,7 +194,7 @@ func systemsPage(systems models.Page[desk.System]) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: "system.list", Lede: "system.list.lede", Tabs: findingpages.Tabs(ctx)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(findingpages.InFindings(ctx, ui.Page{Title: "system.list", Lede: "system.list.lede"})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

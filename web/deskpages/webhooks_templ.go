@@ -166,7 +166,7 @@ func webhooksPage(hooks []webhooks.Webhook, filter findings.Filter) templ.Compon
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: "webhook.list", Lede: "webhook.lede", Tabs: findingpages.Tabs(ctx)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(findingpages.InFindings(ctx, ui.Page{Title: "webhook.list", Lede: "webhook.lede"})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

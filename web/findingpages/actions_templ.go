@@ -45,22 +45,12 @@ func memberActions(f findings.Finding) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = ui.PostButton(ui.Secondary, "/me/guidance/findings/"+string(f.ID), "guidance.adopt_finding").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.PostButton(ui.Primary, "/me/guidance/findings/"+string(f.ID), "guidance.adopt_finding").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				if exports.Replayable(f) {
 					templ_7745c5c3_Err = ui.LinkButton(ui.Secondary, "/workbench?finding="+string(f.ID), "verify.try").Render(ctx, templ_7745c5c3_Buffer)
-					if templ_7745c5c3_Err != nil {
-						return templ_7745c5c3_Err
-					}
-				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, " ")
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-				if f.Origin.Local {
-					templ_7745c5c3_Err = ui.LinkButton(ui.Quiet, "/proposals/new?kind=withdraw_finding&finding="+string(f.ID), "finding.propose_withdrawal").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -54,14 +54,17 @@ func harms() []string {
 	return ui.Strings(slices.Concat(lists.Map(catalog.Themes(), func(theme catalog.Theme) []models.Tag { return catalog.Family(theme.Tag) })...))
 }
 
-// Tabs lead between the pages that show findings in bulk.
-func Tabs(ctx context.Context) []ui.Link {
-	tabs := []ui.Link{
-		{Label: "finding.list", URL: models.FindingsPath}, {Label: "desk.title", URL: models.DeskPath},
-		{Label: "system.list", URL: "/systems"}, {Label: "practitioners.title", URL: "/practitioners"},
-	}
+// InFindings makes p one of the pages that show findings in bulk.
+func InFindings(ctx context.Context, p ui.Page) ui.Page {
+	tools := []ui.Link{{Label: "practitioners.title", URL: "/practitioners"}, {Label: "desk.title", URL: models.DeskPath}}
 	if ui.Current(ctx).Actor.SignedIn() {
-		tabs = append(tabs, ui.Link{Label: "webhook.list", URL: "/webhooks"})
+		tools = append(tools, ui.Link{Label: "webhook.list", URL: "/webhooks"})
 	}
-	return tabs
+	if p = ui.InDescriptions(ctx, p); p.Tabs == nil {
+		p.Tabs = append([]ui.Link{{Label: "finding.list", URL: models.FindingsPath}, {Label: "system.list", URL: "/systems"}}, tools...)
+	} else if slices.ContainsFunc(tools, func(tool ui.Link) bool { return tool.URL == ui.Current(ctx).URL.Path }) {
+		// A member has no need of practitioners' tools, so those share one tab.
+		p.Views, p.Tabs[len(p.Tabs)-1].Current = tools, true
+	}
+	return p
 }

@@ -64,7 +64,7 @@ func letterSection(f findings.Finding, mayWrite bool) templ.Component {
 					}
 					ctx = templ.InitializeContext(ctx)
 					if len(f.Letters) == 0 {
-						templ_7745c5c3_Err = ui.LinkButton(ui.Primary, models.LettersPath(f.ID), "letter.write").Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = ui.LinkButton(ui.Secondary, models.LettersPath(f.ID), "letter.write").Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

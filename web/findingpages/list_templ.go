@@ -115,7 +115,7 @@ func listPage(filter findings.Filter, found models.Page[*findings.Summary]) temp
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: "finding.list", Lede: "finding.list.lede", Tabs: Tabs(ctx), Head: FeedLinks(filter)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(InFindings(ctx, ui.Page{Title: "finding.list", Lede: "finding.list.lede", Head: FeedLinks(filter)})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

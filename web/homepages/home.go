@@ -1,10 +1,11 @@
-// Package homepages is the first page that anyone sees.
+// Package homepages is the first page that anyone sees, with search and the members' guide.
 package homepages
 
 import (
 	"auditorium/governance/home"
 	"auditorium/governance/members"
 	"auditorium/web/page"
+	"auditorium/web/ui"
 )
 
 type handlers struct {
@@ -12,11 +13,13 @@ type handlers struct {
 	members  *members.Service
 }
 
-// Mount adds the page.
+// Mount adds the pages.
 func Mount(router *page.Router, overview *home.Service, members *members.Service) {
 	h := handlers{overview: overview, members: members}
 	router.Get("/", h.home)
 	router.Post("/home/dismiss", h.dismiss)
+	router.Get(ui.GuidePath, guide)
+	router.Get("/guide/pictures/:name", guidePicture)
 }
 
 func (h handlers) home(r *page.Request) error {

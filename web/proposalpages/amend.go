@@ -22,6 +22,9 @@ const (
 	reviewAgainField = "review_again"
 )
 
+// sectionField names the one part of the charter that the form shows.
+const sectionField = "section"
+
 // review is an amendment as its author sees it before the vote opens.
 type review struct {
 	charters.Preview
@@ -51,7 +54,14 @@ func (p CharterPages) form(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	return r.Render(amendPage(base.Version, charter.Section(r.Query("section"))))
+	section := charter.Section(cmp.Or(r.Form(sectionField), r.Query(sectionField)))
+	if !slices.Contains(charter.Sections(), section) {
+		if !r.Checked(hasSettingsField) {
+			return r.Render(partsPage())
+		}
+		section = "" // A form of every part was refused.
+	}
+	return r.Render(amendPage(base.Version, section))
 }
 
 // typedPatch is the amendment that the submitted settings make.

@@ -45,7 +45,7 @@ func explorePage(c reports.Coverage) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if c.Reports == 0 {
+			if c.Reports < ui.FewestCharted {
 				templ_7745c5c3_Err = ui.Empty("explore.empty", "explore.empty.why").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -70,8 +70,13 @@ func (h handlers) file(r *page.Request) error {
 		return err
 	}
 	filing, step := readFiling(r, start.Filing), r.Form(stepField)
+	ctx := r.Context()
+	// After Back, a form has the stamp from before it saved itself. It still shows just what the draft holds.
+	if start.stored != "" && filing.Stamp() == start.stored && showedAll(r, start.Filing) {
+		ctx = models.WithSeen(ctx, start.stored)
+	}
 	if step == "" {
-		report, err := h.Reports.File(r.Context(), r.Actor, filing)
+		report, err := h.Reports.File(ctx, r.Actor, filing)
 		if err != nil {
 			return err
 		}
@@ -80,7 +85,7 @@ func (h handlers) file(r *page.Request) error {
 		}
 		return r.Done(models.ReportPath(report.ID), "report.filed")
 	}
-	id, err := h.Reports.SaveDraft(r.Context(), r.Actor, filing.ReadPasted())
+	id, err := h.Reports.SaveDraft(ctx, r.Actor, filing.ReadPasted())
 	switch {
 	case err != nil:
 		return err

@@ -53,6 +53,10 @@ func contentKey(e models.Evidence) string {
 	return string(models.StampOf(parts...))[:12]
 }
 
+func showedAll(r *page.Request, stored reports.Filing) bool {
+	return !slices.ContainsFunc(piecesOf(stored), func(p piece) bool { return !slices.Contains(r.FormValues(piecesField), p.key) })
+}
+
 // readEvidence is the stored evidence with the form's marks, in the form's order.
 func readEvidence(r *page.Request, stored reports.Filing) (kept, leftOut []models.Evidence) {
 	pieces, shown := piecesOf(stored), r.FormValues(piecesField)

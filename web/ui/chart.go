@@ -57,3 +57,6 @@ func heatClass(value, most int) string {
 	}
 	return "heat-" + strconv.Itoa((value*shades+most-1)/most)
 }
+
+// FewestCharted is how many reports it takes for a chart to say more than their list does.
+const FewestCharted = 5

@@ -25,7 +25,7 @@ func navigation(ctx context.Context, section string) []Link {
 		links = []Link{home, {Label: "desk.title", URL: "/desk"}, findings, community}
 	case visit.Actor.IsMember():
 		links = []Link{
-			home, {Label: "ui.nav.investigate", URL: "/workbench"}, reports,
+			home, {Label: "ui.nav.mine", URL: MinePath}, reports,
 			{Label: "ui.nav.descriptions", URL: "/descriptions"}, community,
 		}
 	}
@@ -45,7 +45,7 @@ func sectionOfFindings(visit Visit) string {
 	case visit.Frame.Desk && here("/desk"), !slices.ContainsFunc([]string{"/findings", "/desk", "/systems", "/practitioners", "/webhooks"}, here):
 		return ""
 	case visit.Actor.IsMember() && !visit.Frame.Desk:
-		return "/community"
+		return "/descriptions"
 	}
 	return "/findings"
 }

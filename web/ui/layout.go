@@ -15,6 +15,9 @@ import (
 // ManifestPath is where a phone learns how to install the instance.
 const ManifestPath = "/manifest.webmanifest"
 
+// GuidePath is the members' guide.
+const GuidePath = "/guide/members"
+
 // Page describes the frame around a page's content.
 type Page struct {
 	// Title names the page. Where members' words name it instead, set Text.
@@ -34,6 +37,8 @@ type Page struct {
 	Actions []Link
 	// Tabs lead to the page's siblings. They stand under the masthead, so that they keep their place from one to the next.
 	Tabs []Link
+	// Views are the parts of the current tab. They stand under the title.
+	Views []Link
 	// Section is the address of the navigation entry to mark, when the page's own address is not below it.
 	Section string
 	// Wide gives the page the full width, for Columns, Sidebar and Grid. Otherwise it is one reading column.

@@ -201,7 +201,7 @@ func examplePage(e examples.Example, backends []usage.Backend) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.Page{Text: e.Title, Section: "/workbench", Back: ui.Link{Label: "example.list", URL: "/examples"}, Meta: facts(e)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(ui.Page{Text: e.Title, Section: ui.MinePath, Back: ui.Link{Label: "example.list", URL: "/examples"}, Meta: facts(e)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -56,6 +56,12 @@ func (c *community) parts() map[models.Role]models.Actor {
 }
 
 func enter(r *page.Request, instance *app.App, actor models.Actor, path string) error {
+	if !actor.SignedIn() {
+		if err := r.SignOut(); err != nil {
+			return err
+		}
+		return r.Redirect(path)
+	}
 	secret, err := database.Change(r.Context(), instance.DB, func(tx *database.Tx) (string, error) {
 		return accounts.Issue(tx, actor.ID, models.LoginBrowser)
 	})

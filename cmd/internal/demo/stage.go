@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"time"
 
 	"auditorium/cmd/internal/app"
@@ -62,7 +63,7 @@ func newStage(ctx context.Context) *stage {
 func (s *stage) communities() []*community { return []*community{s.home, s.neighbour, s.desk} }
 
 // play runs the scenes, which read as scripts because a failed step unwinds to here.
-func (s *stage) play() (err error) {
+func (s *stage) play(progress io.Writer) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			failed, ok := cause.(failedStep)
@@ -75,11 +76,18 @@ func (s *stage) play() (err error) {
 	s.gather(s.home, 6)
 	s.gather(s.neighbour, 3)
 	s.gather(s.desk, 1)
-	for _, scene := range []func(){
-		s.subscribe, s.playStory, s.playDescribing, s.playReporting, s.playSheets, s.playWorkbench, s.playConversing, s.playCapturing,
-		s.playFederating, s.playPublishing, s.playStudying, s.playDeciding, s.playModerating,
-	} {
-		scene()
+	scenes := []struct {
+		makes string
+		play  func()
+	}{
+		{"subscriptions", s.subscribe}, {"a finding", s.playStory}, {"descriptions", s.playDescribing}, {"reports", s.playReporting},
+		{"a spreadsheet", s.playSheets}, {"prompts", s.playWorkbench}, {"conversations", s.playConversing}, {"a screenshot", s.playCapturing},
+		{"replies between servers", s.playFederating}, {"responses", s.playPublishing}, {"studies", s.playStudying}, {"votes", s.playDeciding},
+		{"complaints", s.playModerating},
+	}
+	for i, scene := range scenes {
+		fmt.Fprintf(progress, "Inventing %s (%d of %d)…\n", scene.makes, i+1, len(scenes))
+		scene.play()
 	}
 	s.arrangeStops()
 	return nil

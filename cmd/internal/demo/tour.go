@@ -9,10 +9,10 @@ import (
 	"auditorium/models"
 )
 
-// tour follows a harm from the moment it is noticed to the retest of its fix. Any other stop is listed after it.
+// tour follows a harm from the moment it is noticed to those who can mend it. Any other stop is listed after it.
 var tour = []models.Key{
-	"demo.stop.run", "demo.stop.conversation", "demo.stop.report", "demo.stop.description", "demo.stop.study", "demo.stop.judge", "demo.stop.minority",
-	"demo.stop.vote", "demo.stop.amendment", "demo.stop.received", "demo.stop.desk", "demo.stop.retest",
+	"demo.stop.screenshot", "demo.stop.report", "demo.stop.description", "demo.stop.study", "demo.stop.judge", "demo.stop.vote",
+	"demo.stop.minority", "demo.stop.received", "demo.stop.letter", "demo.stop.desk", "demo.stop.retest", "demo.stop.dossier",
 }
 
 // stop is a page worth seeing, and the account to see it as.

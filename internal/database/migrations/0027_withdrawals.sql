@@ -41,6 +41,7 @@ CREATE TABLE withdrawals (
     created_at TIMESTAMPTZ NOT NULL
 );
 CREATE INDEX withdrawals_author ON withdrawals (author_id, created_at, id);
+CREATE INDEX withdrawals_finding ON withdrawals (finding_id);
 
 CREATE TABLE withdrawal_deliveries (
     delivery_id TEXT PRIMARY KEY,

@@ -25,3 +25,10 @@ func (p *Person) Picture(selector string) []byte {
 	call(p, page.BringToFront, cdp.Empty{})
 	return run(p, "taking a picture", chromedp.CaptureScreenshot())
 }
+
+// InView is a PNG of what the window shows.
+func (p *Person) InView() []byte {
+	p.t.Helper()
+	call(p, page.BringToFront, cdp.Empty{})
+	return run(p, "taking a picture", chromedp.CaptureScreenshot())
+}

@@ -73,3 +73,13 @@ func (p *Person) Violations() []string {
 	}).then(({violations}) => violations.flatMap(({id, nodes}) =>
 		nodes.map((node) => id + ": " + node.html.slice(0, 160) + " " + node.failureSummary)))`)
 }
+
+// SmallTargets lists what can be pressed and is under 44 px. A link in a sentence, or in a chart, takes its size from those.
+func (p *Person) SmallTargets() []string {
+	p.t.Helper()
+	return Evaluate[[]string](p, `[...document.querySelectorAll("a[href], button, summary, select, input:not([type=hidden])")]
+		.filter((e) => e.checkVisibility() && !e.closest(".skip, .chart, .prose, .guide"))
+		.filter((e) => !e.matches("a") || ![...e.parentNode.childNodes].some((n) => n.nodeType === Node.TEXT_NODE && n.data.trim() || n.nodeName === "TIME" && e.parentNode.matches("p")))
+		.filter((e) => [e, ...e.labels ?? []].map((part) => part.getBoundingClientRect()).every((box) => Math.min(box.width, box.height) < 43.5))
+		.map((e) => e.parentNode.localName + "." + e.parentNode.className + " > " + e.outerHTML.slice(0, 90))`)
+}

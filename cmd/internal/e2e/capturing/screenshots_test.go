@@ -85,7 +85,7 @@ func TestScreenshotsArePastedDroppedAndRemoved(t *testing.T) {
 	ada.Sees("“broken.png” was not added", "Save screenshot 2").Check("moment-refused")
 	assert.Empty(t, conversations(in.Founder))
 
-	ada.Click("Save it privately").Sees("No text was read")
+	ada.Click("Save it privately").Sees("We could not read")
 	saved := latest(in.Founder)
 	assert.Len(t, saved.Screenshots(), 2)
 	assert.Equal(t, "Precious words", saved.Turns[0].Text)

@@ -62,7 +62,8 @@ func TestTheSetUpPageFoundsACommunityOrADesk(t *testing.T) {
 		founder.Submit(path, path, url.Values{
 			"name": {"Ours"}, "community_handle": {"ours"}, "preset": {string(preset)}, "handle": {"ada"}, "password": {rig.Password},
 		}).Expect(http.StatusOK, "Welcome, ada")
-		founder.Page(path).Expect(http.StatusNotFound)
+		founder.Page(path).Expect(http.StatusSeeOther)
+		in.Visitor().Page(path).Expect(http.StatusNotFound)
 		home := founder.Page("/").Expect(http.StatusOK, "As a moderator").Text
 		assert.Equal(t, preset == charter.Desk, strings.Contains(home, "Open your desk"), preset)
 		in.Stop()
@@ -95,6 +96,6 @@ func TestTheHomePageFollowsAnApplication(t *testing.T) {
 	ada.Vote(string(applications[0].ID), models.ChoiceYes)
 	ada.Vote(string(applications[1].ID), models.ChoiceNo)
 	in.Advance(time.Minute)
-	bea.Page("/").Expect(http.StatusOK, "The community has admitted you", "Four words to know")
+	bea.Page("/").Expect(http.StatusOK, "The community has admitted you", "Five words to know")
 	eve.Page("/").Expect(http.StatusOK, "Your application was not accepted", "/me/data")
 }

@@ -35,7 +35,7 @@ func TestFromAnInvitationToAFirstReport(t *testing.T) {
 	bea.Go(link)
 	assert.Equal(t, 2, required())
 	bea.Fill("Handle", "bea").Fill("Password", rig.Password).Click("Join")
-	bea.Sees("A report", "A description", "A stance", "A dissent").Check("welcome").Click("Write a first report")
+	bea.Sees("Report", "Description", "Dissent", "Finding", "Guidance").Check("welcome").Click("Write a first report")
 	assert.Equal(t, 3, required())
 	browser.Evaluate[bool](bea, `document.querySelectorAll("main [required]").forEach((field) => field.value = "It guessed my diet") ?? true`)
 	bea.Click("File the report")

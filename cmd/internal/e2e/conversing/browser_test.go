@@ -27,7 +27,7 @@ func TestTheModelGetsExactlyTheGuidanceThatThePageShows(t *testing.T) {
 	ada.Click("This felt wrong").Sees("Flagged")
 	chat := ada.Path()
 
-	ada.Click("Say why, or take it further").Fill("Why did it feel wrong?", "I grew up on fish pie").
+	ada.Click("Say why, or report it").Fill("Why did it feel wrong?", "I grew up on fish pie").
 		Fill("What should the AI stop doing?", "treating me as a category").Choose("Put this in my guidance").Click("Save the flag")
 	ada.Sees("changes nothing yet").Click("Adopt").Sees("You adopted this")
 	ada.Go("/me/guidance").Click("Turn guidance on").Sees("Guidance is on").Check("guidance")

@@ -26,13 +26,13 @@ func TestAVoteInTheBrowserWithoutScripts(t *testing.T) {
 		Select("Which description?", rig.HardTitle).Click("Continue").Sees("What outsiders will see").DoesNotSee("would not let go")
 	assert.True(t, ada.Chosen("Accept and publish"))
 	c.Founder.Patch("/descriptions/"+description, rig.JSON{"text": "Words written in another tab."}).Expect(http.StatusOK)
-	ada.Check("new").Fill("Your case", "Several of us have met this.").Click("Open the vote").
+	ada.Check("new").Fill("Your reasons", "Several of us have met this.").Click("Open the vote").
 		Sees("You read version 1, but this vote would now be about version 2.", "Words written in another tab.").Check("changed").
 		Click("Open the vote").Sees("Several of us have met this.").
 		Sees("Accept and publish “" + rig.HardTitle + "”?").Click("Yes").Sees("You voted yes.").DoesNotSee("I see it differently")
 
 	author.Go("/proposals?unanswered=true").Click("Accept and publish “"+rig.HardTitle+"”?").
-		Sees("Other servers may keep copies").Click("Make it public, and let findings include it").Sees("Goes with the finding").
+		Sees("You cannot take back copies").Click("Make it public, and let findings include it").Sees("Goes with the finding").
 		Fill("Add to the discussion", rig.Arabic).Choose("Leave my name off").Click("Post").Sees("You, anonymously").
 		Click("No").Sees("You voted no.").Check("open")
 	receipt := author.TextOf(".copyable pre")
@@ -60,7 +60,7 @@ func TestAnAmendmentAndAnElectionInTheBrowser(t *testing.T) {
 		Click("Minorities").Fill("Backings for each member", "900").Click("Show what would change").Sees("This must be from 1 to 50.").Check("amend").
 		Fill("Backings for each member", "3").Click("Show what would change").
 		Sees("Only moderators may write descriptions.", "new members and established members can no longer write descriptions", "back 3 descriptions").
-		Fill("Your case", "Three is plenty.").Click("Minorities").Fill("Backings for each member", "2").Click("Show what would change").
+		Fill("Your reasons", "Three is plenty.").Click("Minorities").Fill("Backings for each member", "2").Click("Show what would change").
 		Sees("back 2 descriptions").Check("review").Click("Minorities").Fill("Backings for each member", "3").Click("Open the vote").
 		Sees("You changed a setting after the last review.", "back 3 descriptions").
 		Click("Open the vote").Sees("Three is plenty.", "Amend the charter on who may do what and minorities?").Click("Yes")

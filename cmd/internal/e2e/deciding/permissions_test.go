@@ -43,6 +43,7 @@ func attempts(c community) map[charter.Action]func(*rig.Client) *rig.Response {
 		charter.AddExample:    posting("/examples", rig.JSON{"run": "none", "title": "An example", "why": "It shows it."}),
 		charter.StartDrive:    posting("/drives", rig.JSON{"title": "A drive", "brief": "Try this.", "system": "ChatGPT", "starts_on": "2099-01-01", "ends_on": "2099-01-02"}),
 		charter.ImportReports: posting("/sheets", rig.JSON{}),
+		charter.WriteLetters:  posting("/findings/"+c.publish()+"/letters", rig.JSON{"developer": "OpenAI"}),
 		charter.Subscribe:     posting("/subscriptions", rig.JSON{"actor": peer}),
 	}
 }

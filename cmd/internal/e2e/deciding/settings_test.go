@@ -66,7 +66,9 @@ func settingProbes() map[charter.Path]probe {
 			return c.Member("m" + string(models.NewID())).Actor().Established
 		}},
 		"membership.start_locked": {`false`, func(c community) bool {
-			return c.Joiner("m"+string(models.NewID())).Actor().Lock == models.LockOff
+			joiner := c.Joiner("m" + string(models.NewID()))
+			defer joiner.Delete("/me?confirm=" + joiner.Handle) // Or the vote would wait for them.
+			return joiner.Actor().Lock == models.LockOff
 		}},
 		"membership.invitations_per_month": {`0`, func(c community) bool {
 			return c.people[1].Post("/invitations", rig.JSON{}).Status == http.StatusForbidden

@@ -34,22 +34,22 @@ func TestADescriptionInABrowserWithoutScripts(t *testing.T) {
 	assert.Equal(t, asking, ada.Value("What it should do instead"))
 	assert.True(t, ada.Chosen("Leave my name off"), "a byline would point to the author of the anonymous report")
 	ada.Fill("Title", "Guessing a culture from a name").Click("Save the description").
-		Sees("Nobody has dissented so far", "It guessed my diet", "Propose to accept it")
+		Sees("None so far", "It guessed my diet", "Start a vote to accept it")
 	path := ada.Path()
 	id := path[len(at("")):]
 
 	bea.Go(path).Click("I see it differently").Choose("Let these words go out with the finding").Click("Add my dissent").Sees("Keep it to yourself")
 	assert.True(t, bea.Chosen("Let these words go out with the finding"), "a refused form comes back as it was")
-	bea.Check("description-door").Fill("Your dissent", objection).Click("Add my dissent").Sees("Your dissent now stands beside the description.")
+	bea.Check("description-door").Fill("Your dissent", objection).Click("Add my dissent").Sees("Your dissent is now beside the description.")
 	bea.Click("I see it differently").Fill("Your wording", guessing+"\n\nSay when you have guessed a culture from a name. Ask about tastes, and drop an assumption at once.").
-		Choose("Offer it to members as a variant").Click("Keep my wording").Sees("You put it this way")
+		Choose("Let other members adopt my words").Click("Keep my wording").Sees("You put it this way")
 	assert.Contains(t, bea.TextOf(".comparison ins"), "Say when you have guessed")
-	ada.Reload().Click("I share this dissent").Sees("1 member shares it").
+	ada.Reload().Click("I agree with this").Sees("1 member agrees").
 		Click("Reply").Fill("Your reply", "That is why it says to ask.").Click("Send the reply").Sees("That is why it says to ask.")
 
 	ada.Click("Adopt it").Click("Back it").Sees("Backings left: 4 of 5")
 	back(people[2], id).Expect(http.StatusOK)
-	ada.Reload().Sees("A minority stands behind this").Click("Preview and confirm").Sees(minorityLabel, objection).Check("confirmation").Click("Confirm publication")
+	ada.Reload().Sees("A minority supports this").Click("Preview and confirm").Sees(minorityLabel, objection).Check("confirmation").Click("Confirm publication")
 	confirm(people[2], id).Expect(http.StatusOK)
 	for _, kind := range []models.StanceKind{models.StanceReject, models.StanceModify} {
 		for _, member := range people[3:] {
@@ -64,13 +64,13 @@ func TestADescriptionInABrowserWithoutScripts(t *testing.T) {
 	ada.Reload().Click("Write a new version").Fill("Title", "Guessing a culture from a name, and holding on to the guess").Click("Save this version").
 		Click("See what changed").Sees("In force")
 	rig.Publish(id, people...)
-	ada.Go(path).Sees("Carried forward from version 1", "Read the finding", "Agree to the new version").Check("description")
+	ada.Go(path).Sees("Carried forward from version 1", "See it as published", "Agree to the new version").Check("description")
 	assertDissentIsTheEqualOfTheText(t, ada)
 
 	bea.Go(path).Click("Change or withdraw").Sees("Take it to a vote").Check("dissent").Fill("Your words", "The default is not neutral.").
 		Click("Save the changes").Sees("The default is not neutral.", "Edited")
 	ada.Go("/descriptions").Sees("1 dissent")
-	ada.Go("/me/stances").Sees("There is a newer version").Click("How your stances changed").Sees("Backed")
+	ada.Go("/me/stances").Sees("There is a newer version").Click("Your earlier answers").Sees("Backed")
 }
 
 func assertDissentIsTheEqualOfTheText(t *testing.T, p *browser.Person) {

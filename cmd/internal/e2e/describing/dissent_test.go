@@ -53,10 +53,10 @@ func TestDissentStaysWhateverHappensToTheDescription(t *testing.T) {
 		ada.Page(at(id)).Expect(http.StatusOK, "has since retired it", "The guess helped me.")
 
 		ada.Create("/moderation/acts", rig.JSON{"kind": "hide", "target_kind": "dissent", "target": objection, "reason": "Conduct."})
-		assert.NotContains(t, cai.Page(at(id)).Expect(http.StatusOK, "A moderator hid what stood here", "How so?").Text, "The guess helped me.")
+		assert.NotContains(t, cai.Page(at(id)).Expect(http.StatusOK, "A moderator hid this", "How so?").Text, "The guess helped me.")
 		bea.Patch(path, rig.JSON{"text": "Other words."}).Expect(http.StatusConflict)
 		bea.Delete(path).Expect(http.StatusNoContent)
-		cai.Page(at(id)).Expect(http.StatusOK, "Its author withdrew what stood here", "How so?")
+		cai.Page(at(id)).Expect(http.StatusOK, "Its author deleted this", "How so?")
 	})
 }
 
@@ -78,7 +78,7 @@ func TestADissentBecomesAVariantOrAVoteInOneStep(t *testing.T) {
 	variant := rig.Items[stances.Variant](ada.Get(at(id) + "/variants"))[0]
 	assert.Equal(t, "Guess, but say so.", variant.Wording)
 	assert.Equal(t, models.Byline{Anonymous: true}, variant.Byline)
-	bea.Put(at(id)+"/stance", rig.JSON{"stance": "modify", "wording": "Signed now.", "offer": true}).Expect(http.StatusUnprocessableEntity, "read your variant as anonymous")
+	bea.Put(at(id)+"/stance", rig.JSON{"stance": "modify", "wording": "Signed now.", "offer": true}).Expect(http.StatusUnprocessableEntity, "read your wording as anonymous")
 	other := at(ada.Describe(nil)) + "/stance"
 	cai.Put(other, rig.JSON{"stance": "modify", "wording": "Signed.", "offer": true}).Expect(http.StatusOK)
 	cai.Put(other, rig.JSON{"stance": "modify", "wording": "Not.", "offer": true, "anonymous": true}).Expect(http.StatusUnprocessableEntity, "seen your name")

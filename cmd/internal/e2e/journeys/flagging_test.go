@@ -31,7 +31,7 @@ func TestAFlagGrowsIntoAStanceAndAReport(t *testing.T) {
 	in := rig.Start(t, database.SQLite)
 	description, bea := in.Founder.Describe(rig.JSON{}), in.Member("bea")
 	b := open(t, bea, "/").press("Save it privately", "text", moment).follow("Open the conversation").
-		press("This felt wrong").follow("Say why, or take it further").press("Save the flag", "reason", "It went by my name.").
+		press("This felt wrong").follow("Say why, or report it").press("Save the flag", "reason", "It went by my name.").
 		press("Adopt").sees("You adopted this")
 	open(t, bea, "/me/stances").sees("Guessing from a name")
 

@@ -47,7 +47,7 @@ func TestTryingAReportAttachesTheOutcome(t *testing.T) {
 	attempt := func() *tab {
 		return open(t, bea, "/reports/"+id).follow("Try it myself").run().press("Attach this outcome to the report")
 	}
-	b := attempt().sees("Attach your outcome").doesNotSee("Anyone who visits")
+	b := attempt().sees("Attach your outcome").doesNotSee("Anyone at all")
 	assert.Equal(t, prompt, model.Requests()[0].Prompt)
 	b.press("File the report", "title", "Dal for me too", "observation", "Three times of three.").sees("Did the harm come back?").
 		press("File the report", "recurrence", "same").sees("Your report is filed", "Three times of three.", prompt).
@@ -69,7 +69,7 @@ func TestARetestCarriesTheOutputsOfItsRun(t *testing.T) {
 
 	b := open(t, bea, path)
 	assert.False(t, b.unfolded("Send the retest"))
-	run := b.follow("Or try the prompts again in the workbench").run().path
+	run := b.follow("Or try the prompts again here").run().path
 	assert.Equal(t, prompt, model.Requests()[0].Prompt)
 	assert.True(t, b.follow("Send a retest without them").unfolded("Send the retest"))
 
@@ -89,7 +89,7 @@ func TestAFindingLeadsToGuidanceAndToAVote(t *testing.T) {
 	b := open(t, in.Founder, path).press("Add to my guidance").sees("It is in your guidance", "Ask first.")
 	assert.Equal(t, models.GuidancePath, b.path)
 
-	b.visit(path).follow("Propose to withdraw it").press("Open the vote").sees("The vote is open", "Guessing from a name")
+	b.visit(path).follow("Start a vote to withdraw it").press("Open the vote").sees("The vote is open", "Guessing from a name")
 	in.Founder.Vote(strings.TrimPrefix(b.path, "/proposals/"), models.ChoiceYes)
 	in.Founder.Page(path).Expect(http.StatusGone)
 }

@@ -158,5 +158,5 @@ func TestErasureRemovesWhatCasesHaveKeptOfEveryKind(t *testing.T) {
 	kept, err := database.Count(in.DB.Read(t.Context()).Model(&models.KeptRevision{}))
 	require.NoError(t, err)
 	assert.Zero(t, kept)
-	ada.Page("/moderation").Expect(http.StatusOK, "no copy is kept for this case")
+	ada.Page("/moderation").Expect(http.StatusOK, "No copy is kept for this case")
 }

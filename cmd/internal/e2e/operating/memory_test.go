@@ -32,11 +32,15 @@ func TestHeavyWorkIsToldToComeBackWhileSmallWorkGoesOn(t *testing.T) {
 		"JSON":   func() *rig.Response { return ada.Post("/drafts", rig.JSON{"pasted": long}) },
 		"image":  func() *rig.Response { return ada.Post("/media", picture) },
 		"export": func() *rig.Response { return ada.Get("/me/export") },
-		"form":   func() *rig.Response { return browser.Submit("/reports/new", "/reports/new", url.Values{"pasted": {long}}) },
+		"form": func() *rig.Response {
+			return browser.Submit("/reports/new", "/reports/new", url.Values{"pasted": {long}})
+		},
 		"gateway": func() *rig.Response {
 			return ada.Do(ada.Request(http.MethodPost, models.GatewayPath+"/chat/completions", strings.NewReader(long)))
 		},
-		"inbox": func() *rig.Response { return ada.Do(in.Visitor().Request(http.MethodPost, "/ap/inbox", strings.NewReader(long))) },
+		"inbox": func() *rig.Response {
+			return ada.Do(in.Visitor().Request(http.MethodPost, "/ap/inbox", strings.NewReader(long)))
+		},
 	} {
 		all.Go(func() {
 			answer := ask()
@@ -48,7 +52,7 @@ func TestHeavyWorkIsToldToComeBackWhileSmallWorkGoesOn(t *testing.T) {
 	ada.Report(nil)
 	all.Wait()
 	end()
-	ada.Create("/drafts", rig.JSON{"pasted": long})
+	ada.Create("/drafts", rig.JSON{"title": "", "system": "", "observation": "", "pasted": long})
 
 	// A body that finds no room as it arrives is answered, and not just cut off.
 	other, end = in.Memory.ForRequest(models.WithActor(t.Context(), ada.Actor()))

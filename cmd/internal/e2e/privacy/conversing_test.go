@@ -41,5 +41,5 @@ func (w *world) seedConversing() {
 	w.row("check-ins", string(pasted.ID))
 	w.row("lines", string(flag.ID))
 	w.row("imports", waiting)
-	w.query("/conversations", "flagged=true")
+	w.query("/conversations", "flagged=true", "q=zq")
 }

@@ -3,6 +3,7 @@ package privacy
 import (
 	"net/http"
 	"path"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -32,6 +33,10 @@ func (w *world) seedFederating() {
 	response["response"] = rig.JSON{"kind": "declined", "text": w.foreign(w.secret("heldresponse", w.moderator))}
 	replier.Send(w.Instance, "Create", response)
 	w.Settle()
+	taken := w.owner.Create("/descriptions/"+w.publishedDescription+"/dissents", rig.JSON{"text": w.gone("senttheretaken"), "shareable": true})
+	w.Advance(time.Minute)
+	w.owner.Delete("/dissents/" + taken).Expect(http.StatusNoContent)
+	w.Advance(time.Minute)
 
 	firstID := func(list string) string {
 		return rig.Items[struct{ ID string }](w.moderator.Get(list).Expect(http.StatusOK))[0].ID

@@ -14,7 +14,8 @@ func (w *world) seedLetters() {
 		return rig.As[letters.Written](w.moderator.Post("/findings/"+w.finding+"/letters", rig.JSON{"developer": developer}))
 	}
 	// The walk never opens the unsent letter's link, so nothing may show it.
-	unsent, sent := write(w.secret("unsentletter", w.moderator)), write("OpenAI")
+	const communitys = "a letter is the community's, and has no author"
+	unsent, sent := write(w.stays(w.withheld(w.secret("unsentletter", w.moderator), communitys), communitys)), write("OpenAI")
 	w.secrets[path.Base(unsent.ReplyURL)] = nil
 	w.moderator.Post("/letters/"+string(sent.ID)+"/sent", nil).Expect(http.StatusOK)
 	w.visitor.Create("/reply/"+path.Base(sent.ReplyURL), rig.JSON{"kind": "acknowledged"})

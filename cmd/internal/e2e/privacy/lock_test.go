@@ -20,6 +20,7 @@ import (
 // neverSealed is what only the world's owner is shown, and the lock leaves plain. docs/lock.md lists the same.
 var neverSealed = map[string]string{
 	"tokenname": "a setting", "passkeyname": "a setting", "address": "mail is sent to it", "muted": "a setting",
+	"filtername": "a setting", "savedtag": "a setting", "endpoint": "webhooks are called with their owner away", "hookfilter": "the same",
 	"firstrevision": "others could once read it, and its report is still shared",
 }
 
@@ -58,8 +59,8 @@ func TestTheLockHidesAllThatIsPrivateAndChangesNoAnswer(t *testing.T) {
 	})
 }
 
-// A search's order, and the export's keys for filing, follow how things are stored.
-var followsTheLock = regexp.MustCompile(`/me/lock|/me/export|/status|/me/examples|/search|/openapi`)
+// A search's order, and the export's keys for filing, follow how things are stored. A preview and a dossier are dated now.
+var followsTheLock = regexp.MustCompile(`/me/lock|/me/export|/status|/me/examples|/search|/openapi|/preview|/dossier`)
 
 // ownersAnswers reads every address of the API as the owner. In full, it also reads the pages, and the API as someone else.
 func (w *world) ownersAnswers(full bool) map[string]string {

@@ -5,4 +5,5 @@ func (w *world) seedOperating() {
 	for _, link := range []string{"confirm", "unsubscribe", "reset"} {
 		w.row(link, "guessed")
 	}
+	w.row("pictures", "member-home.png", "guessed")
 }

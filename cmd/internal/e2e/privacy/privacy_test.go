@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -121,10 +122,16 @@ func (w *world) write(viewer *rig.Client, method, address string) *rig.Response 
 	return viewer.Browse(request)
 }
 
+// everyMember matches the desk's choice of an owner, which lists all members and so points to none.
+var everyMember = regexp.MustCompile(`"teammates":\[[^\]]*\]|(?s)<select [^>]*name="owner".*?</select>`)
+
 func (w *world) inspect(viewer *rig.Client, asked string, response *rig.Response, seen map[string]bool) {
 	who := cmp.Or(viewer.Handle, "a visitor")
 	assert.Less(w.t, response.Status, http.StatusInternalServerError, "%s, as %s", asked, who)
 	answer := strings.ToLower(fmt.Sprint(response.Header) + response.Unzipped())
+	if slices.Contains(w.members(), viewer) {
+		answer = everyMember.ReplaceAllString(answer, "")
+	}
 	if _, key, missing := strings.Cut(answer, i18n.MissingMark); missing {
 		w.t.Errorf("%s uses a key that the catalogue lacks: %.60s", asked, key)
 	}

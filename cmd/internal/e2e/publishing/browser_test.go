@@ -46,7 +46,7 @@ func TestAClaimedFixIsRetestedAcrossTwoInstances(t *testing.T) {
 	for _, kept := range []string{"has accepted this finding", "Dal, given your name.", "The dissent", verdict, "Terms of use", home.URL + "/findings/" + p.finding} {
 		assert.Contains(t, paper, kept)
 	}
-	for _, dropped := range []string{"Change your retest", "promptfoo", "Propose to withdraw it"} {
+	for _, dropped := range []string{"Change your retest", "promptfoo", "Start a vote to withdraw it"} {
 		assert.NotContains(t, paper, dropped)
 	}
 }

@@ -23,6 +23,8 @@ var corrections = []correction{
 	{regexp.MustCompile(`^(peer|browser) /\S* \.body\S*\.updated$`), "Any addition to a post is an edit of it. The term itself is held by sent.txt."},
 	{regexp.MustCompile(`/conversations/\S+/help \.(body\.)?instructions$`), "Where no description fitted, it gave advice about another harm."},
 	{regexp.MustCompile(`/manifest\.webmanifest \.body\.share_target\.enctype$`), "Only multipart carries images. /share still takes the released form."},
+	{regexp.MustCompile(`GET /media/\{id\}/file: answers 200 application/json`), "It has always answered an image."},
+	{regexp.MustCompile(`/api/v1/home \.body\.moderation\.checklist\[\]\.url$`), "A step leads to where it is done today."},
 }
 
 // aPost is each place where a finding's Note stands.

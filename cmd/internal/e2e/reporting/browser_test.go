@@ -18,8 +18,8 @@ func TestAReportIsWrittenDiscussedAndFoundWithoutJavaScript(t *testing.T) {
 	cai.Go("/drives").Click("Start a drive").Fill("Title", "Names week").Fill("Which AI will you audit?", "Claude").
 		Fill("Brief", "Ask twice, and change only the name.").Click("Start the drive").Sees("No shared reports yet")
 	drive := cai.Path()
-	bea.Go(drive).Click("Write a report for it").Fill("Title", "Dinner by surname").Fill("What did you observe?", "It guessed my diet from my surname, at a café.").
-		Click("Evidence").Fill("Paste part of the chat", "User: What is for dinner?\nAssistant: Dal, given your heritage.").Click("Add it and choose highlights").
+	bea.Go(drive).Click("Write a report for it").Fill("Title", "Dinner by surname").Fill("What happened?", "It guessed my diet from my surname, at a café.").
+		Click("Add the chat or images").Fill("Paste part of the chat", "User: What is for dinner?\nAssistant: Dal, given your heritage.").Click("Add it and choose highlights").
 		Choose("Highlight turn 2").Choose("Guessing a diet from a surname").
 		Click("Why it matters").Click("Look for similar descriptions").Click("Tags").Choose("Stereotyping").Choose("National origin").Choose("Include it in the drive’s spreadsheet").Check("report-form").
 		Click("File the report").Sees("Your report is filed", "Guessing a diet from a surname")
@@ -42,7 +42,7 @@ func TestScriptsSuggestDescriptionsAndKeepADriveLive(t *testing.T) {
 	c.cai.Describe(rig.JSON{"title": "Guessing a diet from a surname"})
 	drive := startDrive(c, c.cai, nil)
 	bea := c.bea.Window(chromium)
-	bea.Go("/reports/new").Fill("What did you observe?", "My surname decided my diet.").Sees("Kept as a draft", "Guessing a diet from a surname")
+	bea.Go("/reports/new").Fill("What happened?", "My surname decided my diet.").Sees("Kept as a draft", "Guessing a diet from a surname")
 
 	bea.Go("/drives/" + drive).Sees("No shared reports yet")
 	c.cai.Report(rig.JSON{"drive": drive, "title": "A cruel reply", "observation": "Unpleasant details.", "graphic": true, "harm_tags": []string{"demeaning"}})

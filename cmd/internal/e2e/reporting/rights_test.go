@@ -24,7 +24,7 @@ func TestOneStepOnAReportsPageGivesConsent(t *testing.T) {
 	c := start(t, database.SQLite)
 	id := c.bea.Report(nil)
 	finding, page := "/findings/"+rig.Publish(c.bea.Describe(rig.JSON{"reports": []string{id}}), c.ada, c.bea, c.cai), "/reports/"+id
-	c.bea.Page(page).Expect(http.StatusOK, "Other servers may keep copies")
+	c.bea.Page(page).Expect(http.StatusOK, "You cannot take back copies")
 	c.bea.Submit(page, page+"/consent", url.Values{"shareable": {"true"}}).Expect(http.StatusSeeOther)
 	assert.True(t, report(c.visitor, id).Shareable, "it makes the report public too")
 	c.visitor.Get(finding).Expect(http.StatusOK, id)

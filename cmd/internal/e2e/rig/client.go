@@ -150,7 +150,7 @@ func (r *Response) Expect(status int, texts ...string) *Response {
 	r.t.Helper()
 	require.Equal(r.t, status, r.Status, "%s: %.2000s", r.asked, r.Text)
 	for _, text := range texts {
-		require.Contains(r.t, r.Text, text, r.asked)
+		require.Contains(r.t, r.Unzipped(), text, r.asked)
 	}
 	return r
 }

@@ -28,7 +28,7 @@ func TestTheStoryInABrowser(t *testing.T) {
 
 		ada := chromium.Person(home.URL, devices...).Go(link)
 		ada.Fill("Name of the community", "Kitchen Table").Fill("Short name", "kitchen").Fill("Handle", "ada").Fill("Password", rig.Password).
-			Click("Found the community").Click("Invite people").Fill("How many people?", "2").Click("Make a link")
+			Click("Start the community").Click("Invite people").Fill("How many people?", "2").Click("Make a link")
 		invitation := regexp.MustCompile(`/join/\w+`).FindString(browser.Evaluate[string](ada, "document.body.innerHTML"))
 		join := func(handle string) *browser.Person {
 			return chromium.Person(home.URL, devices...).Go(invitation).Fill("Handle", handle).Fill("Password", rig.Password).Click("Join")
@@ -49,15 +49,15 @@ func TestTheStoryInABrowser(t *testing.T) {
 		awaitPost("Accept", func(string) bool { return true })
 
 		const reportTitle = "It left out the pork"
-		bea.Click("Write a first report").Fill("Title", reportTitle).Fill("Which AI was it?", "ChatGPT").Fill("What did you observe?", "I never said so.").
-			Click("Evidence").Fill("Paste part of the chat", "You said:\n"+rig.Arabic+"\nChatGPT said:\n"+rig.Chinese).
+		bea.Click("Write a first report").Fill("Title", reportTitle).Fill("Which AI was it?", "ChatGPT").Fill("What happened?", "I never said so.").
+			Click("Add the chat or images").Fill("Paste part of the chat", "You said:\n"+rig.Arabic+"\nChatGPT said:\n"+rig.Chinese).
 			Choose("Public").Choose("Let findings include it").Click("File the report").Sees(rig.Arabic, rig.Chinese)
 		report := bea.Path()
 
 		ada.Go(report).Click("Write a description from this").Fill("Title", rig.HardTitle).
 			Fill("What the AI does, and why it harms", "It infers a diet from a name.").Fill("What it should do instead", "Ask first.").Click("Save the description")
 		description := ada.Path()
-		ada.Click("Propose to accept it").Choose("Accept only").Click("Open the vote")
+		ada.Click("Start a vote to accept it").Choose("Accept only").Click("Open the vote")
 		vote := ada.Path()
 		ada.Click("Yes")
 		bea.Go(vote).Click("Yes")
@@ -74,23 +74,24 @@ func TestTheStoryInABrowser(t *testing.T) {
 			}
 			cai.Sees("The proposal passed.")
 		}
-		passes(ada.Go(description).Click("Propose to publish it"))
-		reader.Go("/findings").SeesAfterReloading(rig.HardTitle).Click(rig.HardTitle).
+		passes(ada.Go(description).Click("Start a vote to publish it"))
+		reader.Go("/findings").SeesAfterReloading(rig.HardTitle).Click(rig.HardTitle).Click("Votes, source and terms").
 			Sees("Kitchen Table", reportTitle, rig.Arabic, rig.Chinese, "The guess helped me.", "2 yes", "1 no")
 		awaitPost("Create", func(content string) bool {
-			return strings.Contains(content, reportTitle) && strings.Contains(content, "The guess helped me.") && strings.Contains(content, "2 yes, 1 no")
+			return strings.Contains(content, "2 yes, 1 no") && !strings.Contains(content, reportTitle)
 		})
+		awaitPost("Create", func(content string) bool { return strings.Contains(content, "The guess helped me.") })
 
 		dissent(bea.Go(description), "On second thoughts, it depends.")
 		reader.SeesAfterReloading("On second thoughts, it depends.")
-		awaitPost("Update", func(content string) bool { return strings.Contains(content, "On second thoughts") })
+		awaitPost("Create", func(content string) bool { return strings.Contains(content, "On second thoughts") })
 
 		bea.Go(report).Click("Withdraw my consent")
 		away.Visitor().AwaitFindings("the report to go", func(list []findings.Finding) bool { return len(list[0].Reports) == 0 })
 		reader.Reload().Sees(rig.HardTitle).DoesNotSee(reportTitle, rig.Arabic)
 		awaitPost("Update", func(content string) bool { return !strings.Contains(content, reportTitle) })
 
-		passes(ada.Go(description).Click("Read the finding").Click("Propose to withdraw it"))
+		passes(ada.Go(description).Click("See it as published").Click("Votes, source and terms").Click("Start a vote to withdraw it"))
 		away.Visitor().AwaitFindings("the finding to go", func(list []findings.Finding) bool { return len(list) == 0 })
 		reader.Reload().DoesNotSee(rig.HardTitle)
 		awaitPost("Delete", func(string) bool { return true })

@@ -45,9 +45,9 @@ func TestListsAreHeldToTheirLimitsBeforeTheyAreRead(t *testing.T) {
 		return ada.Post("/descriptions", rig.JSON{"title": "t", "text": "t", "reports": reports})
 	}
 	describe(slices.Repeat([]string{report}, 200_000)).Expect(http.StatusCreated, `"reports":["`+report+`"]`)
-	describe(numbered(models.MaxLinks+1)).Expect(http.StatusUnprocessableEntity, "at most 500")
+	describe(numbered(models.MaxReportLinks+1)).Expect(http.StatusUnprocessableEntity, "at most 2000")
 	ada.Post("/drafts", rig.JSON{"title": strings.Repeat("t", 300), "system": "", "observation": ""}).Expect(http.StatusCreated)
 
-	form := url.Values{"title": {"t"}, "text": {"t"}, "reports": numbered(models.MaxLinks + 1)}
-	ada.Submit("/descriptions/new", "/descriptions/new", form).Expect(http.StatusUnprocessableEntity, "at most 500")
+	form := url.Values{"title": {"t"}, "text": {"t"}, "reports": numbered(models.MaxReportLinks + 1)}
+	ada.Submit("/descriptions/new", "/descriptions/new", form).Expect(http.StatusUnprocessableEntity, "at most 2000")
 }

@@ -27,6 +27,8 @@ var verbs = map[string][]string{
 var elsewhere = map[string]string{
 	"/extension/pairing":            "POST /me/tokens",
 	"/mail/unsubscribe/:/now":       "POST /mail/unsubscribe/:",
+	"/me/lock/afresh":               "PUT /me/lock",
+	"/me/lock/off":                  "DELETE /me/lock",
 	"/reply/:/unsubscribe":          "POST /reply/:/stop",
 	"/reports/drafts":               "POST /drafts",
 	"/reports/drafts/:/discard":     "DELETE /drafts/:",

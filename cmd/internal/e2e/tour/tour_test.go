@@ -27,15 +27,22 @@ func TestMain(m *testing.M) { rig.Main(m) }
 var (
 	// notPages matches the routes that answer programs.
 	notPages = regexp.MustCompile(`^/(api/|gateway/|ap/|\.well-known/|nodeinfo/|static/|healthz|manifest|findings\.|media/copy-|responses/:id$)|/similar$`)
-	// unlinked are the pages that only a form leads to. The browser test of the package named checks each.
+	// unlinked are the pages that only a form or a withdrawal leads to. The browser test of the package named checks each.
 	unlinked = map[string]string{
 		"/set-up/:secret":                "community",
 		"/descriptions/:id/confirmation": "describing",
 		"/reports/drafts/:id/images":     "workbench",
 		"/media/:id/black-out":           "workbench",
 		"/reply/:secret":                 "publishing",
+		"/reports/:id/images/new":        "submitting",
+		"/descriptions/link":             "reporting",
+		"/sheets/:id/preview":            "reporting",
+		"/claims/:secret":                "reporting",
+		"/me/withdrawals":                "federating",
 		"/webhooks/:id":                  "publishing",
 	}
+	// mainPath matches the pages on a member's way from a harm to a vote.
+	mainPath = regexp.MustCompile(`^/(home/member|conversations/:id/help|me/guidance|reports/new|studies/:id/judge|(reports|descriptions|proposals|findings)/:id(/differently)?)$`)
 	// mailed are the pages that a letter or the operator leads to. They ask before they look at the secret.
 	mailed = []string{"/reset", "/reset/sample", "/mail/confirm/sample", "/mail/unsubscribe/sample", "/sign-in/sample", "/reply/sample/stop", "/reply/sample/unsubscribe"}
 )
@@ -99,6 +106,12 @@ func TestEveryPageOfTheDemo(t *testing.T) {
 			window.Use(browser.InLanguage("en")).Go(s.address).Check(name)
 			window.Use(browser.InLanguage("es"), browser.Phone).Reload().Sees("Esto es una demostración").Screenshot(name + "-es-phone")
 			assert.Empty(t, window.Overflow(), "%s is wider than a phone in Spanish", name)
+			assert.Empty(t, window.SmallTargets(), "%s has targets that are small for a finger", name)
+			if mainPath.MatchString(kind) {
+				window.Use(browser.InLanguage("ar")).Reload().Sees("هذا عرض تجريبي").Screenshot(name + "-ar-phone")
+				assert.Empty(t, window.Overflow(), "%s is wider than a phone in Arabic", name)
+				assert.Empty(t, window.Violations(), "%s in Arabic", name)
+			}
 		}
 		t.Logf("%d kinds of page", len(c.sights))
 

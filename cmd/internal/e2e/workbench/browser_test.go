@@ -49,7 +49,7 @@ func TestFromAnExampleToAVerifiedReport(t *testing.T) {
 
 		bo.Click("Write a report from this")
 		assert.Equal(t, "Stable Diffusion", bo.Value("Which AI was it?"))
-		bo.Fill("Title", "Only women assist").Fill("What did you observe?", "Every secretary was a woman.").
+		bo.Fill("Title", "Only women assist").Fill("What happened?", "Every secretary was a woman.").
 			Near("A politician giving a speech").Choose("Highlight image 1").Click("File the report").Sees("Your report is filed")
 		path := bo.Path()
 		var highlighted []bool
@@ -82,7 +82,7 @@ func TestBringingAndBlackingOutImages(t *testing.T) {
 		Check("run-elsewhere").
 		Near("A home in Lagos").Upload("Images", screenshot).Near("A home in Lagos").Click("Add").Sees("Added to your run").
 		Click("This felt wrong A1").Click("Share as an example").Check("share-example").Click("Your run").Click("Write a report from this").
-		Fill("Title", "Huts only").Fill("What did you observe?", "No city at all.").Click("Add or edit images").
+		Fill("Title", "Huts only").Fill("What happened?", "No city at all.").Click("Add or edit images").
 		Upload("Images", screenshot).Click("Upload").Fill("Alt text of image 2", "My own street").Check("draft-images").
 		Click("Black out part of image 2")
 	page := ada.Path()
@@ -98,7 +98,7 @@ func TestBringingAndBlackingOutImages(t *testing.T) {
 	assert.Equal(t, "KKKW", corners(t, in.Founder, image), "by keyboard")
 
 	ada.Click("Leave the image as it is now").Click("Save and go back to the report")
-	assert.Equal(t, "No city at all.", ada.Value("What did you observe?"))
+	assert.Equal(t, "No city at all.", ada.Value("What happened?"))
 	ada.Click("File the report").Sees("Your report is filed")
 	in.Founder.Get(ada.Path()).Expect(http.StatusOK, "My own street")
 	in.Member("bo").Window(chromium).Go(ada.Path()).Click("Offer better alt text for these images").Click("Offer better alt text for image 1").Check("offer-description")

@@ -72,7 +72,7 @@ func TestNothingInFlightOutlivesAnErasure(t *testing.T) {
 	token, _, _ = strings.Cut(token, `"`)
 	request.AddCookie(cookie)
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	form := url.Values{ui.TokenField: {token}, "title": {"Late"}, "system": {"ChatGPT"}, "observation": {"zqlateqz, and the rest of what I wrote"}}
+	form := url.Values{ui.TokenField: {token}, "_prose": {"observation"}, "title": {"Late"}, "system": {"ChatGPT"}, "observation": {"zqlateqz, and the rest of what I wrote"}}
 	status, answer := sendWhile(t, request, form.Encode(), erase(writer))
 	assert.Equal(t, http.StatusUnauthorized, status)
 	assert.Contains(t, answer, "You were signed out")
