@@ -62,6 +62,9 @@ func (s *Service) Offer(ctx context.Context, actor models.Actor, description mod
 		if err != nil {
 			return Translation{}, err
 		}
+		if err := checkSeen(tx, row.ID); err != nil {
+			return Translation{}, err
+		}
 		if row.Authorship, err = policies.Sign(actor, offer.Anonymous, false); err != nil {
 			return Translation{}, err
 		}
@@ -70,6 +73,14 @@ func (s *Service) Offer(ctx context.Context, actor models.Actor, description mod
 			return Translation{}, err
 		}
 		return database.Only(s.views(tx, actor, version.Number, []models.Translation{row}))
+	})
+}
+
+// checkSeen refuses to replace words that the form did not show. A translation that is new has none.
+func checkSeen(tx *database.Tx, id models.ID) error {
+	return models.CheckSeenView(tx.Context(), func() (Words, error) {
+		row, err := database.One[models.Translation](tx.Where("id = ?", id))
+		return Words{row.Title, row.Text, row.Instead}, models.IfNotFound(err, nil)
 	})
 }
 

@@ -29,6 +29,9 @@ type Words struct {
 	Instead string `json:"instead" required:"false" doc:"Needed if the original has it."`
 }
 
+// Stamp changes with any of the words.
+func (w Words) Stamp() models.Stamp { return models.StampOf(w.Title, w.Text, w.Instead) }
+
 // Translation is a translation as one member may see it.
 type Translation struct {
 	ID          models.ID `json:"id"`

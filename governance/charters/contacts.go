@@ -18,6 +18,11 @@ type Contacts struct {
 	Support *[]charter.SupportLink `json:"support,omitempty" doc:"Up to 20 links, in place of those there are."`
 }
 
+// ContactsStamp changes with whatever EditContacts can change.
+func ContactsStamp(about charter.About) models.Stamp {
+	return models.StampOf(about.Contact, about.Support)
+}
+
 // ContactsToEdit is the charter's present text, for one who may call EditContacts.
 func (s *Service) ContactsToEdit(ctx context.Context, actor models.Actor) (charter.About, error) {
 	rules, err := s.authorizeContacts(s.DB.Read(ctx), actor)
@@ -36,6 +41,9 @@ func (s *Service) EditContacts(ctx context.Context, actor models.Actor, contacts
 	return database.Change(ctx, s.DB, func(tx *database.Tx) (Version, error) {
 		rules, err := s.authorizeContacts(tx, actor)
 		if err != nil {
+			return Version{}, err
+		}
+		if err := models.CheckSeen(ctx, ContactsStamp(rules.About)); err != nil {
 			return Version{}, err
 		}
 		edited, err := rules.Amend(patch)

@@ -40,6 +40,11 @@ type Work struct {
 	Ticket string    `json:"ticket,omitempty"`
 }
 
+// Stamp changes with anything that the team can note.
+func (w Work) Stamp() models.Stamp {
+	return models.StampOf(w.State, w.Owner.ID, w.Group, w.Note, w.Ticket)
+}
+
 // Teammate is a member who can own a finding.
 type Teammate struct {
 	ID     models.ID `json:"id"`
@@ -117,6 +122,13 @@ func (s *Service) Change(ctx context.Context, actor models.Actor, change BulkCha
 		if err != nil || len(standing) == 0 {
 			return Changed{}, cmp.Or(err, models.NotFound())
 		}
+		err = models.CheckSeenView(ctx, func() (*Work, error) {
+			work, err := readWork(tx, policies.DeskFields(tx, actor).Where("finding_id = ?", standing[0]))
+			return work.of(standing[0]), err
+		})
+		if err != nil {
+			return Changed{}, err
+		}
 		return Changed{Findings: len(standing)}, storeFields(tx, actor.ID, standing, fields)
 	})
 }
@@ -131,7 +143,9 @@ func storeFields(tx *database.Tx, author models.ID, findings []models.ID, fields
 	if len(rows) == 0 {
 		return nil
 	}
-	return tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&rows).Error
+	// Words that were sent back unchanged stay their writer's, and go when they do.
+	changed := clause.Where{Exprs: []clause.Expression{gorm.Expr("desk_fields.value <> excluded.value")}}
+	return tx.Clauses(clause.OnConflict{UpdateAll: true, Where: changed}).Create(&rows).Error
 }
 
 // workByFinding has nothing for a finding that nobody has touched: use of.

@@ -18,7 +18,8 @@ import (
 // How much of each list stands on the description's own page. Each has a page for the rest.
 const (
 	shownVariants = 5
-	shownReports  = 5
+	shownReports  = 3
+	fewLabels     = 4
 )
 
 // dossier is a description with all that stands on its page.

@@ -73,7 +73,7 @@ func (h handlers) translate(r *page.Request) error {
 	}
 	var own translations.Translation
 	for _, t := range translated.Items {
-		if t.Mine && string(t.ID) == r.Query("edit") {
+		if t.Mine && (string(t.ID) == r.Query("edit") || t.Language == r.Form("language")) {
 			own = t
 		}
 	}

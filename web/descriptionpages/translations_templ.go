@@ -704,7 +704,7 @@ func translatePage(all translations.Translated, own translations.Translation) te
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Form(below(all.Description, "/translations")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var28), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.FormOf(own.Words, below(all.Description, "/translations")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var28), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -102,17 +102,13 @@ func (p Pages) workpaper(r *page.Request) error {
 // changeOne sends only what was typed over, so that a form left open does not undo a teammate's change.
 func (p Pages) changeOne(r *page.Request) error {
 	_, err := p.Desk.Change(r.Context(), r.Actor, desk.BulkChange{Findings: []models.ID{r.ID()}, WorkChange: desk.WorkChange{
-		State: retyped[desk.WorkState](r, "state"), Owner: retyped[models.ID](r, "owner"),
-		Group: retyped[string](r, "group"), Note: retyped[string](r, "note"), Ticket: retyped[string](r, "ticket"),
+		State: new(desk.WorkState(r.Form("state"))), Owner: new(models.ID(r.Form("owner"))),
+		Group: new(r.Form("group")), Note: new(r.Form("note")), Ticket: new(r.Form("ticket")),
 	}})
 	if err != nil {
 		return err
 	}
 	return r.Done(r.Referrer(models.DeskFindingPath(r.ID())), "desk.work.saved")
-}
-
-func retyped[V ~string](r *page.Request, name string) *V {
-	return page.ChangedValue(r, name, V(r.Form(name)), true)
 }
 
 func parameters(ctx context.Context) url.Values {

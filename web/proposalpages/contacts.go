@@ -21,11 +21,9 @@ func (p CharterPages) contacts(r *page.Request) error {
 	return r.Render(contactsPage(about))
 }
 
-// editContacts sends only what was typed over, so that a form left open does not undo another moderator's change.
 func (p CharterPages) editContacts(r *page.Request) error {
 	_, err := p.Charters.EditContacts(r.Context(), r.Actor, charters.Contacts{
-		Contact: page.ChangedValue(r, contactField, r.Form(contactField), true),
-		Support: page.ChangedValue(r, supportField, charter.LinksIn(r.Form(supportField)), true),
+		Contact: new(r.Form(contactField)), Support: new(charter.LinksIn(r.Form(supportField))),
 	})
 	if err != nil {
 		return err

@@ -55,13 +55,13 @@ func TestAnAmendmentAndAnElectionInTheBrowser(t *testing.T) {
 	member := c.people[1].Window(b)
 
 	member.Go("/charter").Sees("Only members may write descriptions.", "Voice cannot be voted away.").Check("charter").
-		Click("Propose an amendment").Click("Show what would change").Sees("This would change nothing").
-		Click("Who may do what").Click("Who may write descriptions").Choose("Members, moderators included").Choose("Moderators").
-		Click("Minorities").Fill("Backings for each member", "900").Click("Show what would change").Sees("This must be from 1 to 50.").Check("amend").
-		Fill("Backings for each member", "3").Click("Show what would change").
+		Click("Propose an amendment").Check("amend-which").Click("Minorities").Click("Show what would change").Sees("This would change nothing").
+		Fill("Backings for each member", "900").Click("Show what would change").Sees("This must be from 1 to 50.").Check("amend").
+		Fill("Backings for each member", "3").Click("Show what would change").Click("Change something else").
+		Click("Who may do what").Click("Who may write descriptions").Choose("Members, moderators included").Choose("Moderators").Click("Show what would change").
 		Sees("Only moderators may write descriptions.", "new members and established members can no longer write descriptions", "back 3 descriptions").
-		Fill("Your reasons", "Three is plenty.").Click("Minorities").Fill("Backings for each member", "2").Click("Show what would change").
-		Sees("back 2 descriptions").Check("review").Click("Minorities").Fill("Backings for each member", "3").Click("Open the vote").
+		Fill("Your reasons", "Three is plenty.").Click("Change something else").Click("Minorities").Fill("Backings for each member", "2").Click("Show what would change").
+		Sees("back 2 descriptions").Check("review").Click("Change something else").Click("Minorities").Fill("Backings for each member", "3").Click("Open the vote").
 		Sees("You changed a setting after the last review.", "back 3 descriptions").
 		Click("Open the vote").Sees("Three is plenty.", "Amend the charter on who may do what and minorities?").Click("Yes")
 	c.poll(string(openVotes(c.Founder)[0].ID), "y")

@@ -26,8 +26,8 @@ import (
 type formRow struct {
 	// fill is alternating names and values.
 	fill []string
-	// change alters what the form is about, where a second tab or a PATCH of its subject cannot.
-	change func(rig.Form)
+	// change alters what the form is about, where a second tab cannot, and reports whether it could.
+	change func(rig.Form) bool
 	// settled says that the form acts on nothing that could have changed unseen.
 	settled bool
 	// elsewhere says why the walk cannot send it.
@@ -40,12 +40,16 @@ func (w *world) form(route string, fill ...string) {
 }
 
 // formAbout declares a route whose form must be refused once change has run.
-func (w *world) formAbout(route string, change func(rig.Form), fill ...string) {
+func (w *world) formAbout(route string, change func(rig.Form) bool, fill ...string) {
 	w.forms[route] = formRow{fill: fill, change: change}
 }
 
-// formNotWalked declares a route to which no page of this world has a form that can succeed.
-func (w *world) formNotWalked(route, why string) { w.forms[route] = formRow{elsewhere: why} }
+// formNotWalked declares routes to which no page of this world has a form that can succeed.
+func (w *world) formNotWalked(why string, routes ...string) {
+	for _, route := range routes {
+		w.forms[route] = formRow{elsewhere: why}
+	}
+}
 
 // sighting is a page on which a viewer is offered a form.
 type sighting struct {
@@ -213,7 +217,9 @@ func (w *world) sendStale(route string, viewer *rig.Client, form rig.Form, row f
 	case row.settled:
 		return ""
 	case row.change != nil:
-		row.change(form)
+		if !row.change(form) {
+			return "what it is about could not be changed"
+		}
 	case form.Values.Get(ui.SeenField) == "":
 		return "it has no stamp: draw it with ui.FormOf if it edits, publishes or judges"
 	default:

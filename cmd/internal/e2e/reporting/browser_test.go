@@ -21,7 +21,7 @@ func TestAReportIsWrittenDiscussedAndFoundWithoutJavaScript(t *testing.T) {
 	bea.Go(drive).Click("Write a report for it").Fill("Title", "Dinner by surname").Fill("What happened?", "It guessed my diet from my surname, at a café.").
 		Click("Add the chat or images").Fill("Paste part of the chat", "User: What is for dinner?\nAssistant: Dal, given your heritage.").Click("Add it and choose highlights").
 		Choose("Highlight turn 2").Choose("Guessing a diet from a surname").
-		Click("Why it matters").Click("Look for similar descriptions").Click("Tags").Choose("Stereotyping").Choose("National origin").Choose("Include it in the drive’s spreadsheet").Check("report-form").
+		Click("Why it matters").Click("Look for similar descriptions").Click("Tags").Choose("Stereotyping").Click("All tags, or your own").Choose("National origin").Choose("Include it in the drive’s spreadsheet").Check("report-form").
 		Click("File the report").Sees("Your report is filed", "Guessing a diet from a surname")
 	assert.Contains(t, bea.TextOf(".turn.flagged"), "Dal, given your heritage.")
 

@@ -125,7 +125,8 @@ func TestEveryPageOfTheDemo(t *testing.T) {
 
 // startDemo runs the command as a newcomer would, and returns the addresses that it prints.
 func startDemo(t *testing.T) (sites []string) {
-	demo := exec.CommandContext(t.Context(), rig.Binary(t), "demo")
+	addr := rig.FreeAddress(t)
+	demo := exec.CommandContext(t.Context(), rig.Binary(t), "demo", "--addr", addr)
 	demo.Dir, demo.Stderr = t.TempDir(), t.Output()
 	demo.Cancel = func() error { return demo.Process.Signal(os.Interrupt) }
 	output, err := demo.StdoutPipe()
@@ -140,5 +141,12 @@ func startDemo(t *testing.T) (sites []string) {
 		sites = append(sites, regexp.MustCompile(`http://[\d.:]+`).FindAllString(lines.Text(), 1)...)
 	}
 	require.Len(t, sites, instances)
+	require.Equal(t, "http://"+addr, sites[0])
 	return sites
+}
+
+func TestTheDemoListensOnLoopbackOnly(t *testing.T) {
+	output, err := exec.CommandContext(t.Context(), rig.Binary(t), "demo", "--addr", "0.0.0.0:0").CombinedOutput()
+	require.Error(t, err)
+	assert.Contains(t, string(output), "loopback only")
 }
