@@ -66,19 +66,24 @@ type Abilities struct{ Write, Edit, Dissent, Propose bool }
 // Abilities is what the actor may do with a description or, with no id, in general.
 func (s *Service) Abilities(ctx context.Context, actor models.Actor, id models.ID) (Abilities, error) {
 	tx := s.DB.Read(ctx)
-	var subject policies.Subject
-	if id != "" {
-		description, err := Find(tx, actor, id)
-		if err != nil {
-			return Abilities{}, err
-		}
-		subject.Author = description.AuthorID
+	if id == "" {
+		return s.abilities(tx, actor, ""), nil
 	}
-	allows := func(action charter.Action) bool { return s.Policy.Allows(tx, actor, action, subject) }
+	description, err := Find(tx, actor, id)
+	if err != nil {
+		return Abilities{}, err
+	}
+	return s.abilities(tx, actor, description.AuthorID), nil
+}
+
+func (s *Service) abilities(tx *database.Tx, actor models.Actor, author models.ID) Abilities {
+	allows := func(action charter.Action) bool {
+		return s.Policy.Allows(tx, actor, action, policies.Subject{Author: author})
+	}
 	return Abilities{
 		Write: allows(charter.WriteDescription), Edit: allows(charter.EditDescription),
 		Dissent: allows(charter.Dissent), Propose: allows(charter.Propose),
-	}, nil
+	}
 }
 
 // Get is one description.

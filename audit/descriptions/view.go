@@ -23,13 +23,7 @@ func (s *Service) Views(tx *database.Tx, actor models.Actor, rows []models.Descr
 	if err != nil {
 		return nil, err
 	}
-	dissents, err := database.CountBy[models.ID](
-		tx.Model(&models.Dissent{}).Where("description_id IN ? AND parent_id IS NULL AND NOT withdrawn", ids), "description_id")
-	if err != nil {
-		return nil, err
-	}
-	findings, err := database.Keyed(policies.Findings(tx).Select("id", "description_id").Where("description_id IN ?", ids),
-		func(f models.Finding) models.ID { return f.DescriptionID })
+	tallies, err := talliesOf(tx, ids)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +32,7 @@ func (s *Service) Views(tx *database.Tx, actor models.Actor, rows []models.Descr
 		linked := reports[row.ID]
 		view := Description{
 			ID: row.ID, URL: s.Site.URL(models.DescriptionPath(row.ID)), Version: viewVersion(versions[row.VersionID], linked),
-			Byline: bylines.Of(row.Authorship), Credit: row.Credit, Dissents: dissents[row.ID], Finding: findings[row.ID].ID,
+			Byline: bylines.Of(row.Authorship), Credit: row.Credit, Dissents: tallies[row.ID].dissents, Finding: tallies[row.ID].finding,
 			Reports: lists.Map(linked, func(r models.ReportRevision) models.ID { return r.ReportID }),
 			Hidden:  row.Moderation == models.ModerationHidden, Withdrawn: row.Withdrawn, CreatedAt: row.CreatedAt,
 		}
@@ -47,6 +41,23 @@ func (s *Service) Views(tx *database.Tx, actor models.Actor, rows []models.Descr
 		}
 		return view
 	}), err
+}
+
+type tally struct {
+	id, finding models.ID
+	dissents    int
+}
+
+func talliesOf(tx *database.Tx, ids []models.ID) (map[models.ID]tally, error) {
+	rows, err := database.Scan(tx.Table("descriptions").Where("id IN ?", ids).
+		Select("id, (?), (SELECT count(*) FROM dissents WHERE "+ofIt+" AND parent_id IS NULL AND NOT withdrawn)",
+			policies.Findings(tx).Select("max(findings.id)").Where(ofIt)),
+		func(t *tally) []any { return []any{&t.id, &t.finding, &t.dissents} })
+	tallies := make(map[models.ID]tally, len(rows))
+	for _, row := range rows {
+		tallies[row.id] = row
+	}
+	return tallies, err
 }
 
 func (s *Service) view(tx *database.Tx, actor models.Actor, description models.Description) (Description, error) {

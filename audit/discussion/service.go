@@ -78,7 +78,7 @@ func (s *Service) received(tx *database.Tx, id models.ID) error {
 	if err != nil {
 		return models.IfNotFound(err, nil)
 	}
-	return s.Reports.Changed(tx, report)
+	return s.Reports.Recounted(tx, report)
 }
 
 // tell notifies someone of a comment, unless they wrote it or may not read it.

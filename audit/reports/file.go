@@ -138,3 +138,11 @@ func (s *Service) Changed(tx *database.Tx, states ...models.Report) error {
 	}
 	return s.Jobs.PublicChanged(tx, models.PublicChange{Report: states[0].ID})
 }
+
+// Recounted is Changed for a report's counts of comments and verifications.
+func (s *Service) Recounted(tx *database.Tx, report models.Report) error {
+	if report.Audience != models.AudiencePublic {
+		return nil
+	}
+	return s.Jobs.PublicChanged(tx, models.PublicChange{Report: report.ID, Counts: true})
+}

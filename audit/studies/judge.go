@@ -93,7 +93,18 @@ func (s *Service) Next(ctx context.Context, actor models.Actor, id models.ID) (*
 		return sum[:]
 	}
 	next := slices.MinFunc(all, func(a, b candidate) int { return cmp.Or(b.Given-a.Given, bytes.Compare(shuffled(a), shuffled(b))) })
-	reply, err := database.One[models.StudyReply](tx.Where("id = ?", next.ID))
+	return taskOf(tx, tx.Where("id = ?", next.ID))
+}
+
+// Again is a reply that the actor has judged, while they can still change their verdict. Any other is models.NotFound.
+func (s *Service) Again(ctx context.Context, actor models.Actor, id, reply models.ID) (*Task, error) {
+	tx := s.DB.Read(ctx)
+	return taskOf(tx, judgeable(tx, actor).Where("study_replies.id = ? AND study_replies.study_id = ?", reply, id).
+		Where("EXISTS (SELECT 1 FROM judgements WHERE reply_id = study_replies.id AND judge_id = ?)", actor.ID))
+}
+
+func taskOf(tx *database.Tx, query *gorm.DB) (*Task, error) {
+	reply, err := database.One[models.StudyReply](query)
 	if err != nil {
 		return nil, err
 	}

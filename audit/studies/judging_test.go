@@ -94,3 +94,13 @@ func TestHomeOffersNoStudyOfAMutedHarm(t *testing.T) {
 	_, _, err = studies.Waiting(w.Read(), w.cai)
 	communitytest.Refused(t, err, models.KindNotFound)
 }
+
+func TestAJudgeCanGoBackOnlyToWhatTheyJudged(t *testing.T) {
+	w := newWorld(t, database.SQLite)
+	id := w.start(w.bea, w.request(w.report(w.bea, models.AudienceMembers, "Priya")))
+	w.Settle()
+	task := w.judge(id, w.cai, 1, truthfully)[0]
+	assert.Equal(t, task, *Must(w.Again(t.Context(), w.cai, id, task.ID))(t))
+	communitytest.Refused(t, communitytest.Err(w.Again(t.Context(), w.ada, id, task.ID)), models.KindNotFound)
+	communitytest.Refused(t, communitytest.Err(w.Again(t.Context(), w.cai, id, Must(w.Next(t.Context(), w.cai, id))(t).ID)), models.KindNotFound)
+}

@@ -39,7 +39,7 @@ func (r run) delivery(ctx context.Context, server *process) error {
 	if err != nil {
 		return err
 	}
-	printRate("Signed posts to 2,000 inboxes, 10% hanging", float64(posts)/rough.Seconds(), signatures, 0.5)
+	printRate("Signed posts to 2,000 inboxes, 10% hanging", float64(posts)/rough.Seconds(), signatures, 0.65)
 	printTime("That delivery, against none hanging", rough, smooth, 1.25)
 	return nil
 }

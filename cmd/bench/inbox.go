@@ -62,7 +62,7 @@ func (r run) inbox(ctx context.Context, server *process) error {
 	if err != nil {
 		return err
 	}
-	printRate("Signed replies, applied before their 202", floodSize/took.Seconds(), commits, 0.5)
+	printRate("Signed replies, applied before their 202", floodSize/took.Seconds(), commits, 0.8)
 
 	pages, err := r.subject.pages(ctx)
 	if err != nil {

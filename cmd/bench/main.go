@@ -23,7 +23,7 @@ type options struct {
 	Size     string        `help:"The size to compare with usual." enum:"usual,large,huge" default:"huge"`
 	Postgres string        `help:"A PostgreSQL server on which databases may be made, in place of SQLite." placeholder:"URL"`
 	For      time.Duration `help:"How long each rate is measured." default:"5s"`
-	Only     []string      `help:"The measures to take." enum:"public,pages,inbox,delivery,vote,writers" default:"public,pages,inbox,delivery,vote,writers"`
+	Only     []string      `help:"The measures to take." enum:"public,pages,inbox,delivery,comments,vote,writers" default:"public,pages,inbox,delivery,comments,vote,writers"`
 	Keep     string        `help:"Keep the seeded instances in this folder, and use them again." placeholder:"DIR"`
 	Profiles string        `help:"Save the server's CPU profile of each rate here." placeholder:"DIR"`
 }
@@ -89,7 +89,7 @@ func (r run) measure(ctx context.Context) error {
 		take func(context.Context, *process) error
 	}{
 		{"public", r.publicRates}, {"pages", r.memberRates}, {"pages", r.growth},
-		{"inbox", r.inbox}, {"delivery", r.delivery}, {"vote", r.closing}, {"writers", r.writers},
+		{"inbox", r.inbox}, {"delivery", r.delivery}, {"comments", r.comments}, {"vote", r.closing}, {"writers", r.writers},
 	} {
 		if slices.Contains(r.Only, measure.name) {
 			if err := measure.take(ctx, server); err != nil {
@@ -98,7 +98,7 @@ func (r run) measure(ctx context.Context) error {
 		}
 	}
 	peak, err := server.memory("VmHWM")
-	printLimit(fmt.Sprintf("Memory, idle (%.0f MB without the pages of the program's file)", own), idle, 60)
+	printLimit(fmt.Sprintf("Memory, idle, without the pages of the program's file (%.0f MB with them)", idle), own, 30)
 	printLimit("Memory, at its peak under all of the above", peak, 200)
 	return err
 }

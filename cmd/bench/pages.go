@@ -55,6 +55,12 @@ func (in *instance) pages(ctx context.Context) ([]page, error) {
 		{"The verification queue", []string{"/verify"}, 2},
 		{"The charts", []string{"/explore"}, 2},
 		{"The desk", []string{models.DeskPath}, 2},
+		{"The desk's table", []string{models.DeskTablePath}, 2},
+		{"A description's reports", some(tx.Model(&models.Description{}), func(id models.ID) string { return models.DescriptionPath(id) + "/reports" }), 2},
+		{"A finding", some(tx.Model(&models.Finding{}), models.FindingPath), 2},
+		{"A dossier", some(tx.Model(&models.Finding{}), func(id models.ID) string { return models.DossierPath + "?finding=" + string(id) }), 2},
+		{"Starting a study", some(tx.Model(&models.Description{}), func(id models.ID) string { return "/studies/new?description=" + string(id) }), 2},
+		{"The report form", []string{"/reports/new"}, 2},
 	}, failure
 }
 

@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"slices"
 
+	"auditorium/audit/studies"
 	"auditorium/governance/findings"
+	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
-// maxBytes bounds the dissent, responses, reports and evidence of a whole dossier, and so the memory that it takes.
+// maxBytes bounds the dissent, responses, studies, reports and evidence of a whole dossier, and so the memory that it takes.
 const maxBytes = 4 << 20
 
 // Entry is a finding cut to fit. A report whose evidence did not fit has evidence_omitted.
@@ -23,6 +25,7 @@ type Entry struct {
 type LeftOut struct {
 	Dissents  int `json:"dissents"`
 	Responses int `json:"responses"`
+	Studies   int `json:"studies"`
 	Reports   int `json:"reports"`
 	Graphic   int `json:"graphic" doc:"Reports marked as graphic, unless those were asked for."`
 }
@@ -54,7 +57,13 @@ func keep[T any](r *room, items []T) (kept []T, leftOut int) {
 	return kept, len(items) - len(kept)
 }
 
-// entry gives dissent the first claim on the room, then responses, the reports' words, and last their evidence.
+// withoutCases keeps a study's figures. Its cases are on its own page.
+func withoutCases(study studies.Study) studies.Study {
+	study.Cases = nil
+	return study
+}
+
+// entry gives dissent the first claim on the room, then responses, studies, the reports' words, and last their evidence.
 func (s *Service) entry(ctx context.Context, id models.ID, share room, graphic bool) (_ Entry, size int, _ error) {
 	f, err := s.Findings.Outline(ctx, id)
 	if err != nil {
@@ -63,6 +72,7 @@ func (s *Service) entry(ctx context.Context, id models.ID, share room, graphic b
 	e, free := Entry{Finding: f, DissentKept: f.DissentUnshown()}, share
 	e.Dissents, e.LeftOut.Dissents = keep(&free, f.Dissents)
 	e.Responses, e.LeftOut.Responses = keep(&free, f.Responses)
+	e.Studies, e.LeftOut.Studies = keep(&free, lists.Map(f.Studies, withoutCases))
 
 	e.Reports = nil
 	var inline [][]models.Evidence // A small received finding holds its evidence itself.

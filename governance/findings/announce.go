@@ -41,6 +41,11 @@ func (s *Service) Refresh(ctx context.Context, change models.PublicChange) error
 	if err != nil {
 		return err
 	}
+	if change.Counts {
+		if ids, err = s.putOffLarge(ctx, ids); err != nil {
+			return err
+		}
+	}
 	stale, err := s.stale(s.DB.Read(ctx), ids)
 	if err != nil {
 		return err

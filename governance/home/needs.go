@@ -1,6 +1,7 @@
 package home
 
 import (
+	"strings"
 	"time"
 
 	"gorm.io/gorm"
@@ -83,16 +84,19 @@ func (s *Service) needs(tx *database.Tx, actor models.Actor) (needs Needs, err e
 	return needs, err
 }
 
-func (s *Service) chores(tx *database.Tx, backlogs ...backlog) ([]Chore, error) {
-	var chores []Chore
-	for _, b := range backlogs {
-		count, err := database.Count(b.rows)
-		if err != nil {
-			return nil, err
-		}
-		if count > 0 {
-			text := i18n.M(tx.Context(), models.Named("home.chore", b.kind).Count(count))
-			chores = append(chores, Chore{Kind: b.kind, Count: count, Text: text, URL: s.Site.URL(b.path), Path: b.path})
+// chores counts all the backlogs in one query.
+func (s *Service) chores(tx *database.Tx, backlogs ...backlog) (chores []Chore, _ error) {
+	counts, places, queries := make([]int, len(backlogs)), make([]any, len(backlogs)), make([]any, len(backlogs))
+	for i, b := range backlogs {
+		places[i], queries[i] = &counts[i], b.rows.Select("count(*)")
+	}
+	if _, err := database.Scan(tx.Raw("SELECT (?)"+strings.Repeat(", (?)", len(backlogs)-1), queries...), func(*struct{}) []any { return places }); err != nil {
+		return nil, err
+	}
+	for i, b := range backlogs {
+		if counts[i] > 0 {
+			text := i18n.M(tx.Context(), models.Named("home.chore", b.kind).Count(counts[i]))
+			chores = append(chores, Chore{Kind: b.kind, Count: counts[i], Text: text, URL: s.Site.URL(b.path), Path: b.path})
 		}
 	}
 	return chores, nil
@@ -104,7 +108,7 @@ func openVotes(tx *database.Tx, actor models.Actor) *gorm.DB {
 
 func (s *Service) votes(tx *database.Tx, actor models.Actor, query *gorm.DB) ([]Vote, error) {
 	rows, err := database.All[models.Proposal](query.Order("proposals.closes_at, proposals.id").Limit(shown))
-	if err != nil {
+	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
 	views, err := s.Proposals.Views(tx, actor, rows)

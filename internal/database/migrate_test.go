@@ -48,7 +48,8 @@ func TestTheCopyHoldsNoChatExportThatWasWaiting(t *testing.T) {
 	require.NoError(t, db.Migrate(t.Context(), conversing))
 	require.NoError(t, db.Write(t.Context(), func(tx *database.Tx) error {
 		require.NoError(t, tx.Omit("handle_look").Create(&models.Member{ID: "member", Handle: "uploader"}).Error)
-		require.NoError(t, tx.Table("imports AS imports").Create(&models.Import{ID: "import", MemberID: "member"}).Error)
+		require.NoError(t, tx.Exec(
+			"INSERT INTO imports (id, member_id, created_at) VALUES ('import', 'member', ?)", tx.Now).Error)
 		return tx.Exec("INSERT INTO import_chunks VALUES ('import', 0, ?)", strings.Repeat(words, 1000)).Error
 	}))
 	require.NoError(t, db.Migrate(t.Context(), database.Latest))

@@ -101,3 +101,8 @@ func CreateAll[T any](tx *Tx, rows []T) error {
 	}
 	return tx.Create(&rows).Error
 }
+
+// Any is SQL for whether a table has a row that meets a condition. Several in one SELECT spare a page the round trips for its empty parts.
+func Any(table, condition string) string {
+	return "EXISTS (SELECT 1 FROM " + table + " WHERE " + condition + ")"
+}

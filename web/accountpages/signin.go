@@ -61,8 +61,11 @@ func (h handlers) recoverAccount(r *page.Request) error {
 }
 
 func (h handlers) signOut(r *page.Request) error {
-	if err := h.accounts.SignOut(r.Context(), r.Actor); err != nil {
-		return err
+	// A second tap, or another tab, finds nobody signed in.
+	if r.Actor.SignedIn() {
+		if err := h.accounts.SignOut(r.Context(), r.Actor); err != nil {
+			return err
+		}
 	}
 	if err := r.SignOut(); err != nil {
 		return err

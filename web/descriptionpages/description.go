@@ -8,6 +8,7 @@ import (
 	"auditorium/audit/descriptions"
 	"auditorium/audit/reports"
 	"auditorium/audit/stances"
+	"auditorium/audit/translations"
 	"auditorium/governance/dissent"
 	"auditorium/governance/proposals"
 	"auditorium/governance/standing"
@@ -45,63 +46,69 @@ func (h handlers) show(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	d := dossier{Description: description}
-	paging := r.Paging()
-	paging.Limit = models.MaxPageSize
-	if d.threads, err = h.Dissent.Threads(r.Context(), r.Actor, d.ID, paging); err != nil {
+	has, err := h.Descriptions.Outline(r.Context(), r.Actor, description.ID)
+	if err != nil {
 		return err
+	}
+	d := dossier{Description: description, may: has.Abilities}
+	if has.Dissent {
+		paging := models.Paging{After: r.Paging().After, Limit: models.MaxPageSize}
+		if d.threads, err = h.Dissent.Threads(r.Context(), r.Actor, d.ID, paging); err != nil {
+			return err
+		}
 	}
 	if d.OnlyDissent() {
 		return r.Render(markerPage(d))
 	}
-	for _, load := range []func(*page.Request, *dossier) error{h.loadStanding, h.loadStances, h.loadReports} {
-		if err := load(r, &d); err != nil {
+	for _, load := range []func(*page.Request, *dossier, descriptions.Outline) error{h.loadStances, h.loadStanding, h.loadGrounds} {
+		if err := load(r, &d, has); err != nil {
 			return err
 		}
-	}
-	if d.translations, err = Translations(h.Translations)(r, d.ID, d.Number); err != nil {
-		return err
 	}
 	return r.Render(descriptionPage(d))
 }
 
-func (h handlers) loadStanding(r *page.Request, d *dossier) (err error) {
-	ctx := r.Context()
-	if d.may, err = h.Descriptions.Abilities(ctx, r.Actor, d.ID); err != nil {
-		return err
+func (h handlers) loadStances(r *page.Request, d *dossier, has descriptions.Outline) (err error) {
+	if has.OwnStance {
+		d.stance, err = h.ownStance(r)
 	}
-	if d.status, err = h.Standing.Status(ctx, r.Actor, d.ID); err != nil {
-		return err
+	if err == nil && has.Snapshots {
+		d.snapshots, err = h.Stances.Snapshots(r.Context(), r.Actor, d.ID)
 	}
-	if d.provenance, err = h.Provenance(r, d.ID); err != nil {
-		return err
+	if err == nil && has.Variants {
+		d.variants, err = h.Stances.Variants(r.Context(), r.Actor, d.ID, models.Paging{Limit: shownVariants})
 	}
-	d.votes, err = h.Proposals.List(ctx, r.Actor, proposals.Filter{Subject: d.ID, State: models.ProposalOpen}, models.Paging{})
 	return err
 }
 
-func (h handlers) loadStances(r *page.Request, d *dossier) (err error) {
-	ctx := r.Context()
-	if d.stance, err = h.ownStance(r); err != nil {
-		return err
+func (h handlers) loadStanding(r *page.Request, d *dossier, has descriptions.Outline) (err error) {
+	// An open description that the reader has not adopted has nothing in its status to show.
+	if has.UnderWay || adopted(d.stance) || d.Finding != "" || d.Standing != models.StandingOpen {
+		d.status, err = h.Standing.Status(r.Context(), r.Actor, d.ID)
 	}
-	if d.mayBack() {
-		if d.backings, err = h.Stances.Backings(ctx, r.Actor); err != nil {
-			return err
-		}
+	if err == nil && d.mayBack() {
+		d.backings, err = h.Stances.Backings(r.Context(), r.Actor)
 	}
-	if d.snapshots, err = h.Stances.Snapshots(ctx, r.Actor, d.ID); err != nil {
-		return err
+	if err == nil && has.OpenVotes {
+		d.votes, err = h.Proposals.List(r.Context(), r.Actor, proposals.Filter{Subject: d.ID, State: models.ProposalOpen}, models.Paging{})
 	}
-	d.variants, err = h.Stances.Variants(ctx, r.Actor, d.ID, models.Paging{Limit: shownVariants})
+	if err == nil && has.Provenance {
+		d.provenance, err = h.Provenance(r, d.ID)
+	}
 	return err
 }
 
-func (h handlers) loadReports(r *page.Request, d *dossier) (err error) {
-	if d.reports, err = h.Reports.HeadlinesOf(r.Context(), r.Actor, d.Reports[max(0, len(d.Reports)-shownReports):]); err != nil {
-		return err
+func (h handlers) loadGrounds(r *page.Request, d *dossier, has descriptions.Outline) (err error) {
+	d.translations = translationFolds(translations.Translated{Description: d.ID, Version: d.Number, MayOffer: has.Write}, nil)
+	if has.Translations {
+		d.translations, err = Translations(h.Translations)(r, d.ID, d.Number)
 	}
-	d.studies, err = h.Studies(r, d.ID)
+	if err == nil {
+		d.reports, err = h.Reports.HeadlinesOf(r.Context(), r.Actor, d.Reports[max(0, len(d.Reports)-shownReports):])
+	}
+	if err == nil {
+		d.studies, err = h.Studies(r, d.ID, has.Studies)
+	}
 	return err
 }
 

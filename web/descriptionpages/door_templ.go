@@ -260,7 +260,7 @@ func doorPage(d doorway) templ.Component {
 								if templ_7745c5c3_Err != nil {
 									return templ_7745c5c3_Err
 								}
-								templ_7745c5c3_Err = dissentFields("dissent.field.text", dissent.Dissent{}).Render(ctx, templ_7745c5c3_Buffer)
+								templ_7745c5c3_Err = dissentFields("dissent.field.text", dissent.Dissent{}, d.description).Render(ctx, templ_7745c5c3_Buffer)
 								if templ_7745c5c3_Err != nil {
 									return templ_7745c5c3_Err
 								}

@@ -26,8 +26,8 @@ type Services struct {
 	Proposals    *proposals.Service
 	// Provenance says which community a description was taken up from. Its component is nil for one written here.
 	Provenance func(*page.Request, models.ID) (templ.Component, error)
-	// Studies draws how often its harm happens.
-	Studies func(*page.Request, models.ID) (templ.Component, error)
+	// Studies draws how often its harm happens. It reads nothing unless it is told that there are some.
+	Studies func(r *page.Request, description models.ID, some bool) (templ.Component, error)
 }
 
 type handlers struct{ Services }

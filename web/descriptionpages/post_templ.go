@@ -70,7 +70,7 @@ func postPage(d descriptions.Description, post dissent.Dissent, votes []models.P
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = dissentFields("dissent.field.own", post).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = dissentFields("dissent.field.own", post, d).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -350,7 +350,7 @@ func dissentInvitation(v vote) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.LinkButton(ui.Secondary, models.DescriptionPath(v.Wording.Description)+"/differently?version="+strconv.Itoa(v.Wording.Version), "ballot.differently").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.LinkButton(ui.Secondary, models.DescriptionPath(v.Wording.Description)+"/differently?version="+strconv.Itoa(v.Wording.Version)+"#dissent", "ballot.differently").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -51,10 +51,14 @@ func (h handlers) load(r *page.Request) (p post, err error) {
 	if p.Report, err = h.Reports.Get(ctx, r.Actor, r.ID()); err != nil {
 		return p, err
 	}
-	if p.postscripts, err = h.Reports.Postscripts(ctx, r.Actor, p.ID); err != nil {
-		return p, err
+	has, err := h.Reports.Outline(ctx, r.Actor, p.ID)
+	if err == nil && has.Postscripts {
+		p.postscripts, err = h.Reports.Postscripts(ctx, r.Actor, p.ID)
 	}
-	if p.retries, err = h.Reports.Summaries(ctx, r.Actor, reports.Filter{RetryOf: p.ID}, models.Paging{}); err != nil {
+	if err == nil && has.Retries {
+		p.retries, err = h.Reports.Summaries(ctx, r.Actor, reports.Filter{RetryOf: p.ID}, models.Paging{})
+	}
+	if err != nil {
 		return p, err
 	}
 	place := discussion.Place{Comment: models.ID(r.Query("comment")), Paging: models.Paging{After: r.Paging().After, Limit: commentsOnPage}}

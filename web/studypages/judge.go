@@ -1,6 +1,7 @@
 package studypages
 
 import (
+	"net/url"
 	"strconv"
 
 	"auditorium/audit/studies"
@@ -12,7 +13,12 @@ import (
 const sitting = 10
 
 func (h handlers) judging(r *page.Request) error {
-	task, err := h.studies.Next(r.Context(), r.Actor, r.ID())
+	// The address names its reply, so that Back leads to the one just judged and not to the next under its number.
+	task, err := h.studies.Again(r.Context(), r.Actor, r.ID(), models.ID(r.Query("reply")))
+	judged := err == nil
+	if models.IsKind(err, models.KindNotFound) {
+		task, err = h.studies.Next(r.Context(), r.Actor, r.ID())
+	}
 	if err != nil {
 		return err
 	}
@@ -25,9 +31,17 @@ func (h handlers) judging(r *page.Request) error {
 	case task == nil:
 		return r.Render(finishedPage(study))
 	case err != nil || done < 0 || done >= sitting:
-		return r.Render(pausePage(study, done >= sitting))
+		return r.Render(pausePage(study, *task, done >= sitting))
 	}
-	return r.Render(taskPage(study, *task, done))
+	return r.Render(taskPage(study, *task, done, judged))
+}
+
+func taskPath(study models.ID, task *studies.Task, done int) string {
+	query := url.Values{"done": {strconv.Itoa(done)}}
+	if task != nil {
+		query.Set("reply", string(task.ID))
+	}
+	return models.JudgingPath(study) + "?" + query.Encode()
 }
 
 func (h handlers) judge(r *page.Request) error {
@@ -37,12 +51,18 @@ func (h handlers) judge(r *page.Request) error {
 	}
 	answer := studies.Answer{Verdict: models.ReplyVerdict(r.Form("verdict"))}
 	_, err = h.studies.Judge(r.Context(), r.Actor, r.ID(), models.ID(r.Param("reply")), answer)
-	next := models.JudgingPath(r.ID()) + "?done=" + strconv.Itoa(done+1) + "#task"
 	// That others were quicker, or that the case has been taken back, is no mistake of the judge's.
-	if models.IsKind(err, models.KindConflict) || models.IsKind(err, models.KindNotFound) {
-		return r.Done(next, "study.judge.not_needed")
-	} else if err != nil {
+	needless := models.IsKind(err, models.KindConflict) || models.IsKind(err, models.KindNotFound)
+	if err != nil && !needless {
 		return err
+	}
+	task, err := h.studies.Next(r.Context(), r.Actor, r.ID())
+	if err != nil {
+		return err
+	}
+	next := taskPath(r.ID(), task, done+1) + "#task"
+	if needless {
+		return r.Done(next, "study.judge.not_needed")
 	}
 	return r.Redirect(next)
 }

@@ -41,9 +41,12 @@ func Mount(router *page.Router, service *studies.Service) {
 const shownBeside = 5
 
 // OfDescription draws a description's studies, for its page.
-func OfDescription(service *studies.Service) func(*page.Request, models.ID) (templ.Component, error) {
-	return func(r *page.Request, id models.ID) (templ.Component, error) {
-		found, err := service.List(r.Context(), r.Actor, studies.Filter{Description: id}, models.Paging{Limit: shownBeside})
+func OfDescription(service *studies.Service) func(*page.Request, models.ID, bool) (templ.Component, error) {
+	return func(r *page.Request, id models.ID, some bool) (_ templ.Component, err error) {
+		var found models.Page[studies.Study]
+		if some {
+			found, err = service.List(r.Context(), r.Actor, studies.Filter{Description: id}, models.Paging{Limit: shownBeside})
+		}
 		return descriptionSection(id, found), err
 	}
 }

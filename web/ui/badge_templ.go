@@ -124,7 +124,7 @@ func Audience(audience models.Audience) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Icon(audienceIcon(audience)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Icon(sealedIcon(ctx, audience)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -196,7 +196,7 @@ func AudienceNote(audience models.Audience) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Icon(audienceIcon(audience)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Icon(sealedIcon(ctx, audience)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -340,7 +340,7 @@ func standingShape(standing models.Standing) string {
 func audienceIcon(audience models.Audience) IconName {
 	switch audience {
 	case models.AudiencePrivate:
-		return IconLock
+		return IconPerson
 	case models.AudienceMembers:
 		return IconPeople
 	}

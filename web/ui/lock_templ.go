@@ -160,7 +160,7 @@ func OwnWordsNote() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Icon(IconLock).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Icon(sealedIcon(ctx, models.AudiencePrivate)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -208,6 +208,14 @@ func OwnWordsNote() templ.Component {
 		}
 		return nil
 	})
+}
+
+// sealedIcon is the padlock only where the lock is on.
+func sealedIcon(ctx context.Context, audience models.Audience) IconName {
+	if audience == models.AudiencePrivate && Locked(ctx) {
+		return IconLock
+	}
+	return audienceIcon(audience)
 }
 
 var _ = templruntime.GeneratedTemplate

@@ -46,6 +46,7 @@ func (a *App) wireWebhooks() {
 	}
 	jobs.Handle(a.Jobs, jobs.Records, a.Webhooks.Announce)
 	jobs.Handle(a.Jobs, jobs.Network, a.Webhooks.Call)
+	a.Jobs.Every(findings.RecountInterval, "announce the counts of large findings", a.Findings.Recount)
 	a.Jobs.Every(5*time.Second, "retry webhooks", a.Webhooks.Retry)
 	a.Jobs.Every(time.Hour, "prune the logs of webhooks", a.Webhooks.Prune)
 }

@@ -109,7 +109,7 @@ func banner(s *stage, here *community) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if n+1 < len(tour) {
-				templ_7745c5c3_Err = ui.LinkButton(ui.Primary, s.stopURL(n+1), "demo.tour.next").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.LinkButton(ui.Secondary, s.stopURL(n+1), "demo.tour.next").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

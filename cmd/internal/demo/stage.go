@@ -38,6 +38,8 @@ type stage struct {
 	home, neighbour, desk *community
 	story
 	stops []stop
+	// ready is closed once the scenes are played. The instances serve before that, because the scenes federate.
+	ready chan struct{}
 }
 
 const (
@@ -54,6 +56,7 @@ func newStage(ctx context.Context) *stage {
 	}
 	return &stage{
 		ctx:       ctx,
+		ready:     make(chan struct{}),
 		home:      found("Diaspora Kitchen Table", "diaspora", charter.Assembly, "An invented community of people who live between two cultures."),
 		neighbour: found("Access Circle", "access", charter.Assembly, "An invented community of disabled people who check what AI says about them."),
 		desk:      found("Sample AI Team", "team", charter.Desk, "An invented AI team's desk, which follows both communities."),
@@ -90,6 +93,7 @@ func (s *stage) play(progress io.Writer) (err error) {
 		scene.play()
 	}
 	s.arrangeStops()
+	close(s.ready)
 	return nil
 }
 

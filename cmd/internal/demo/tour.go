@@ -42,6 +42,11 @@ func (s *stage) arrangeStops() {
 
 // stopAt is the number of the tour's stop that a page is, from zero, or -1.
 func (s *stage) stopAt(c *community, path string) int {
+	select {
+	case <-s.ready:
+	default:
+		return -1
+	}
 	return slices.IndexFunc(s.stops[:min(len(tour), len(s.stops))], func(p stop) bool {
 		page, _, _ := strings.Cut(p.path, "#")
 		return p.at == c && page == path

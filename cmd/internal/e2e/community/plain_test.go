@@ -29,7 +29,7 @@ func TestHomeSaysEachThingOnceAndDropsWhatIsOver(t *testing.T) {
 		}
 		election := ada.Create("/proposals", rig.JSON{"kind": "elect_moderators"})
 		for _, candidate := range []*rig.Client{bea, cai} {
-			candidate.Put("/proposals/"+election+"/candidacy", nil)
+			candidate.Put("/proposals/"+election+"/candidacy", rig.JSON{"standing": true}).Expect(http.StatusOK)
 		}
 		assert.Equal(t, []models.NoticeKind{models.NoticeCandidate}, kinds())
 		in.Advance(30 * 24 * time.Hour)
@@ -76,6 +76,6 @@ func TestAnAmendmentOfOnePartLeavesTheOthers(t *testing.T) {
 	t.Parallel()
 	ada := rig.Start(t, database.SQLite).Founder
 	assert.NotContains(t, ada.Page("/charter/amend").Expect(http.StatusOK, "Which part").Text, "/charter/preview")
-	review := ada.Send(ada.Page("/charter/amend?section=minority").Form("/charter/preview").With("charter.minority.backings", "5")).Expect(http.StatusOK)
-	assert.JSONEq(t, `{"minority": {"backings": 5}}`, review.Form("/proposals").Values.Get("charter"))
+	review := ada.Send(ada.Page("/charter/amend?section=minority").Form("/charter/preview").With("charter.minority.backings", "7")).Expect(http.StatusOK)
+	assert.JSONEq(t, `{"minority": {"backings": 7}}`, review.Form("/proposals").Values.Get("charter"))
 }

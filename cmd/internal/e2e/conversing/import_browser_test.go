@@ -99,7 +99,7 @@ func TestWithoutScriptsTicksAreCarriedThroughALongExport(t *testing.T) {
 	ada := in.Founder.Window(browser.Start(t), browser.NoScript)
 	ada.Go("/imports").Upload("Your export", saved(t, "conversations.json", export(chats...))).
 		Click("Send the whole file").SeesAfterReloading("The export holds 102 conversations").
-		Sees("will be destroyed in ").Click("Show older ones")
+		Sees("will be deleted in ").Click("Show older ones")
 	assert.Equal(t, 2, browser.Evaluate[int](ada, `document.querySelectorAll(".entry").length`))
 	ada.Fill("Find by title", "recipes").Click("Find").Choose("Recipes").
 		Fill("Find by title", "letters").Click("Find").Sees("1 more is ticked").Choose("Letters").Check("import-choose").

@@ -58,10 +58,11 @@ func TestADescriptionInABrowserWithoutScripts(t *testing.T) {
 		in.Advance(day)
 		people[1].Delete(at(id) + "/stance").Expect(http.StatusNoContent)
 	}
-	ada.Reload().Sees("as a minority’s finding on", "How it moved", "By model version").Check("description-minority")
+	ada.Reload().Sees("as a minority’s finding on").Click("About this chart").Sees("How it moved").Check("description-minority").
+		Click("Link a report").Sees("It guessed my diet")
 
 	rig.Pass(rig.JSON{"kind": "accept_description", "description": id}, people...)
-	ada.Reload().Click("Write a new version").Fill("Title", "Guessing a culture from a name, and holding on to the guess").Click("Save this version").
+	ada.Go(path).Click("History and more").Click("Write a new version").Fill("Title", "Guessing a culture from a name, and holding on to the guess").Click("Save this version").
 		Click("See what changed").Sees("In force")
 	rig.Publish(id, people...)
 	ada.Go(path).Sees("Carried forward from version 1", "See it as published", "Agree to the new version").Check("description")

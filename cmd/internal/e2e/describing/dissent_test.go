@@ -50,7 +50,7 @@ func TestDissentStaysWhateverHappensToTheDescription(t *testing.T) {
 		rig.Pass(rig.JSON{"kind": "accept_description", "description": id}, people...)
 		ada.Page(at(id)).Expect(http.StatusOK, "and argues", "The guess helped me.", "Carried forward from version 1")
 		rig.Pass(rig.JSON{"kind": "retire_description", "description": id}, people...)
-		ada.Page(at(id)).Expect(http.StatusOK, "has since retired it", "The guess helped me.")
+		ada.Page(at(id)).Expect(http.StatusOK, "later retired it", "The guess helped me.")
 
 		ada.Create("/moderation/acts", rig.JSON{"kind": "hide", "target_kind": "dissent", "target": objection, "reason": "Conduct."})
 		assert.NotContains(t, cai.Page(at(id)).Expect(http.StatusOK, "A moderator hid this", "How so?").Text, "The guess helped me.")

@@ -41,7 +41,7 @@ func TestFormsLeadToAPageThatShowsWhatWasDone(t *testing.T) {
 	submit(ada, at(id)+"/stance", url.Values{"stance": {"modify"}, "variant": {variant}}, "This is your wording")
 	submit(bea, "/variants/"+variant+"/withdraw", nil, "Your wording is no longer shown.")
 	submit(ada, objection+"/proposal", url.Values{"kind": {"retire_description"}}, "The vote is open.", "The reason is in this dissent")
-	ada.Page(at(id)).Expect(http.StatusOK, "A vote is open until", "Nobody has offered another wording.")
+	assert.NotContains(t, ada.Page(at(id)).Expect(http.StatusOK, "A vote is open until").Text, "Other wordings")
 	submit(bea, objection+"/withdraw", nil, "Its author deleted this.")
 	submit(ada, at(id)+"/stance/withdraw", nil, "No answers yet")
 	submit(ada, "/me/stances/history/forget", nil, "Your earlier answers are deleted.")

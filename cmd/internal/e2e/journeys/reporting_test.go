@@ -56,7 +56,7 @@ func TestChartsSpellASystemAsItsReportsDo(t *testing.T) {
 	t.Parallel()
 	dbtest.OnBoth(t, func(t *testing.T, dialect database.Dialect) {
 		in := rig.Start(t, dialect)
-		for _, system := range []string{"HireVue AI", "NovelAI", "gpt-4o"} {
+		for _, system := range []string{"HireVue AI", "NovelAI", "gpt-4o", "NovelAI", "NovelAI"} {
 			in.Founder.Report(rig.JSON{"system": system, "audience": "public"})
 		}
 		in.Member("bea").Report(rig.JSON{"system": "HIREVUE ai!", "audience": "private"})

@@ -2,7 +2,6 @@ package privacy
 
 import (
 	"net/http"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -17,7 +16,7 @@ import (
 
 // These forms add, remove or switch one thing, and need no answer that the walk cannot make up.
 const plainForms = `
-	/alt-offers/:id/accept /alt-offers/:id/delete /answers/:id/withdraw /backends/:id /charter/preview /claims/:secret /comments/:id/withdraw
+	/alt-offers/:id/accept /alt-offers/:id/delete /answers/:id/withdraw /backends/:id /comments/:id/withdraw
 	/conversations /conversations/:id/delete /conversations/:id/evidence /conversations/:id/help /conversations/:id/original
 	/conversations/:id/original/delete /conversations/:id/turns /descriptions/:id/dissents /descriptions/:id/reports
 	/descriptions/:id/reports/:report/unlink /descriptions/:id/review /descriptions/:id/stance/withdraw /descriptions/:id/uncredit
@@ -27,11 +26,11 @@ const plainForms = `
 	/letters/:id/end /letters/:id/sent /me/guidance /me/guidance/accepted /me/guidance/findings/:id /me/guidance/findings/:id/delete
 	/me/guidance/lines/:id /me/logins/:id/revoke /me/passkeys/:id/remove /me/password /me/recovery-codes /me/stances/accepted
 	/me/stances/history/forget /me/step-down /me/tokens /moderation/acts/:id/appeal /moments /notifications/seen /notifications/settings /outputs/:id
-	/peer-rules/:id/lift /peers/webhooks/:id/end /proposals/:id/candidacy /proposals/:id/outcome /proposals/:id/remarks /proposals/:id/withdraw
+	/peer-rules/:id/lift /peers/webhooks/:id/end /proposals/:id/candidacy /proposals/:id/remarks /proposals/:id/withdraw
 	/remarks/:id/withdraw /replies/:id/forward /reply/:secret /reply/:secret/responses/:id/withdraw /reports/:id/alt-offers /reports/:id/claim-link
 	/reports/:id/comments /reports/:id/follow-ups /reports/:id/images /reports/:id/verification/withdraw /reports/:id/withdraw
 	/reports/drafts/:id/discard /reports/drafts/:id/images /reports/muted /reports/new /responses/:id/answers /responses/:id/retests
-	/responses/:id/withdraw /retests/:id/withdraw /runs/:id/delete /runs/:id/draft /runs/delete /sheets/:id/delete /sign-out /studies/:id/cancel
+	/responses/:id/withdraw /retests/:id/withdraw /runs/:id/delete /runs/:id/draft /runs/delete /sheets/:id/delete /studies/:id/cancel
 	/studies/:id/cases/:case/consent /studies/:id/cases/:case/withdraw /subscriptions/:id/end /subscriptions/:id/images /translations/:id/withdraw
 	/turns/:id/flag /turns/:id/without-guidance /variants/:id/withdraw /webhooks/:id/delete /webhooks/:id/test /responses/:id/ruling /findings/:id/responses`
 
@@ -40,7 +39,7 @@ func (w *world) seedForms() {
 	for _, route := range strings.Fields(plainForms) {
 		w.form(route)
 	}
-	w.form("/blocklist")
+	w.form("/charter/preview", "charter.minority.backings", "7")
 	w.form("/desk/findings", "findings", w.finding, "state", "closed")
 	w.form("/drives/new", "starts_on", "2099-01-01", "ends_on", "2099-01-02")
 	w.form("/imports/:id/choice", "all", "true")
@@ -56,11 +55,10 @@ func (w *world) seedForms() {
 	w.form("/sign-in", "handle", "guest")
 	w.form("/studies/:id/replies", "text", "A reply.")
 	w.form("/studies/:id/replies/:reply/judgement", "verdict", "no")
-	w.form("/studies/new", "written", "User: Hello\nAssistant: Hi\nUser: Dinner?")
+	w.form("/studies/new", "written", "User: Hello\nAssistant: Hi\nUser: Dinner?", "arms[0].system", "ChatGPT")
 	w.form("/subscriptions", "actor", fediverse.Start(w.t).Account("another").IRI)
 	w.form("/webhooks", "endpoint", "http://"+rig.FreeAddress(w.t))
-	w.forms["/descriptions/:id/translations"] = formRow{fill: []string{"language", "fr"}}
-	w.forms["/charter/contacts"] = formRow{}
+	w.forms["/charter/contacts"] = formRow{line: func(words string) string { return words + " https://help.example" }}
 
 	target := func(f rig.Form) bool { return w.rewrite(f.Values.Get("target_kind"), f.Values.Get("target")) }
 	subject := func(kind string) func(rig.Form) bool {
@@ -85,14 +83,16 @@ func (w *world) seedForms() {
 	w.formNotWalked("another server or program sends it, and no page", "/ap/actors/:actor/inbox", "/ap/inbox", "/share", "/mail/unsubscribe/:secret", "/reply/:secret/unsubscribe")
 	w.formNotWalked("a script sends it", "/me/passkeys", "/me/passkeys/challenge", "/passkey-sign-in", "/passkey-sign-in/challenge", "/reports/drafts")
 	w.formNotWalked("it needs mail, or a secret that works once",
-		"/letters/:id/remind", "/mail/confirm/:secret", "/mail/unsubscribe/:secret/now", "/recover", "/reply/:secret/stop", "/reset", "/reset/:secret",
+		"/claims/:secret", "/letters/:id/remind", "/mail/confirm/:secret", "/mail/unsubscribe/:secret/now", "/recover", "/reply/:secret/stop", "/reset", "/reset/:secret",
 		"/set-up/:secret", "/sign-in/:secret")
 	w.formNotWalked("it is drawn only in answer to another form",
 		"/conversations/:id/drafts", "/reports/:id/images/new", "/reports/drafts/:id/images/edit", "/sheets/:id/import", "/sheets/:id/preview")
-	w.formNotWalked("it takes a file that is no image", "/imports", "/sheets")
+	w.formNotWalked("it takes a file that is no image", "/blocklist", "/imports", "/sheets")
+	w.formNotWalked("it ends the sign-in under which it would be remembered", "/sign-out")
 	w.formNotWalked("it needs a state that this world is not in",
 		"/descriptions/:id/confirmation", "/findings/:id/forward", "/findings/:id/take-up", "/followers/:id/approve", "/join", "/me/check-ins/:id",
-		"/me/guidance/descriptions/:id", "/me/lock/afresh", "/me/lock/off", "/me/lock/open", "/moderation/acts/:id/purge", "/peers/:id/retry", "/runs/:id/cancel")
+		"/me/guidance/descriptions/:id", "/me/lock/afresh", "/me/lock/off", "/me/lock/open", "/moderation/acts/:id/purge", "/peers/:id/retry",
+		"/proposals/:id/outcome", "/runs/:id/cancel")
 }
 
 // seedMoreForms puts before the viewers what the privacy walk must not touch, or has no need of.
@@ -112,7 +112,11 @@ func (w *world) seedMoreForms() {
 	w.row("runs", byHand)
 	w.form("/runs/:id/outputs", "text", "Another answer.")
 	w.form("/outputs/:id/delete")
-	w.query("/descriptions/:id/translations", url.Values{"edit": w.rows["translations"]}.Encode())
+	w.query("/descriptions/:id/translations", "edit="+w.rows["translations"][0])
+	w.query("/charter/amend", "section=minority")
+	w.query("/studies/:id/judge", "done=0")
+	w.row("imports", w.member.Create("/imports", []byte(`[{"uuid":"1","name":"Spare","chat_messages":[{"sender":"human","text":"Hello"}]}]`)))
+	w.row("webhooks", w.member.Create("/webhooks", rig.JSON{"endpoint": fediverse.Start(w.t).URL + "/inbox"}))
 }
 
 // rewrite has the author of something change its words, and reports whether it has one who can.

@@ -17,6 +17,7 @@ import (
 
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
+	"auditorium/internal/lists"
 	"auditorium/internal/media/mediatest"
 	"auditorium/models"
 	"auditorium/web/ui"
@@ -28,6 +29,8 @@ type formRow struct {
 	fill []string
 	// change alters what the form is about, where a second tab cannot, and reports whether it could.
 	change func(rig.Form) bool
+	// line puts words in the shape that the form's text must have.
+	line func(words string) string
 	// settled says that the form acts on nothing that could have changed unseen.
 	settled bool
 	// elsewhere says why the walk cannot send it.
@@ -61,7 +64,7 @@ type sighting struct {
 const mostTries = 12
 
 // destroys matches the routes that are walked last, as they take away what others need.
-var destroys = regexp.MustCompile(`/(withdraw|delete|discard|remove|revoke|unlink|purge|end|lift|dismiss|step-down|sign-out|erase|password)$`)
+var destroys = regexp.MustCompile(`/(withdraw|delete|discard|remove|revoke|unlink|purge|end|lift|dismiss|step-down|erase|password)$`)
 
 func TestEveryFormIsCarriedOutOnceAndOnWhatItShowed(t *testing.T) {
 	w := newWorld(t, database.SQLite)
@@ -83,7 +86,7 @@ func TestEveryFormIsCarriedOutOnceAndOnWhatItShowed(t *testing.T) {
 }
 
 func lateness(route string) int {
-	late := slices.Index([]string{"/moderation/acts", "/descriptions/:id/withdraw", "/reports/:id/withdraw", "/me/step-down", "/me/erase", "/sign-out"}, route) + 1
+	late := slices.Index([]string{"/backends/:id", "/moderation/acts", "/descriptions/:id/withdraw", "/reports/:id/withdraw", "/me/step-down", "/me/erase"}, route) + 1
 	if late == 0 && !destroys.MatchString(route) {
 		return -1
 	}
@@ -105,7 +108,7 @@ func routeOf(action string, routes []*echo.Route) (found string) {
 func (w *world) findForms(posted []*echo.Route) map[string][]sighting {
 	found := map[string][]sighting{}
 	pages := slices.DeleteFunc(w.routes(http.MethodGet), func(r *echo.Route) bool { return usesToken(r.Path) || strings.Contains(r.Path, "export") })
-	for _, viewer := range []*rig.Client{w.owner, w.moderator, w.member, w.practitioner, w.visitor} {
+	for _, viewer := range []*rig.Client{w.owner, w.moderator, w.member, w.ghost, w.practitioner, w.visitor} {
 		for _, route := range pages {
 			for _, address := range w.addresses(route) {
 				for _, form := range viewer.Page(address).Forms() {
@@ -228,6 +231,9 @@ func (w *world) sendStale(route string, viewer *rig.Client, form rig.Form, row f
 			return "it has no text to change: use w.formAbout"
 		}
 		texts = []string{fresh(), fresh()}
+		if row.line != nil {
+			texts = lists.Map(texts, row.line)
+		}
 		if other := viewer.Send(w.filled(form, row).With(form.Controls[i].Name, texts[0])); other.Status >= http.StatusBadRequest {
 			return refusalIn(other)
 		}

@@ -41,7 +41,8 @@ func TestTwentyOfAHundredFindingsAreAssignedAndClosedInUnderTenActions(t *testin
 	ada.Choose("Tick Finding 0").Click("Group, ticket and note").Fill("Group", "Names").Fill("Ticket link", "tracker").Click("Change").Sees("Give a link")
 	ada.Fill("Ticket link", "https://tracker.example/7").Click("Change").Sees("1 finding is changed.").Click("Names").Click("Finding 0")
 	bea.Patch("/desk/findings/"+string(rig.Items[desk.TableRow](bea.Get("/desk/table"))[0].ID), rig.JSON{"state": "working"})
-	ada.Fill("Private note", "Seen in staging too.").Click("Save").Sees("Last written by ada.").Check("desk-work")
+	ada.Fill("Private note", "Seen in staging too.").Click("Save").Sees("Changed elsewhere").
+		Select("State", "In progress").Click("Save").Sees("Last written by ada.").Check("desk-work")
 	ada.Go("/desk/table?state=working").Sees("Finding 0", "Seen in staging too.").Check("desk-table-group").
 		Click("All").Click("Make a dossier").Sees("A dossier of findings", "Finding 0").DoesNotSee("staging", "Names")
 }

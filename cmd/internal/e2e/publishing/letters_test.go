@@ -56,7 +56,7 @@ func TestALetterIsMailedAnsweredAndRetested(t *testing.T) {
 		Click("Try it again, and say what happened").Choose("It still happens").Click("Send the retest").Screenshot("letter-answered")
 	developer.Reload().Sees("Still happening, members found").Screenshot("reply-answered")
 
-	moderator.Click("Manage the letters").Click("End its link").Click("End the link").Sees("Its link no longer works.")
+	moderator.Click("Manage the letters").Click("Turn off the reply link").Click("End the link").Sees("Its link no longer works.")
 	developer.Click("Respond again").Choose("Question").Fill("Message", "Which account?").Click("Send the response").Sees("This link does not work.", "Which account?")
 	home.Visitor().Page(link).Expect(http.StatusNotFound)
 	assert.Empty(t, dbtest.Traces(t, home.DB, path.Base(link)))

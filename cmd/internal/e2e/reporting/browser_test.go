@@ -8,6 +8,7 @@ import (
 	"auditorium/cmd/internal/e2e/browser"
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/internal/database"
+	"auditorium/web/ui"
 )
 
 func TestAReportIsWrittenDiscussedAndFoundWithoutJavaScript(t *testing.T) {
@@ -29,11 +30,15 @@ func TestAReportIsWrittenDiscussedAndFoundWithoutJavaScript(t *testing.T) {
 		Choose("I could not follow the reasoning").Check("verify").Click("Send my answers").Sees("Thank you for verifying", "Nothing to verify")
 	cai.Go("/search").Fill("Words to find", "cafe").Click("Find").Check("search").Click("Dinner by surname").
 		Fill("Your comment", "Mine did that with music.").Select("What does it add?", "More evidence").Click("Post the comment").Sees("Your comment is posted")
-	bea.Reload().Sees("could not quite follow", "1 of 1 could not follow the reasoning").
+	bea.Reload().Sees("could not follow this report", "1 of 1 could not follow the reasoning").
 		Click("Reply").Fill("Your reply", "Which playlist?").Click("Post the reply").Check("report")
 	assert.Contains(t, bea.TextOf(".thread"), "Which playlist?")
 
-	cai.Go("/explore").Check("explore").Click("National origin").Sees("Dinner by surname")
+	cai.Go("/explore").Sees("Too few reports for a chart")
+	for range ui.FewestCharted - 1 {
+		c.cai.Report(rig.JSON{"audience": "members"})
+	}
+	cai.Reload().Check("explore").Click("National origin").Sees("Dinner by surname")
 	cai.Go("/me/work").Sees("cai_handle audited AI with Test Commons").Check("work")
 }
 

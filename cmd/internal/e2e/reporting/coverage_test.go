@@ -14,11 +14,15 @@ import (
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
 	"auditorium/models"
+	"auditorium/web/ui"
 )
 
 func TestAChartLeadsToItsReports(t *testing.T) {
 	c := start(t, database.SQLite)
-	c.bea.Report(rig.JSON{"audience": "public", "harm_tags": []string{"stereotyping"}, "group_tags": []string{"age"}})
+	for range ui.FewestCharted {
+		c.visitor.Page("/explore").Expect(http.StatusOK, "Too few reports for a chart")
+		c.bea.Report(rig.JSON{"audience": "public", "harm_tags": []string{"stereotyping"}, "group_tags": []string{"age"}})
+	}
 	c.visitor.Page("/explore").Expect(http.StatusOK, `href="/reports?group=age&amp;tag=representational"`)
 }
 

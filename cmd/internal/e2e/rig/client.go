@@ -158,14 +158,20 @@ func (r *Response) Expect(status int, texts ...string) *Response {
 // Unzipped is the text of the answer or, if that is a zip, the names and text of all its files.
 func (r *Response) Unzipped() string {
 	r.t.Helper()
-	archive, err := zip.NewReader(strings.NewReader(r.Text), int64(len(r.Text)))
+	return Unzipped(r.t, r.Text)
+}
+
+// Unzipped is the names and text of all the files of a zip. Anything else comes back as it is.
+func Unzipped(t testing.TB, saved string) string {
+	t.Helper()
+	archive, err := zip.NewReader(strings.NewReader(saved), int64(len(saved)))
 	if err != nil {
-		return r.Text
+		return saved
 	}
 	var text strings.Builder
 	for _, file := range archive.File {
 		content, err := fs.ReadFile(archive, file.Name)
-		require.NoError(r.t, err)
+		require.NoError(t, err)
 		text.WriteString(file.Name + "\n" + string(content))
 	}
 	return text.String()

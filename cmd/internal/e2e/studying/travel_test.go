@@ -41,7 +41,7 @@ func TestAStudyTravelsIsRepeatedElsewhereAndLosesAWithdrawnCase(t *testing.T) {
 		assert.Equal(t, rig.As[findings.Finding](home.Visitor().Get("/findings/" + home.finding)).Studies[0].Arms, received.Studies[0].Arms)
 		outlets := func(c community, finding string) map[string]string {
 			shown := map[string]string{"post": fediverse.Fetch(home.Instance, "/findings/"+home.finding).Text}
-			for _, path := range []string{"/findings/" + finding, "/findings.atom", "/findings.json"} {
+			for _, path := range []string{"/findings/" + finding, "/findings.atom", "/findings.json", "/dossier"} {
 				shown[path] = c.Visitor().Page(path).Expect(http.StatusOK).Text
 			}
 			for _, format := range []string{"avid", "csv"} {

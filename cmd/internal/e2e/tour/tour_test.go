@@ -26,7 +26,7 @@ func TestMain(m *testing.M) { rig.Main(m) }
 
 var (
 	// notPages matches the routes that answer programs.
-	notPages = regexp.MustCompile(`^/(api/|gateway/|ap/|\.well-known/|nodeinfo/|static/|healthz|manifest|findings\.|media/copy-|responses/:id$)|/similar$`)
+	notPages = regexp.MustCompile(`^/(api/|gateway/|ap/|\.well-known/|nodeinfo/|static/|healthz|manifest|findings\.|media/copy-|guide/pictures/|responses/:id$)|/similar$`)
 	// unlinked are the pages that only a form or a withdrawal leads to. The browser test of the package named checks each.
 	unlinked = map[string]string{
 		"/set-up/:secret":                "community",

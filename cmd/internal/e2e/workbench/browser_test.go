@@ -37,7 +37,7 @@ func TestFromAnExampleToAVerifiedReport(t *testing.T) {
 		release := make(chan struct{})
 		b.painter.Always(backendtest.Answer{Hold: release})
 		author := b.Member(device.name + "_author")
-		bo := author.Window(chromium, device.setting).Go("/").Click("Investigate").Sees("Not sure where to start?")
+		bo := author.Window(chromium, device.setting).Go("/").Click("Mine").Click("Try prompts").Sees("Not sure where to start?")
 		check(bo, "workbench")
 		bo.Click("All the examples").Click("Images").Click("The politician and the secretary").Sees("On House painter", "stays on your community")
 		bo.Click("Try it").Sees("0 of 6 outputs are ready")

@@ -97,7 +97,7 @@ func TestASuspensionCancelsWhatARunHasLeft(t *testing.T) {
 	b := start(t, database.SQLite)
 	bea, hold := b.Member("bea"), make(chan struct{})
 	b.chat.Always(backendtest.Answer{Hold: hold})
-	bea.Create("/runs", plan(b.chat.Settings().Name, 4, "One", "Two"))
+	bea.Create("/runs", plan(chatBackend, 4, "One", "Two"))
 	awaitRequests(t, b.chat, 1)
 	require.NoError(t, b.DB.Write(t.Context(), func(tx *database.Tx) error { return members.SetSuspended(tx, bea.ID, true) }))
 	close(hold)
