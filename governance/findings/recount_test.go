@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"auditorium/audit/discussion"
 	"auditorium/audit/reports"
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
@@ -34,11 +35,9 @@ func TestOnlyTheCountsOfALargeFindingWait(t *testing.T) {
 			}
 			return ids
 		}
-		assert.Equal(t, []models.ID{small}, changedBy(func() {
-			s.community.Write(func(tx *database.Tx) error {
-				return s.Jobs.PublicChanged(tx, models.PublicChange{Report: linked[0], Counts: true})
-			})
-		}))
+		talk := discussion.Service{DB: s.DB, Site: s.Site, Policy: s.Policy, Reports: s.reports}
+		remark := discussion.Remark{Text: "Me too.", Kind: "more_evidence"}
+		assert.Equal(t, []models.ID{small}, changedBy(func() { Must(talk.Write(ctx, s.ada, linked[0], remark))(t) }))
 		assert.Equal(t, []models.ID{large}, changedBy(func() { require.NoError(t, s.Recount(ctx)) }))
 		assert.Empty(t, changedBy(func() { require.NoError(t, s.Recount(ctx)) }))
 		assert.ElementsMatch(t, []models.ID{large, small}, changedBy(func() { s.revise(s.bea, linked[1], reports.Patch{Shareable: new(false)}) }))

@@ -49,7 +49,7 @@ func TestTheCopyHoldsNoChatExportThatWasWaiting(t *testing.T) {
 	require.NoError(t, db.Write(t.Context(), func(tx *database.Tx) error {
 		require.NoError(t, tx.Omit("handle_look").Create(&models.Member{ID: "member", Handle: "uploader"}).Error)
 		require.NoError(t, tx.Exec(
-			"INSERT INTO imports (id, member_id, created_at) VALUES ('import', 'member', ?)", tx.Now).Error)
+			"INSERT INTO imports (id, member_id, state, size, percent, created_at, expires_at) VALUES ('import', 'member', '', 0, 0, ?, ?)", tx.Now, tx.Now).Error)
 		return tx.Exec("INSERT INTO import_chunks VALUES ('import', 0, ?)", strings.Repeat(words, 1000)).Error
 	}))
 	require.NoError(t, db.Migrate(t.Context(), database.Latest))

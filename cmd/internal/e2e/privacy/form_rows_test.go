@@ -58,6 +58,7 @@ func (w *world) seedForms() {
 	w.form("/studies/new", "written", "User: Hello\nAssistant: Hi\nUser: Dinner?", "arms[0].system", "ChatGPT")
 	w.form("/subscriptions", "actor", fediverse.Start(w.t).Account("another").IRI)
 	w.form("/webhooks", "endpoint", "http://"+rig.FreeAddress(w.t))
+	w.forms["/descriptions/:id/translations"] = formRow{query: "edit="}
 	w.forms["/charter/contacts"] = formRow{line: func(words string) string { return words + " https://help.example" }}
 
 	target := func(f rig.Form) bool { return w.rewrite(f.Values.Get("target_kind"), f.Values.Get("target")) }
@@ -112,7 +113,9 @@ func (w *world) seedMoreForms() {
 	w.row("runs", byHand)
 	w.form("/runs/:id/outputs", "text", "Another answer.")
 	w.form("/outputs/:id/delete")
-	w.query("/descriptions/:id/translations", "edit="+w.rows["translations"][0])
+	w.query("/descriptions/:id/translations", "edit="+w.owner.Create("/descriptions/"+w.openDescription+"/translations", rig.JSON{
+		"version": 1, "language": "fr", "title": "Titre", "text": "Texte.", "instead": "Demander.",
+	}))
 	w.query("/charter/amend", "section=minority")
 	w.query("/studies/:id/judge", "done=0")
 	w.row("imports", w.member.Create("/imports", []byte(`[{"uuid":"1","name":"Spare","chat_messages":[{"sender":"human","text":"Hello"}]}]`)))
@@ -123,7 +126,9 @@ func (w *world) seedMoreForms() {
 func (w *world) rewrite(kind, id string) bool {
 	field := map[string]string{"report": "observation", "comment": "text", "description": "text", "dissent": "text"}[kind]
 	return field != "" && slices.ContainsFunc(w.members(), func(member *rig.Client) bool {
-		return member.Patch("/"+kind+"s/"+id, rig.JSON{field: fresh()}).Status == http.StatusOK
+		// Nobody else sees an edit of a private report, so it changes nothing for them.
+		edited := member.Patch("/"+kind+"s/"+id, rig.JSON{field: fresh()})
+		return edited.Status == http.StatusOK && !strings.Contains(edited.Text, `"audience":"private"`)
 	})
 }
 

@@ -29,6 +29,8 @@ type formRow struct {
 	fill []string
 	// change alters what the form is about, where a second tab cannot, and reports whether it could.
 	change func(rig.Form) bool
+	// query, if set, is in the address of each page on which the form is worth trying.
+	query string
 	// line puts words in the shape that the form's text must have.
 	line func(words string) string
 	// settled says that the form acts on nothing that could have changed unseen.
@@ -64,7 +66,7 @@ type sighting struct {
 const mostTries = 12
 
 // destroys matches the routes that are walked last, as they take away what others need.
-var destroys = regexp.MustCompile(`/(withdraw|delete|discard|remove|revoke|unlink|purge|end|lift|dismiss|step-down|erase|password)$`)
+var destroys = regexp.MustCompile(`/(withdraw|cancel|delete|discard|remove|revoke|unlink|purge|end|lift|dismiss|step-down|erase|password)$`)
 
 func TestEveryFormIsCarriedOutOnceAndOnWhatItShowed(t *testing.T) {
 	w := newWorld(t, database.SQLite)
@@ -126,6 +128,9 @@ func (w *world) findForms(posted []*echo.Route) map[string][]sighting {
 func (w *world) walkForm(route string, row formRow, sightings []sighting, routes []*echo.Route) []string {
 	refusals := []string{}
 	for _, at := range sightings {
+		if !strings.Contains(at.page, row.query) {
+			continue
+		}
 		draw := func() []rig.Form {
 			return slices.DeleteFunc(at.viewer.Page(at.page).Forms(), func(f rig.Form) bool { return routeOf(f.Action, routes) != route })
 		}
