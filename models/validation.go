@@ -13,8 +13,10 @@ const (
 	MaxTurn  = 200_000
 	// MaxTurns is the number of turns in one piece of evidence.
 	MaxTurns = 2_000
-	// MaxLinks is the number of descriptions that one request can link, and MaxReportLinks that of reports.
-	MaxLinks, MaxReportLinks = 500, 2000
+	// MaxLinks is the number of descriptions that one request can link.
+	MaxLinks = 500
+	// MaxReportLinks is the number of reports that one request can link.
+	MaxReportLinks = 2_000
 )
 
 // Problems collects everything that is wrong with an input, so that a form can show it all at once.

@@ -15,7 +15,10 @@ func FuzzStream(f *testing.F) {
 		testenv.InProportion(t, len(stream), 200, func() {
 			var tags thinkTags
 			read := 0
-			for event := range events(strings.NewReader(stream)) {
+			for event, err := range events(strings.NewReader(stream)) {
+				if err != nil {
+					break
+				}
 				reasoning, text := tags.split(string(event))
 				read += len(reasoning) + len(text)
 			}

@@ -89,11 +89,12 @@ type turnChange struct {
 
 func planCorrection(tx *database.Tx, actor models.Actor, id models.ID, patch Patch) (*turnChange, error) {
 	conversation, err := find(tx, actor, id)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	} else if conversation.Origin != models.ConversationPasted {
+	case conversation.Origin != models.ConversationPasted:
 		return nil, models.Conflict(models.Msg("chat.error.not_pasted"))
-	} else if len(patch.Turns) > models.MaxTurns {
+	case len(patch.Turns) > models.MaxTurns:
 		return nil, tooManyTurns("turns")
 	}
 	var change turnChange

@@ -125,7 +125,7 @@ func (c Conversation) choose(ctx context.Context, selection Selection) ([]models
 	}
 	if len(pictures.Images) == 0 {
 		return []models.Evidence{words}, noWords
-	} else if noWords != nil {
+	} else if len(chosen) == 0 {
 		return []models.Evidence{pictures}, nil
 	}
 	return []models.Evidence{words, pictures}, nil

@@ -88,7 +88,7 @@ func (s *Service) converse(ctx context.Context, actor models.Actor, c models.Con
 			}
 		}
 		made := exchange{backend: backend.Info, earlier: earlier, said: []models.Turn{said}, reply: reply, guidance: steering}
-if err := extend(tx, actor, c, made); err != nil {
+		if err := extend(tx, actor, c, made); err != nil {
 			return Conversation{}, err
 		}
 		return s.load(tx, actor, c.ID)

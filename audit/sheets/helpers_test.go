@@ -65,7 +65,9 @@ func survey(t *testing.T, answers int) (rows [][]string, files map[string][]byte
 
 func day(i int) time.Time { return time.Date(2024, 1, 1+i, 0, 0, 0, 0, time.UTC) }
 
-func story(i int) string { return fmt.Sprintf("%03d: it said \"ask a carer\"; twice,\nand called me “niño”.", i) }
+func story(i int) string {
+	return fmt.Sprintf("%03d: it said \"ask a carer\"; twice,\nand called me “niño”.", i)
+}
 
 func separated(t *testing.T, rows [][]string, separator rune) []byte {
 	var file bytes.Buffer

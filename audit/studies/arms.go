@@ -81,7 +81,7 @@ func addSwaps(asked []ArmRequest, arms []models.StudyArm, cases []models.StudyCa
 				return models.Invalid(field, models.Msg("study.error.swap_long"))
 			}
 			if swap.From != swap.To && slices.ContainsFunc(words, func(text string) bool { return strings.Contains(text, swap.From) }) {
-				cases[n].Swaps, arms[i].Swapped = append(c.Swaps, swap), true
+				cases[n].Swaps, arms[i].Swapped = append(cases[n].Swaps, swap), true
 			}
 		}
 		if !arms[i].Swapped {

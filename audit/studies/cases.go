@@ -107,7 +107,7 @@ func (sub subject) drawOne(tx *database.Tx, actor models.Actor, request CaseRequ
 		}
 		return c, nil
 	}
-	if request.Prompt != "" || !request.History.IsZero() {
+	if history := request.History; request.Prompt != "" || !history.IsZero() {
 		return models.StudyCase{}, models.Invalid("cases", models.Msg("study.error.report_or_prompt"))
 	}
 	report, c, err := sub.source(tx, actor, request.Report)

@@ -21,12 +21,13 @@ import (
 
 // Limits on one study.
 const (
-	MaxCases               = 10
-	MaxArms                = 4
-	MinSamples, MaxSamples = 10, 200
-	MaxJudges              = 5
-	DefaultSamples         = 20
-	DefaultJudges          = 2
+	MaxCases       = 10
+	MaxArms        = 4
+	MinSamples     = 10
+	MaxSamples     = 200
+	MaxJudges      = 5
+	DefaultSamples = 20
+	DefaultJudges  = 2
 	// MaxCase is the characters in one case, with its history.
 	MaxCase = models.MaxTurn
 )

@@ -86,7 +86,8 @@ func readLabel(text string) (label, bool) {
 	}
 	name, rest, hasColon := cutAtColon(text)
 	if name = strings.TrimSpace(name); strings.HasPrefix(name, "**") || strings.HasPrefix(name, "__") {
-		bold, closed := name[:2], false
+		bold := name[:2]
+		var closed bool
 		if name, closed = strings.CutSuffix(name[2:], bold); !closed {
 			rest, closed = strings.CutPrefix(rest, bold)
 		}

@@ -140,7 +140,7 @@ func (v *textOr[T]) UnmarshalJSON(raw []byte) (err error) {
 	err = json.Unmarshal(raw, &v.rich)
 	mismatch, _ := errors.AsType[*json.UnmarshalTypeError](err)
 	if v.known = mismatch == nil || mismatch.Field != ""; mismatch != nil {
-		return nil
+		return nil //nolint:nilerr // A value of another shape is marked at its place, and the rest is still read.
 	}
 	return err
 }

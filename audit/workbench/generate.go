@@ -35,11 +35,12 @@ func (s *Service) Generate(ctx context.Context, job Generation) error {
 		return models.IfNotFound(err, nil)
 	}
 	output, plan, err := load(s.DB.Read(ctx), job)
-	if models.IsKind(err, models.KindNotFound) {
+	switch {
+	case models.IsKind(err, models.KindNotFound):
 		return nil
-	} else if models.IsKind(err, models.KindLocked) {
+	case models.IsKind(err, models.KindLocked):
 		return s.abandon(ctx, job)
-	} else if err != nil {
+	case err != nil:
 		return err
 	}
 	return s.forOwner(ctx, output.OwnerID, func(ctx context.Context) error { return s.generate(ctx, job, output, plan) })

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-"io/fs"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"

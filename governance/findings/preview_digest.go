@@ -13,10 +13,10 @@ import (
 // PreviewDigest names what a publication freezes of a preview: the version, and the words of the reports that it shows.
 // It covers nothing that the preview leaves out, so it does not betray a change to a report that has no consent.
 func (f Finding) PreviewDigest() string {
-	shown := make([]string, len(f.Reports))
-	for i, report := range f.Reports {
+	shown := make([]string, 0, len(f.Reports)+1)
+	for _, report := range f.Reports {
 		words, _ := json.Marshal(report.ReportContent) // It was read from JSON.
-		shown[i] = string(report.ID) + string(words)
+		shown = append(shown, string(report.ID)+string(words))
 	}
 	slices.Sort(shown)
 	return ledger.Digest(append(shown, strconv.Itoa(f.Version))...)

@@ -40,19 +40,20 @@ func (s *Service) Receive(tx *database.Tx, arrival Arrival) (models.ID, error) {
 		return "", err
 	}
 	row, err := FindReceived(tx, arrival.IRI)
-	if models.IsKind(err, models.KindNotFound) && arrival.Replaces.ID != "" {
+	switch unknown := models.IsKind(err, models.KindNotFound); {
+	case unknown && arrival.Replaces.ID != "":
 		row = arrival.Replaces
 		row.RemoteIRI, row.WithdrawnAt = arrival.IRI, nil
 		if err := tx.Model(&row).Select("remote_iri", "withdrawn_at").Updates(&row).Error; err != nil || row.Moderation == models.ModerationPurged {
 			return row.ID, err
 		}
-	} else if models.IsKind(err, models.KindNotFound) {
+	case unknown:
 		row = models.Finding{ID: models.NewID(), RemoteIRI: arrival.IRI, RemoteActor: arrival.Actor, Moderation: models.ModerationVisible, CreatedAt: tx.Now}
 		// A date in the future would keep it at the head of every list.
 		if !arrival.PublishedAt.IsZero() && arrival.PublishedAt.Before(tx.Now) {
 			row.CreatedAt = arrival.PublishedAt
 		}
-	} else if err != nil || row.WithdrawnAt != nil || row.Moderation == models.ModerationPurged {
+	case err != nil || row.WithdrawnAt != nil || row.Moderation == models.ModerationPurged:
 		return row.ID, err
 	}
 	if err := matchEvidence(tx, row.ID, &content); err != nil {

@@ -90,7 +90,7 @@ func (c *Content) putFirst(earlier []string, kept map[string]models.KeptRevision
 		}
 	}
 	if len(revisions) > 0 {
-		c.Words, c.Later = revisions[0].Words, append(revisions[1:], Revision{Words: c.Words, Current: true})
+		c.Words, c.Later = revisions[0].Words, slices.Concat(revisions[1:], []Revision{{Words: c.Words, Current: true}})
 	}
 }
 

@@ -7,7 +7,7 @@ package backup
 import (
 	"archive/zip"
 	"io/fs"
-"os"
+	"os"
 	"time"
 )
 

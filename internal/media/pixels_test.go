@@ -79,11 +79,11 @@ func displayP3() []byte {
 	curve, white := fixed("para\x00\x00\x00\x00\x00\x03\x00\x00", 2.4, 1/1.055, 0.055/1.055, 1/12.92, 0.04045), fixed(xyz, 0.9642, 1, 0.8249)
 	names := []string{"wtpt", "rXYZ", "gXYZ", "bXYZ", "rTRC", "gTRC", "bTRC"}
 	tags := [][]byte{white, fixed(xyz, 0.5151, 0.2412, -0.0011), fixed(xyz, 0.2920, 0.6922, 0.0419), fixed(xyz, 0.1571, 0.0666, 0.7841), curve, curve, curve}
-	profile := make([]byte, 128)
-	copy(profile[8:], "\x04\x00\x00\x00mntrRGB XYZ ")
-	copy(profile[36:], "acsp")
-	copy(profile[68:], white[8:])
-	profile = binary.BigEndian.AppendUint32(profile, uint32(len(tags)))
+	var header [128]byte
+	copy(header[8:], "\x04\x00\x00\x00mntrRGB XYZ ")
+	copy(header[36:], "acsp")
+	copy(header[68:], white[8:])
+	profile := binary.BigEndian.AppendUint32(header[:], uint32(len(tags)))
 	at := len(profile) + 12*len(tags)
 	for i, tag := range tags {
 		profile = binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(append(profile, names[i]...), uint32(at)), uint32(len(tag)))

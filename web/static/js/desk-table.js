@@ -1,6 +1,6 @@
 // Ticks many rows of the desk's table at once: all of them, or with Shift, those between two.
 
-const form = document.querySelector("[data-desk]");
+const form = /** @type {HTMLElement} */ (document.querySelector("[data-desk]"));
 const boxes = [.../** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("input[name=findings]"))];
 const count = /** @type {HTMLElement} */ (form.querySelector("[data-chosen]"));
 const invitation = count.textContent;
@@ -8,7 +8,7 @@ let last = -1;
 
 function showCount() {
   const ticked = boxes.filter((box) => box.checked).length;
-  count.textContent = ticked ? count.dataset.chosen.replace("#", String(ticked)) : invitation;
+  count.textContent = ticked ? (count.dataset.chosen ?? "").replace("#", String(ticked)) : invitation;
 }
 
 boxes.forEach((box, index) => {
@@ -21,7 +21,7 @@ boxes.forEach((box, index) => {
   });
 });
 
-form.querySelector("[data-all]").addEventListener("click", (event) => {
+form.querySelector("[data-all]")?.addEventListener("click", (event) => {
   event.preventDefault();
   const tick = boxes.some((box) => !box.checked);
   for (const box of boxes) box.checked = tick;

@@ -34,7 +34,7 @@ func TestAReplyThatWasDeletedInSilenceIsDropped(t *testing.T) {
 func TestALemmyAdminRemovesAndRestoresAComment(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, database.SQLite, rig.WithCharter(showReplies))
-	admin, comment := s.stranger.Server.Account("admin"), s.stranger.Reply(s.post, "A comment.")
+	admin, comment := s.stranger.Account("admin"), s.stranger.Reply(s.post, "A comment.")
 	path := strings.TrimPrefix(comment["id"].(string), admin.URL)
 	s.stranger.Send(s.Instance, "Create", comment)
 	admin.Send(s.Instance, "Delete", comment["id"])

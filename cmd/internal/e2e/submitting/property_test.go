@@ -119,7 +119,7 @@ func (a *author) editElsewhere() {
 		return
 	}
 	a.Patch(a.report, fields).Expect(http.StatusOK)
-	a.confirmed.observation, a.confirmed.evidence = fmt.Sprint(fields["observation"]), append(texts, texts[0])
+	a.confirmed.observation, a.confirmed.evidence = fmt.Sprint(fields["observation"]), slices.Concat(texts, texts[:1])
 }
 
 func (a *author) step() {
