@@ -56,6 +56,10 @@ func awaiting(tx *database.Tx, actor models.Actor) *gorm.DB {
 // Waiting is the oldest study in which the actor could judge, leaving out cases from reports whose tags they have muted.
 // It is models.NotFound if there is none.
 func Waiting(tx *database.Tx, actor models.Actor) (id models.ID, title string, _ error) {
+	// Home asks on every visit, and most often no study is being judged.
+	if err := database.Require(tx.Model(&models.Study{}).Where("state = ?", models.StudyJudging)); err != nil {
+		return "", "", err
+	}
 	unmuted, err := reports.Unmuted(tx, actor, tx.Model(&models.Report{}).Select("1").Where("reports.id = study_cases.report_id"))
 	if err != nil {
 		return "", "", err

@@ -1,7 +1,8 @@
 package desk
 
 import (
-	"fmt"
+	"encoding/binary"
+	"encoding/hex"
 	"slices"
 	"strings"
 
@@ -43,7 +44,7 @@ type placed struct {
 
 // arrange filters by the team's work and sorts. Equal rows stand newest first.
 func (q TableQuery) arrange(matching []*findings.Summary, work workByFinding) []placed {
-	var rows []placed
+	rows := make([]placed, 0, len(matching))
 	for _, f := range matching {
 		if noted := work.of(f.ID); q.passes(noted) {
 			rank, text := q.Sort.value(f, noted)
@@ -58,7 +59,8 @@ func (q TableQuery) arrange(matching []*findings.Summary, work workByFinding) []
 			if text == "" {
 				key = []byte{0xff, 0xff} // Blanks stand last either way.
 			}
-			rows = append(rows, placed{f, findings.Place{Rank: rank, Key: fmt.Sprintf("%x %016x %s", key, ^uint64(max(f.PublishedAt.UnixMicro(), 0)), f.ID)}})
+			age := binary.BigEndian.AppendUint64(nil, ^uint64(max(f.PublishedAt.UnixMicro(), 0)))
+			rows = append(rows, placed{f, findings.Place{Rank: rank, Key: hex.EncodeToString(key) + " " + hex.EncodeToString(age) + " " + string(f.ID)}})
 		}
 	}
 	slices.SortFunc(rows, func(a, b placed) int { return a.place.Compare(b.place) })

@@ -50,15 +50,26 @@ var markdown = goldmark.New(
 // An image becomes a link and a heading a bold paragraph, so the text loads nothing and leaves the page's outline alone.
 // Time and memory are in proportion to the text's length.
 func Markdown(text string) string {
-	var rendered bytes.Buffer
-	if len(text) > maxMarkdown || markdown.Convert([]byte(text), &rendered, bounded(text)) != nil {
-		return Paragraphs(text)
+	if rendered, ok := convert(text); ok {
+		return clean(rendered)
 	}
-	return clean(rendered.String())
+	return Paragraphs(text)
 }
 
 // Words is the plain text of a member's Markdown.
-func Words(text string) string { return PlainText(Markdown(text)) }
+func Words(text string) string {
+	if rendered, ok := convert(text); ok {
+		return PlainText(rendered)
+	}
+	return PlainText(Paragraphs(text))
+}
+
+// convert gives HTML that is yet to be cleaned, or false for a text that is too long or too deeply nested.
+func convert(text string) (string, bool) {
+	var rendered bytes.Buffer
+	ok := len(text) <= maxMarkdown && markdown.Convert([]byte(text), &rendered, bounded(text)) == nil
+	return rendered.String(), ok
+}
 
 // indentedParagraphs takes the lines that would otherwise be indented code.
 type indentedParagraphs struct{ parser.BlockParser }
