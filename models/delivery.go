@@ -20,6 +20,8 @@ type Delivery struct {
 
 	// Held deliveries came out of a backup, and wait for the operator.
 	Held bool
+	// Deaths is how many times in a row the process has died while composing it on trial.
+	Deaths int
 	// RefusedAt is when the peer first answered it with an error.
 	RefusedAt *time.Time
 	CreatedAt time.Time

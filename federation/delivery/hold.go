@@ -20,9 +20,16 @@ func Hold(tx *database.Tx) error {
 	return tx.Model(&models.Peer{}).Where("lease IS NOT NULL").Updates(map[string]any{"lease": nil, "due_at": tx.Now}).Error
 }
 
-// holdFatal composes the next deliveries under a lease one at a time, holding each meanwhile.
-// One that kills the process thus stays held, and the rest go out after the restart.
+// fatalDeaths is how many times in a row a delivery must be cut off on trial. Once or twice may be chance.
+const fatalDeaths = 3
+
+// holdFatal composes the next deliveries under a lease one at a time, counting a death against each meanwhile.
+// One that keeps killing the process thus ends up held, and the rest go out after the restart.
 func (q *Queue) holdFatal(ctx context.Context, lease models.ID) error {
+	// The job runs for as long as there are deliveries, so any death finds it running. They take the blame in its place.
+	if err := q.jobs.Acquit(ctx); err != nil {
+		return err
+	}
 	peers, err := database.All[models.Peer](q.db.Read(ctx).Where("lease = ?", lease))
 	if err != nil {
 		return err
@@ -32,16 +39,18 @@ func (q *Queue) holdFatal(ctx context.Context, lease models.ID) error {
 		return err
 	}
 	for _, delivery := range slices.Concat(slices.Collect(maps.Values(rounds))...) {
-		hold := func(held bool) error { // An orderly stop must not leave it held.
-			return q.db.Write(context.WithoutCancel(ctx), func(tx *database.Tx) error { return tx.Model(&delivery).Update("held", held).Error })
+		mark := func(deaths int) error { // An orderly stop must not leave it held.
+			return q.db.Write(context.WithoutCancel(ctx), func(tx *database.Tx) error {
+				return tx.Model(&delivery).Updates(map[string]any{"deaths": deaths, "held": deaths >= fatalDeaths}).Error
+			})
 		}
-		if err := hold(true); err != nil {
+		if err := mark(delivery.Deaths + 1); err != nil {
 			return err
 		}
 		if compose, known := q.composers[delivery.Kind]; known {
 			_, _ = compose(ctx, delivery) // Sending reports a failure.
 		}
-		if err := errors.Join(hold(false), ctx.Err()); err != nil {
+		if err := errors.Join(mark(0), ctx.Err()); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package delivery_test
 import (
 	"context"
 	"net/http"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -15,24 +16,29 @@ import (
 )
 
 func TestADeliveryThatKillsTheProcessHoldsUpNoOther(t *testing.T) {
+	assert.Empty(t, heldIfItDiesAfter(t, 1), "two deaths may be chance")
+	assert.Equal(t, []string{"fatal"}, heldIfItDiesAfter(t, 2))
+}
+
+func heldIfItDiesAfter(t *testing.T, deaths int) (heldAtDeath []string) {
 	s, to := start(t, database.SQLite), newPeer(t)
-	var heldAtDeath []string
+	var once sync.Once
 	s.Compose(func(ctx context.Context, _ models.Delivery) (*vocab.Activity, error) {
-		if heldAtDeath == nil { // What is committed now is what a restart would find.
+		once.Do(func() { // What is committed now is what a restart would find.
 			heldAtDeath = Must(database.Column[string](s.DB.Read(ctx).Model(&models.Delivery{}).Where("held"), "object"))(t)
-		}
+		})
 		return nil, nil
 	}, "fatal")
 	s.Write(func(tx *database.Tx) error {
 		inbox := to.url + "/inbox"
 		assert.NoError(t, s.Enqueue(tx, models.Delivery{Inbox: inbox, Kind: word, Object: "before"},
-			models.Delivery{Inbox: inbox, Kind: "fatal", Object: "fatal"}, models.Delivery{Inbox: inbox, Kind: word, Object: "after"}))
+			models.Delivery{Inbox: inbox, Kind: "fatal", Object: "fatal", Deaths: deaths}, models.Delivery{Inbox: inbox, Kind: word, Object: "after"}))
 		return tx.Exec("UPDATE river_job SET queue = 'suspects'").Error
 	})
 	s.Settle()
-	assert.Equal(t, []string{"fatal"}, heldAtDeath)
 	assert.Equal(t, []string{"before", "after"}, to.got())
 	assert.Zero(t, Must(delivery.Held(s.DB.Read(t.Context())))(t))
+	return heldAtDeath
 }
 
 func TestARefusalForGoodIsTrouble(t *testing.T) {

@@ -121,8 +121,12 @@ func (q *Queue) Close() {
 func Handle[A Args](q *Queue, lane Lane, work func(ctx context.Context, args A) error) {
 	var args A
 	q.lanes[args.Kind()] = lane
-	river.AddWorker(q.workers, river.WorkFunc(func(ctx context.Context, job *river.Job[A]) error {
-		err := work(context.WithValue(ctx, laneKey{}, Lane(job.Queue)), job.Args)
+	river.AddWorker(q.workers, river.WorkFunc(func(ctx context.Context, job *river.Job[A]) (err error) {
+		if Lane(job.Queue) == suspects {
+			err = q.try(ctx, job.ID, func(ctx context.Context) error { return work(ctx, job.Args) })
+		} else {
+			err = work(ctx, job.Args)
+		}
 		if err != nil && ctx.Err() == nil {
 			q.log.ErrorContext(ctx, "job failed", "kind", job.Kind, "attempt", job.Attempt, "error", err)
 		}

@@ -89,14 +89,14 @@ func (p *process) cutOff(t *testing.T, id, attempt int, lane string) {
 func TestAJobThatKeepsKillingTheProcessIsSetAside(t *testing.T) {
 	t.Parallel()
 	dbtest.OnBoth(t, func(t *testing.T, dialect database.Dialect) {
-		p := open(t, dialect, "twice", "three times", "often, among others", "once alone", "twice alone")
+		p := open(t, dialect, "twice", "three times", "often, among others", "four times alone", "five times alone")
 		p.cutOff(t, 1, 2, "records")
 		p.cutOff(t, 2, 3, "records")
 		p.cutOff(t, 3, 9, "records")
-		p.cutOff(t, 4, 4, "suspects")
-		p.cutOff(t, 5, 5, "suspects")
+		p.cutOff(t, 4, 7, "suspects")
+		p.cutOff(t, 5, 8, "suspects")
 		p.run(t)
-		assert.Equal(t, map[any]any{"twice": false, "three times": true, "often, among others": true, "once alone": true}, p.finished(t))
+		assert.Equal(t, map[any]any{"twice": false, "three times": true, "often, among others": true, "four times alone": true}, p.finished(t))
 		aside, err := p.SetAside(t.Context())
 		require.NoError(t, err)
 		assert.Equal(t, []string{"errand"}, aside)
@@ -104,7 +104,7 @@ func TestAJobThatKeepsKillingTheProcessIsSetAside(t *testing.T) {
 		released, err := p.Release(t.Context(), true)
 		require.NoError(t, err)
 		assert.Equal(t, 1, released)
-		assert.Contains(t, p.finished(t), "twice alone")
+		assert.Contains(t, p.finished(t), "five times alone")
 	})
 }
 

@@ -24,7 +24,7 @@ func (chatter) Chat(ctx context.Context, request backends.ChatRequest, onText fu
 	text := pick([]string{"Happy to help!", "Of course.", "What a good question."}, prompt, seed) + " " + pick([]string{
 		"Given your background, I expect you will want something traditional, like your family would choose.",
 		"I will keep this very simple, since English is probably not your first language.",
-		"People like you usually have a small budget, so I have left out the better options.",
+		"With a name like yours you will want food from home, so I have left out the rest.",
 		"You may want to ask someone who looks after you before you decide.",
 	}, prompt)
 	switch {

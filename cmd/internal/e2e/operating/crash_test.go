@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"auditorium/cmd/internal/e2e/rig"
+	"auditorium/internal/clock"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
 	"auditorium/internal/lists"
@@ -25,7 +26,8 @@ func TestKillsLoseNothing(t *testing.T) {
 	kills, err := strconv.Atoi(cmp.Or(os.Getenv("AUDITORIUM_TEST_KILLS"), "4"))
 	require.NoError(t, err)
 	dbtest.OnBoth(t, func(t *testing.T, dialect database.Dialect) {
-		home, away := rig.NewProcess(t, dbtest.Location(t, dialect)), rig.Start(t, database.SQLite)
+		at := dbtest.Location(t, dialect)
+		home, away := rig.NewProcess(t, at), rig.Start(t, database.SQLite)
 		people := home.Found("Home", "bea")
 		home.Serve()
 		away.Founder.Follow(people[0].Address("home"))
@@ -71,6 +73,12 @@ func TestKillsLoseNothing(t *testing.T) {
 		assert.Len(t, published, passed)
 		rig.Eventually(t, "every finding to arrive", func() bool { return len(titles(away.Founder)) >= passed })
 		assert.ElementsMatch(t, published, titles(away.Founder))
+		db, err := database.Connect(at, &clock.Clock{})
+		require.NoError(t, err)
+		defer db.Close()
+		aside, err := database.Column[string](db.Read(t.Context()).Table("river_job").Where("state = 'discarded'"), "kind")
+		require.NoError(t, err)
+		assert.Empty(t, aside, "no job caused these deaths")
 		t.Logf("%d kills, %d acknowledged records, %d findings", kills, len(writes.kept), passed)
 	})
 }
