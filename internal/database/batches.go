@@ -47,15 +47,21 @@ func (db *DB) DeleteAll(ctx context.Context, table string, step int, condition s
 	return true, db.InBatches(ctx, func(tx *Tx) (bool, error) { return DeleteSome(tx, table, step, condition, values...) })
 }
 
-type bulkKey struct{}
+type (
+	bulkKey   struct{}
+	urgentKey struct{}
+)
 
 // Bulk marks a context whose writes are large or many. They queue among themselves first, so that a small write never
 // finds a crowd of them ahead of it. A request with a large body needs no mark.
 func Bulk(ctx context.Context) context.Context { return context.WithValue(ctx, bulkKey{}, true) }
 
+// Urgent marks a context whose writes give way to none, even where they are marked Bulk.
+func Urgent(ctx context.Context) context.Context { return context.WithValue(ctx, urgentKey{}, true) }
+
 // queue has a bulk write wait for the one before it, and then for the small writes in hand.
 func (db *DB) queue(ctx context.Context) (done func(), err error) {
-	if ctx.Value(bulkKey{}) == nil && !memory.Heavy(ctx) {
+	if ctx.Value(urgentKey{}) != nil || ctx.Value(bulkKey{}) == nil && !memory.Heavy(ctx) {
 		db.small.Add(1)
 		return func() { db.small.Add(-1) }, nil
 	}

@@ -51,7 +51,7 @@ func (q *Queue) Acquit(ctx context.Context) error {
 
 // try runs a suspect. River records ends in batches, so one that ended well would otherwise be blamed for a death that soon follows.
 func (q *Queue) try(ctx context.Context, id int64, work func(context.Context) error) error {
-	ctx = context.WithValue(ctx, suspectKey{}, id)
+	ctx = database.Urgent(context.WithValue(ctx, suspectKey{}, id)) // The longer it waits, the likelier that it is blamed by chance.
 	if err := work(ctx); err != nil {
 		return err
 	}

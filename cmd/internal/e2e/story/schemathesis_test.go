@@ -29,7 +29,7 @@ func TestSchemathesisFindsNoFault(t *testing.T) {
 		"--phases", cmp.Or(os.Getenv("AUDITORIUM_TEST_PHASES"), "fuzzing"), "--max-examples", cmp.Or(os.Getenv("AUDITORIUM_TEST_EXAMPLES"), "5"),
 		"--suppress-health-check", "all", "--no-color",
 		// These would end the token or the powers with which the rest are tried.
-		"--exclude-name-regex", `^DELETE /me(/logins/.*)?$|resign|sign-out|^POST /me/lock$`)
+		"--exclude-name-regex", `^DELETE /me(/logins/.*)?$|step-down|sign-out|^POST /me/lock$`)
 	command.Dir, command.Stdout, command.Stderr = t.TempDir(), os.Stdout, os.Stderr
 	command.Env = []string{"HOME=" + command.Dir, "PYTHONUTF8=1"}
 	require.NoError(t, command.Run())
