@@ -130,8 +130,8 @@ func (s *storm) blow(w world, scale int, photo, progressive []byte) {
 	s.send("3.9 MB paste", scale, http.StatusCreated, report(rig.JSON{"pasted": paste.String()}))
 	s.send("moment of 2,000 turns", scale, http.StatusCreated, post("/moments", rig.JSON{"turns": turns(2000, 1900)}))
 	s.send("4 MB draft", 40*scale, http.StatusCreated, post("/drafts", rig.JSON{"title": "", "system": "", "observation": "", "evidence": evidence(20, 199_000)}))
-	s.send("empty evidence", scale, http.StatusUnprocessableEntity, report(rig.JSON{"evidence": make([]struct{}, 1_300_000)}))
-	s.send("one report 200,000 times", scale, http.StatusUnprocessableEntity, post("/descriptions", rig.JSON{
+	s.send("empty evidence", scale, http.StatusRequestEntityTooLarge, report(rig.JSON{"evidence": make([]struct{}, 1_300_000)}))
+	s.send("one report 200,000 times", scale, http.StatusCreated, post("/descriptions", rig.JSON{
 		"title": "Again", "text": "And again.", "reports": slices.Repeat([]string{w.commented}, min(200_000, 4_000_000/(len(w.commented)+3))),
 	}))
 	s.send("50-megapixel photo", scale, http.StatusCreated, call(w.writer, http.MethodPost, "/media", photo))
