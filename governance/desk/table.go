@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"gorm.io/gorm/clause"
-
 	"auditorium/audit/catalog"
 	"auditorium/governance/findings"
 	"auditorium/internal/database"
@@ -120,10 +118,11 @@ func readTeam(tx *database.Tx, actor models.Actor) (team Team, err error) {
 	if !actor.IsMember() {
 		return team, nil
 	}
-	callerFirst := clause.OrderBy{Expression: clause.Expr{SQL: "members.id <> ?, handle_key", Vars: []any{actor.ID}}}
-	if team.Teammates, err = database.All[Teammate](policies.Members(tx).Select("id", "handle").Order(callerFirst).Limit(maxTeammates)); err != nil {
+	others, err := database.All[Teammate](policies.Members(tx).Select("id", "handle").Where("members.id <> ?", actor.ID).Order("handle_key").Limit(maxTeammates - 1))
+	if err != nil {
 		return team, err
 	}
+	team.Teammates = append([]Teammate{{ID: actor.ID, Handle: actor.Handle}}, others...)
 	sizes, err := database.CountBy[string](policies.DeskFields(tx, actor).
 		Where("name = 'group' AND finding_id IN (?)", policies.Findings(tx).Select("findings.id")), "value")
 	team.Groups = lists.Map(slices.Sorted(maps.Keys(sizes)), func(name string) TeamGroup { return TeamGroup{Name: name, Findings: sizes[name]} })
