@@ -11,15 +11,6 @@ import (
 	"auditorium/models"
 )
 
-// imageUpload hands a request's body to the service unread, so that nothing is buffered for a caller who is refused.
-type imageUpload struct{ file io.Reader }
-
-// Resolve implements huma.Resolver.
-func (u *imageUpload) Resolve(ctx huma.Context) []error {
-	u.file = ctx.BodyReader()
-	return nil
-}
-
 // Images adds the operations on images.
 func (s *Server) Images(service *images.Service) {
 	type sized struct {
@@ -27,7 +18,7 @@ func (s *Server) Images(service *images.Service) {
 		Size images.Size `query:"size" enum:"full,thumbnail" default:"full"`
 	}
 	handle(s, create("/media", "Upload an image: send the JPEG, PNG, WebP or GIF file itself as the body"),
-		func(ctx context.Context, actor models.Actor, in *imageUpload) (images.Image, error) {
+		func(ctx context.Context, actor models.Actor, in *upload) (images.Image, error) {
 			return service.Upload(ctx, actor, in.file)
 		})
 	s.huma.OpenAPI().Paths["/media"].Post.RequestBody = &huma.RequestBody{

@@ -15,15 +15,6 @@ import (
 // importPatience lets a script's import of a few hundred rows end before it is answered.
 const importPatience = 20 * time.Second
 
-// sheetUpload hands a request's body to the service unread.
-type sheetUpload struct{ file io.Reader }
-
-// Resolve implements huma.Resolver.
-func (u *sheetUpload) Resolve(ctx huma.Context) []error {
-	u.file = ctx.BodyReader()
-	return nil
-}
-
 // Sheets adds the operations on spreadsheets of reports, and on the links that hand such a report to its real author.
 func (s *Server) Sheets(service *sheets.Service) {
 	type reading struct {
@@ -38,7 +29,7 @@ func (s *Server) Sheets(service *sheets.Service) {
 		Body   sheets.Claiming
 	}
 	handle(s, create("/sheets", "Upload a spreadsheet of reports. The body is CSV, XLSX, or a zip of one with its images"),
-		func(ctx context.Context, actor models.Actor, in *sheetUpload) (sheets.Sheet, error) {
+		func(ctx context.Context, actor models.Actor, in *upload) (sheets.Sheet, error) {
 			return service.Upload(ctx, actor, func(yield func(io.Reader, error) bool) { yield(in.file, nil) })
 		})
 	s.huma.OpenAPI().Paths["/sheets"].Post.RequestBody = &huma.RequestBody{
