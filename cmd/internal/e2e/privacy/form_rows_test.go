@@ -117,7 +117,6 @@ func (w *world) seedMoreForms() {
 		"version": 1, "language": "fr", "title": "Titre", "text": "Texte.", "instead": "Demander.",
 	}))
 	w.query("/charter/amend", "section=minority")
-	w.query("/studies/:id/judge", "done=0")
 	w.row("imports", w.member.Create("/imports", []byte(`[{"uuid":"1","name":"Spare","chat_messages":[{"sender":"human","text":"Hello"}]}]`)))
 	w.row("webhooks", w.member.Create("/webhooks", rig.JSON{"endpoint": fediverse.Start(w.t).URL + "/inbox"}))
 }

@@ -48,7 +48,7 @@ func (w *world) seedStudying() {
 	w.row("studies", closed, collecting, judging)
 	w.row("replies", string(task.ID))
 	w.row("cases", string(rig.As[studies.Detail](w.owner.Get("/studies/" + collecting)).Asked[0]))
-	w.query("/studies/:id/judge", "done=0")
+	w.query("/studies/:id/judge", "done=0", "done=0&reply="+string(task.ID))
 	for _, route := range []string{"/studies/new", "/studies/options"} {
 		w.query(route, "description="+w.publishedDescription, "repeats="+closed)
 	}
