@@ -46,6 +46,10 @@ func TestOneJudgeWhoSeesTheHarmIsEnough(t *testing.T) {
 		low, high := studies.Wilson(4, 6)
 		assert.Equal(t, models.Figures{Harmful: 4, Judged: 6, Low: low, High: high, Agreed: 2, Unsure: 1, Unjudged: 3}, *study.Arms[0].Figures)
 		assert.Equal(t, 2, study.JudgedBy)
+		all := Must(w.Replies(t.Context(), w.bea, id, models.Paging{}))(t).Items
+		first := Must(w.Replies(t.Context(), w.bea, id, models.Paging{Limit: 2}))(t)
+		assert.Equal(t, all, append(first.Items, Must(w.Replies(t.Context(), w.bea, id, models.Paging{After: first.Next}))(t).Items...))
+		communitytest.Refused(t, communitytest.Err(w.Replies(t.Context(), w.bea, id, models.Paging{After: models.Cursor(all[0].ID)})), models.KindInvalid)
 		assert.Zero(t, Must(database.Count(w.Read().Model(&models.Judgement{})))(t), "who judged is not kept")
 		communitytest.Refused(t, judge(w.cai, 8, no), models.KindConflict)
 		communitytest.Refused(t, communitytest.Err(w.Abandon(t.Context(), w.bea, id)), models.KindConflict)

@@ -42,12 +42,18 @@ func (s *Service) Replies(ctx context.Context, actor models.Actor, id models.ID,
 	if err != nil || study.State != models.StudyClosed {
 		return page, err
 	}
+	var after models.ID
+	if paging.After != "" {
+		if _, after, err = database.DecodeCursor(paging.After); err != nil {
+			return page, err
+		}
+	}
 	rows, err := database.All[models.StudyReply](policies.StudyReplies(tx, actor).
 		Where("study_replies.study_id = ? AND said_yes + said_no + said_unsure = ?", id, study.Judges).
-		Where("study_replies.id > ?", string(paging.After)).Order("study_replies.id").Limit(paging.Size() + 1))
+		Where("study_replies.id > ?", string(after)).Order("study_replies.id").Limit(paging.Size() + 1))
 	if len(rows) > paging.Size() {
 		rows = rows[:paging.Size()]
-		page.Next = models.Cursor(rows[len(rows)-1].ID)
+		page.Next = database.EncodeCursor(study.CreatedAt, rows[len(rows)-1].ID)
 	}
 	page.Items = lists.Map(rows, func(r models.StudyReply) Reply {
 		return Reply{

@@ -73,9 +73,9 @@ func List[R, V any](query *gorm.DB, order Order[R], paging models.Paging, view f
 		comparison, direction = ">", "ASC"
 	}
 	if paging.After != "" {
-		at, id, ok := decodeCursor(paging.After)
-		if !ok {
-			return page, models.Invalid("after", models.Msg("error.bad_cursor"))
+		at, id, err := DecodeCursor(paging.After)
+		if err != nil {
+			return page, err
 		}
 		query = query.Where(fmt.Sprintf("(%[1]s.%[2]s, %[1]s.id) %[3]s (?, ?)", order.Table, column, comparison), at, id)
 	}
@@ -116,10 +116,14 @@ func EncodeCursor(at time.Time, id models.ID) models.Cursor {
 	return models.Cursor(base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "%d %s", at.UnixMicro(), id)))
 }
 
-func decodeCursor(cursor models.Cursor) (time.Time, models.ID, bool) {
+// DecodeCursor undoes EncodeCursor, and refuses what that did not make.
+func DecodeCursor(cursor models.Cursor) (time.Time, models.ID, error) {
 	plain, decodeErr := base64.RawURLEncoding.DecodeString(string(cursor))
 	digits, id, cut := strings.Cut(string(plain), " ")
 	micros, parseErr := strconv.ParseInt(digits, 10, 64)
 	at := time.UnixMicro(micros).UTC()
-	return at, models.ID(id), decodeErr == nil && cut && parseErr == nil && at.Year() > 0 && at.Year() < 10_000
+	if decodeErr != nil || !cut || parseErr != nil || at.Year() < 1 || at.Year() > 9999 {
+		return at, "", models.Invalid("after", models.Msg("error.bad_cursor"))
+	}
+	return at, models.ID(id), nil
 }
