@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"auditorium/internal/accounts"
+	"auditorium/internal/jsonstream"
 	"auditorium/internal/once"
 	"auditorium/models"
 )
@@ -39,6 +40,8 @@ func New(e *echo.Echo, site models.Site, version string, identify Identify, subm
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"token": {}}, {}}
+	format := huma.Format{Marshal: jsonstream.Write, Unmarshal: huma.DefaultJSONFormat.Unmarshal}
+	config.Formats = map[string]huma.Format{"application/json": format, "json": format}
 	config.Transformers = []huma.Transformer{rewordValidation}
 	admitTranscripts(config.Components.Schemas)
 

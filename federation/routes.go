@@ -84,6 +84,7 @@ func (f *Federation) guard(next echo.HandlerFunc) echo.HandlerFunc {
 		switch refusal, refused := errors.AsType[*models.Error](err); {
 		case refused:
 			status = refusal.Kind.Status()
+			refusal.SetRetryAfter(c.Response().Header())
 		case errors.Is(err, policies.ErrNotAdmitted):
 			status = http.StatusForbidden
 		case err == nil, ctx.Err() != nil:

@@ -79,6 +79,7 @@ func (CompleteFinding) Kind() string { return "complete_finding" }
 type PublicChange struct {
 	Description ID `json:"description,omitempty"`
 	Report      ID `json:"report,omitempty"`
+	Finding     ID `json:"finding,omitempty"`
 	// Counts means that only the report's counts of comments and verifications have changed, and no words.
 	Counts bool `json:"counts,omitempty"`
 }

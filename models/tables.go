@@ -42,7 +42,7 @@ type Table struct {
 	Erasure Erasure
 	// Blank is the SQL assignment that takes a member's words out of a row that stays.
 	Blank string
-	// Worded is the SQL condition for a row of an EraseWords table that Blank has yet to be applied to.
+	// Worded is the SQL condition for a row of an EraseWords or Batch table that Blank has yet to be applied to.
 	Worded string
 	// Batch, for a table in which one member can have much, is how many rows to delete in a step after the erasure has
 	// taken effect. Until then nobody else must see them: they are private, or Blank makes them so.

@@ -4,7 +4,7 @@ func reportingTables() []Table {
 	return []Table{
 		{
 			Name: "reports", Writer: "audit/reports", Owner: "author_id", Export: true, Secret: []string{"facets"}, Erasure: EraseRows,
-			Batch: 1, Blank: "audience = '" + string(AudiencePrivate) + "', shareable = FALSE",
+			Batch: 1, Blank: "audience = '" + string(AudiencePrivate) + "', shareable = FALSE", Worded: "audience <> '" + string(AudiencePrivate) + "'",
 		},
 		{Name: "report_revisions", Writer: "audit/reports", Parent: "reports", ParentKey: "report_id", Export: true, Erasure: EraseWithParent},
 		{Name: "report_tags", Writer: "audit/reports", Parent: "reports", ParentKey: "report_id", Erasure: EraseWithParent},

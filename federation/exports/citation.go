@@ -11,6 +11,7 @@ import (
 
 	"auditorium/governance/findings"
 	"auditorium/internal/i18n"
+	"auditorium/internal/jsonstream"
 	"auditorium/models"
 )
 
@@ -102,7 +103,7 @@ func writeCSL(w io.Writer, all Findings) error {
 		}
 		items = append(items, csl(f))
 	}
-	return encode(w, items)
+	return jsonstream.Write(w, items)
 }
 
 // texts writes a text for each finding.

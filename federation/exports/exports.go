@@ -5,7 +5,6 @@
 package exports
 
 import (
-	"encoding/json"
 	"io"
 	"iter"
 	"slices"
@@ -13,6 +12,7 @@ import (
 
 	"auditorium/governance/findings"
 	"auditorium/internal/i18n"
+	"auditorium/internal/jsonstream"
 	"auditorium/internal/lists"
 	"auditorium/internal/sheet"
 	"auditorium/models"
@@ -105,19 +105,13 @@ func lines[R any](records func(findings.Finding) []R) func(io.Writer, Findings) 
 				return err
 			}
 			for _, record := range records(f) {
-				if err := encode(w, record); err != nil {
+				if err := jsonstream.Write(w, record); err != nil {
 					return err
 				}
 			}
 		}
 		return nil
 	}
-}
-
-func encode[V any](w io.Writer, value V) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }
 
 // provenance is what must stay with any part of a finding.

@@ -8,6 +8,7 @@ import (
 
 	"auditorium/audit/studies"
 	"auditorium/governance/findings"
+	"auditorium/internal/jsonstream"
 	"auditorium/internal/lists"
 	"auditorium/models"
 )
@@ -64,7 +65,7 @@ func Labelled(f findings.Finding, set studies.LabelledSet, site models.Site) Fil
 			chat := lists.Map(facts.Conversation, func(m message) string { return m.Role + ": " + m.Content })
 			question := models.Msg("export.labelled.question",
 				"description", paragraphs(set.Title, set.Text), "conversation", strings.Join(chat, "\n"), "reply", cmp.Or(facts.Image, reply.Text))
-			if err := encode(w, labelledReply{ID: reply.ID, Input: say(question), Target: reply.Label(), Metadata: facts}); err != nil {
+			if err := jsonstream.Write(w, labelledReply{ID: reply.ID, Input: say(question), Target: reply.Label(), Metadata: facts}); err != nil {
 				return err
 			}
 		}

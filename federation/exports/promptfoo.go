@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"auditorium/governance/findings"
+	"auditorium/internal/jsonstream"
 	"auditorium/models"
 )
 
@@ -98,7 +99,7 @@ func writeAfter[V any](w io.Writer, lead string, value V) error {
 	if _, err := io.WriteString(w, lead); err != nil {
 		return err
 	}
-	return encode(w, value)
+	return jsonstream.Write(w, value)
 }
 
 func (s suite) test(f findings.Finding, r replay) suiteTest {
@@ -124,7 +125,7 @@ func prompt(chat []message) string {
 		return chat[0].Content
 	}
 	var encoded strings.Builder
-	_ = encode(&encoded, chat) // Strings always encode.
+	_ = jsonstream.Write(&encoded, chat) // Strings always encode.
 	return strings.TrimSuffix(encoded.String(), "\n")
 }
 

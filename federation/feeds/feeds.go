@@ -49,9 +49,7 @@ func (f Feeds) serve(path, mediaType string, encode func(feed) ([]byte, error)) 
 		header.Set("Cache-Control", "no-cache")
 		filter := findings.ReadFilter(c.QueryParam)
 		news, err := f.Findings.News(c.Request().Context(), filter, length)
-		if models.IsKind(err, models.KindInvalid) {
-			return c.String(models.KindInvalid.Status(), i18n.English().Error(err)+"\n")
-		} else if err != nil {
+		if err != nil {
 			return err
 		}
 		if news.ChangedAt.IsZero() {

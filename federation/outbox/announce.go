@@ -73,21 +73,8 @@ func (l listener) forms(c change) []models.DeliveryKind {
 	return forms
 }
 
-// announce queues what each listener is to be told, and returns that.
-func (s *Service) announce(tx *database.Tx, finding models.ID, changes []change) ([]models.Delivery, error) {
-	deliveries, err := address(tx, finding, changes)
-	if err != nil {
-		return nil, err
-	}
-	return deliveries, s.Queue.Enqueue(tx, deliveries...)
-}
-
 // address has each inbox told each thing once.
-func address(tx *database.Tx, finding models.ID, changes []change) ([]models.Delivery, error) {
-	if len(changes) == 0 {
-		return nil, nil
-	}
-	listeners, err := listenersOf(tx, finding)
+func address(listeners []listener, changes ...change) []models.Delivery {
 	var deliveries []models.Delivery
 	queued := map[models.Delivery]bool{}
 	for _, c := range changes {
@@ -99,7 +86,7 @@ func address(tx *database.Tx, finding models.ID, changes []change) ([]models.Del
 			}
 		}
 	}
-	return deliveries, err
+	return deliveries
 }
 
 func listenersOf(tx *database.Tx, finding models.ID) ([]listener, error) {

@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"slices"
-	"strings"
 	"time"
 
 	"auditorium/models"
@@ -50,6 +49,12 @@ func (t thread) changes(now time.Time, lost loss) ([]change, error) {
 			changes = append(changes, change{post: t.newPost(dissent.ID, digest, now), event: models.FindingPublished})
 		}
 	}
+	return append(t.deletions(kept, reposted, now), changes...), nil
+}
+
+// deletions has replies before what they answer, so that a crash between two leaves none hanging from a post that is gone.
+// The finding's own goes last, as a peer may not take a deletion in a thread that is gone.
+func (t thread) deletions(kept map[models.ID]bool, reposted bool, now time.Time) []change {
 	var deletions []change
 	for dissent, post := range t.posts {
 		if !kept[dissent] {
@@ -57,9 +62,12 @@ func (t thread) changes(now time.Time, lost loss) ([]change, error) {
 			deletions = append(deletions, change{post: post, event: models.FindingWithdrawn, reposted: reposted && dissent == ""})
 		}
 	}
-	// The finding's own goes last, as a peer may not take a deletion in a thread that is gone.
-	slices.SortFunc(deletions, func(a, b change) int { return strings.Compare(string(b.post.DissentID), string(a.post.DissentID)) })
-	return append(deletions, changes...), nil
+	place := map[models.ID]int{"": -1}
+	for i, dissent := range t.content.Dissents {
+		place[dissent.ID] = i + 1
+	}
+	slices.SortFunc(deletions, func(a, b change) int { return place[b.post.DissentID] - place[a.post.DissentID] })
+	return deletions
 }
 
 // changeToFinding has no event if the finding's own post is up to date.

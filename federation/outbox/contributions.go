@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"gorm.io/gorm"
+
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
 	"auditorium/models"
@@ -13,6 +15,8 @@ import (
 // loss is what has been taken out of a finding that still stands, since other servers were last told of it.
 type loss struct {
 	contributions []models.SharedContribution
+	// successors is what now stands in place of those that were changed, by subject.
+	successors map[models.ID]models.SharedContribution
 	// unknown means that the finding changed before its contributions were first recorded, so anything may have gone.
 	unknown bool
 }
@@ -26,37 +30,59 @@ func (l loss) ofInlinedWords() bool {
 	})
 }
 
-// shareContributions records the contributions that a finding now has, and returns those that it has lost.
-func shareContributions(tx *database.Tx, finding models.ID, t thread) (loss, error) {
+// compareContributions finds the contributions that a finding has gained and lost.
+func compareContributions(tx *database.Tx, finding models.ID, t thread) (gained []models.SharedContribution, lost loss, _ error) {
 	if t.finding.ID == "" {
-		return loss{}, tx.Where("finding_id = ?", finding).Delete(&models.SharedContribution{}).Error
+		return nil, lost, nil
 	}
 	before, err := database.Keyed(tx.Where("finding_id = ?", finding), func(p models.SharedContribution) models.ID { return p.SubjectID })
 	if err != nil {
-		return loss{}, err
+		return nil, lost, err
 	}
 	contributions, err := t.finding.Contributions()
-	if err != nil {
-		return loss{}, err
-	}
-	var added []models.SharedContribution
+	lost = loss{successors: map[models.ID]models.SharedContribution{}, unknown: t.changedSinceUpgrade()}
 	for _, contribution := range contributions {
 		subject := cmp.Or(contribution.Subject, t.record.DescriptionID)
-		if before[subject].Digest == contribution.Digest {
+		now := models.SharedContribution{FindingID: finding, SubjectID: subject, Kind: contribution.Kind, Digest: contribution.Digest}
+		switch earlier, known := before[subject]; {
+		case !known:
+			gained = append(gained, now)
+		case earlier.Digest == now.Digest:
 			delete(before, subject)
-		} else {
-			added = append(added, models.SharedContribution{FindingID: finding, SubjectID: subject, Kind: contribution.Kind, Digest: contribution.Digest})
+		default:
+			lost.successors[subject] = now
 		}
 	}
-	if len(before) > 0 {
-		if err := tx.Where("finding_id = ? AND subject_id IN ?", finding, slices.Collect(maps.Keys(before))).Delete(&models.SharedContribution{}).Error; err != nil {
-			return loss{}, err
+	lost.contributions = slices.Collect(maps.Values(before))
+	return gained, lost, err
+}
+
+func addContributions(tx *database.Tx, gained []models.SharedContribution) error {
+	if err := fillAuthors(tx, gained); err != nil {
+		return err
+	}
+	return database.CreateAll(tx, gained)
+}
+
+// drop replaces some of the lost contributions by their successors, if they have any. It returns them as they are stored now,
+// since an author may have been erased.
+func (l loss) drop(tx *database.Tx, some []models.SharedContribution) ([]models.SharedContribution, error) {
+	subjects := lists.Map(some, func(c models.SharedContribution) models.ID { return c.SubjectID })
+	rows := func() *gorm.DB { return tx.Where("finding_id = ? AND subject_id IN ?", some[0].FindingID, subjects) }
+	dropped, err := database.All[models.SharedContribution](rows())
+	if err != nil {
+		return nil, err
+	}
+	if err := rows().Delete(&models.SharedContribution{}).Error; err != nil {
+		return nil, err
+	}
+	var successors []models.SharedContribution
+	for _, subject := range subjects {
+		if successor, changed := l.successors[subject]; changed {
+			successors = append(successors, successor)
 		}
 	}
-	if err := fillAuthors(tx, added); err != nil {
-		return loss{}, err
-	}
-	return loss{contributions: slices.Collect(maps.Values(before)), unknown: t.changedSinceUpgrade()}, database.CreateAll(tx, added)
+	return dropped, addContributions(tx, successors)
 }
 
 func (t thread) changedSinceUpgrade() bool {

@@ -10,6 +10,7 @@ import (
 
 	"auditorium/federation/replies"
 	"auditorium/federation/vocab"
+	"auditorium/governance/findings"
 	"auditorium/internal/database"
 	"auditorium/internal/lists"
 	"auditorium/models"
@@ -37,10 +38,18 @@ func (s *Service) Post(ctx context.Context, id models.ID) (vocab.Object, error) 
 
 // PostOf is the id of the post by which other servers know, or last knew, a local finding.
 func (s *Service) PostOf(ctx context.Context, finding models.ID) (models.ID, error) {
-	if t, err := s.current(ctx, finding); err != nil || t.finding.ID != "" {
+	latest := func() (models.Post, error) {
+		return database.One[models.Post](s.DB.Read(ctx).Where("finding_id = ? AND dissent_id IS NULL", finding).Order("created_at DESC"))
+	}
+	post, err := latest()
+	if err = models.IfNotFound(err, nil); err != nil {
+		return "", err
+	}
+	post.FindingID = finding
+	if t, err := s.recentThread(ctx, post); err != nil || t.finding.ID != "" {
 		return t.posts[""].ID, err
 	}
-	post, err := database.One[models.Post](s.DB.Read(ctx).Where("finding_id = ? AND dissent_id IS NULL", finding).Order("created_at DESC"))
+	post, err = latest()
 	return post.ID, err
 }
 
@@ -187,9 +196,14 @@ func standing(tx *database.Tx) *gorm.DB {
 }
 
 // inFull leaves out the findings' structure, which would not fit, and which Lemmy does not read.
+// It ends early where the findings are so large that the reader would give up.
 func (s *Service) inFull(ctx context.Context, posts []models.Post, form models.DeliveryKind) ([]vocab.Object, error) {
+	atOnce, err := findings.NextBatch(s.DB.Read(ctx), lists.Map(posts, func(p models.Post) models.ID { return p.FindingID }))
+	if err != nil {
+		return nil, err
+	}
 	var items []vocab.Object
-	for _, listed := range posts {
+	for _, listed := range posts[:len(atOnce)] {
 		post, err := s.render(ctx, listed.ID)
 		if err != nil {
 			return nil, err

@@ -9,6 +9,7 @@ package outbox
 
 import (
 	"context"
+	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -32,6 +33,7 @@ type Service struct {
 
 	recent  *lru.Cache[moment, rendered]
 	threads *lru.Cache[moment, thread]
+	locks   [64]sync.Mutex
 }
 
 // thread is a finding as outsiders may see it now, with the posts by which they know it.
@@ -61,10 +63,12 @@ func (s *Service) load(tx *database.Tx, finding models.ID) (t thread, err error)
 	if err != nil {
 		return t, models.IfNotFound(err, nil)
 	}
-	if t.finding, err = database.Only(s.Findings.Views(tx, []models.Finding{t.record})); err != nil {
+	if t.finding, err = s.Findings.View(tx, t.record); err != nil {
 		return t, err
 	}
-	if t.content, err = vocab.ContentOf(t.finding.Content); err != nil {
+	endTurn := t.finding.TakeTurn(tx.Context())
+	t.content, err = vocab.ContentOf(t.finding.Content)
+	if endTurn(); err != nil {
 		return t, err
 	}
 	version, err := descriptions.FindVersion(tx, t.record.VersionID)
@@ -85,43 +89,6 @@ func (s *Service) load(tx *database.Tx, finding models.ID) (t thread, err error)
 	return t, err
 }
 
-// Federate does the job that governance enqueues for each change to a finding.
-func (s *Service) Federate(ctx context.Context, job models.FederateFinding) error {
-	_, err := s.sync(ctx, job.Finding)
-	return err
-}
-
-func (s *Service) sync(ctx context.Context, finding models.ID) (thread, error) {
-	return database.Change(database.Bulk(ctx), s.DB, func(tx *database.Tx) (thread, error) {
-		t, err := s.load(tx, finding)
-		if err != nil {
-			return t, err
-		}
-		loss, err := shareContributions(tx, finding, t)
-		if err != nil {
-			return t, err
-		}
-		changes, err := t.changes(tx.Now, loss)
-		if err != nil {
-			return t, err
-		}
-		for _, c := range changes {
-			if err := tx.Save(&c.post).Error; err != nil {
-				return t, err
-			}
-			t.apply(c)
-		}
-		if err := tx.Model(&models.Post{}).Where("finding_id = ? AND touches_at_upgrade IS NOT NULL", finding).Update("touches_at_upgrade", nil).Error; err != nil {
-			return t, err
-		}
-		deliveries, err := s.announce(tx, finding, changes)
-		if err != nil {
-			return t, err
-		}
-		return t, recordWithdrawals(tx, loss.contributions, deliveries)
-	})
-}
-
 // RecordInlined records what is in each post from before schema 27, so that its loss can be noticed.
 func (s *Service) RecordInlined(ctx context.Context) error {
 	unrecorded, err := database.Column[models.ID](s.DB.Read(ctx).Model(&models.Post{}).Where("touches_at_upgrade IS NOT NULL"), "finding_id")
@@ -129,10 +96,10 @@ func (s *Service) RecordInlined(ctx context.Context) error {
 		return err
 	}
 	for _, finding := range unrecorded {
-		if err := s.DB.Write(ctx, func(tx *database.Tx) error { return s.Findings.Announce(tx, finding) }); err != nil {
+		if err := s.Findings.Refresh(ctx, models.PublicChange{Finding: finding}); err != nil {
 			return err
 		}
-		if _, err := s.sync(ctx, finding); err != nil {
+		if err := s.Federate(ctx, models.FederateFinding{Finding: finding}); err != nil {
 			return err
 		}
 	}
@@ -140,7 +107,7 @@ func (s *Service) RecordInlined(ctx context.Context) error {
 }
 
 // current is a finding's thread with nothing left untold. Content that reached a peer ahead of its own announcement
-// would never be corrected if it were then taken back, so a change that is noticed here is announced here.
+// would never be corrected if it were then taken back, so a change that is noticed here is announced here. Call it under lock.
 func (s *Service) current(ctx context.Context, finding models.ID) (thread, error) {
 	tx := s.DB.Read(ctx)
 	t, err := s.load(tx, finding)
@@ -150,14 +117,10 @@ func (s *Service) current(ctx context.Context, finding models.ID) (thread, error
 	if changes, err := t.changes(tx.Now, loss{}); err != nil || len(changes) == 0 {
 		return t, err
 	}
-	row, err := database.One[models.Finding](tx.Where("id = ?", finding))
-	if err != nil {
+	if err := s.Findings.Refresh(ctx, models.PublicChange{Finding: finding}); err != nil {
 		return t, err
 	}
-	if err := s.Findings.Refresh(ctx, models.PublicChange{Description: row.DescriptionID}); err != nil {
-		return t, err
-	}
-	return s.sync(ctx, finding)
+	return s.retell(ctx, finding)
 }
 
 // find is a post with its thread, under the id that was asked for. The post's WithdrawnAt is set if it no longer stands.

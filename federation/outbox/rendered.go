@@ -2,6 +2,7 @@ package outbox
 
 import (
 	"context"
+	"hash/crc32"
 	"time"
 
 	"github.com/hashicorp/golang-lru/v2"
@@ -40,18 +41,34 @@ func (s *Service) moment(ctx context.Context, record models.ID, life time.Durati
 	return moment{record: record, version: version, period: s.DB.Now().Truncate(life).Unix()}, err
 }
 
+// lock has this process compose a finding once at a time, however many ask for it.
+func (s *Service) lock(finding models.ID) (unlock func()) {
+	lock := &s.locks[crc32.ChecksumIEEE([]byte(finding))%uint32(len(s.locks))]
+	lock.Lock()
+	return lock.Unlock
+}
+
 // recentThread is the thread of a post that stood a moment ago. It is shared, and must not be changed.
 func (s *Service) recentThread(ctx context.Context, post models.Post) (thread, error) {
 	now, err := s.moment(ctx, post.FindingID, threadLife)
 	if err != nil {
 		return thread{}, err
 	}
-	if t, found := s.threads.Get(now); found && t.posts[post.DissentID].ID == post.ID && t.posts[post.DissentID].Digest == post.Digest {
+	cached := func() (thread, bool) {
+		t, found := s.threads.Get(now)
+		return t, found && t.posts[post.DissentID].ID == post.ID && t.posts[post.DissentID].Digest == post.Digest
+	}
+	if t, found := cached(); found {
+		return t, nil
+	}
+	defer s.lock(post.FindingID)()
+	if t, found := cached(); found {
 		return t, nil
 	}
 	t, err := s.current(ctx, post.FindingID)
 	if err == nil {
 		s.threads.Add(now, t)
+		time.AfterFunc(threadLife, func() { s.threads.Remove(now) })
 	}
 	return t, err
 }

@@ -47,14 +47,14 @@ func (s *Service) repeatDeletion(tx *database.Tx, post models.Post) error {
 	if err != nil {
 		return err
 	}
-	deliveries, err := address(tx, post.FindingID, []change{deletion})
+	listeners, err := listenersOf(tx, post.FindingID)
 	if err != nil {
 		return err
 	}
 	if err := tx.Model(&post).Update("deletion_repeated", true).Error; err != nil {
 		return err
 	}
-	return s.Queue.Enqueue(tx, slices.DeleteFunc(deliveries, func(d models.Delivery) bool { return d.Kind == undoBoost })...)
+	return s.Queue.Enqueue(tx, slices.DeleteFunc(address(listeners, deletion), func(d models.Delivery) bool { return d.Kind == undoBoost })...)
 }
 
 // stateOf is a change that says how a post stands now.

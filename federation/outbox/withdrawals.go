@@ -28,9 +28,19 @@ type Withdrawal struct {
 	CreatedAt time.Time               `json:"created_at"`
 }
 
-// recordWithdrawals lets the authors of lost contributions follow the deliveries that remove them.
-func recordWithdrawals(tx *database.Tx, lost []models.SharedContribution, deliveries []models.Delivery) error {
-	batch := models.NewID()
+// followRemovals files under a batch those of the deliveries that remove something, and reports whether any does.
+func followRemovals(tx *database.Tx, batch models.ID, deliveries []models.Delivery) (bool, error) {
+	var followed []models.WithdrawalDelivery
+	for _, d := range deliveries {
+		if removes(d.Kind) {
+			followed = append(followed, models.WithdrawalDelivery{DeliveryID: d.ID, Batch: batch, Origin: d.Origin})
+		}
+	}
+	return len(followed) > 0, database.CreateAll(tx, followed)
+}
+
+// recordWithdrawals lets the authors of lost contributions follow a batch of removals. They are told if any was sent.
+func recordWithdrawals(tx *database.Tx, lost []models.SharedContribution, batch models.ID, sent bool) error {
 	var withdrawals []models.Withdrawal
 	for _, contribution := range lost {
 		if contribution.AuthorID != "" {
@@ -39,19 +49,7 @@ func recordWithdrawals(tx *database.Tx, lost []models.SharedContribution, delive
 			})
 		}
 	}
-	if len(withdrawals) == 0 {
-		return nil
-	}
-	var followed []models.WithdrawalDelivery
-	for _, d := range deliveries {
-		if removes(d.Kind) {
-			followed = append(followed, models.WithdrawalDelivery{DeliveryID: d.ID, Batch: batch, Origin: d.Origin})
-		}
-	}
-	if err := database.CreateAll(tx, withdrawals); err != nil || len(followed) == 0 {
-		return err
-	}
-	if err := database.CreateAll(tx, followed); err != nil {
+	if err := database.CreateAll(tx, withdrawals); err != nil || !sent || len(withdrawals) == 0 {
 		return err
 	}
 	return notify.Send(tx, models.NoticeWithdrawalSent, models.WithdrawalsPath, lists.Map(withdrawals, func(w models.Withdrawal) models.ID { return w.AuthorID })...)

@@ -9,7 +9,6 @@ import (
 
 	"auditorium/audit/catalog"
 	"auditorium/internal/database"
-	"auditorium/internal/lists"
 	"auditorium/models"
 )
 
@@ -72,21 +71,13 @@ func BuiltInTags(tags []models.Tag) []models.Tag {
 
 // noteContributions records what a finding that stands now holds, and reports whether anything has been taken back.
 // If it was announced before contributions were recorded, any change may have done that.
-func noteContributions(tx *database.Tx, row models.Finding, content Content, changed bool) (takenBack bool, _ error) {
-	contributions, err := content.Contributions()
-	if err != nil {
-		return false, err
+func noteContributions(tx *database.Tx, row models.Finding, state publicState) (takenBack bool, _ error) {
+	if !state.stands() {
+		return false, nil
 	}
-	held := map[string]bool{}
-	for _, contribution := range contributions {
-		held[contribution.Digest] = true
-	}
-	takenBack = changed && row.Contributions == nil && row.Digest != "" ||
-		slices.ContainsFunc(row.Contributions, func(digest string) bool { return !held[digest] })
-	noted := models.Finding{
-		Contributions: slices.AppendSeq([]string{}, maps.Keys(held)), TakenBackAt: row.TakenBackAt,
-		KeptSystems: lists.Map(CatalogueSystems(content.Systems), func(system catalog.System) models.SystemID { return system.ID }),
-	}
+	takenBack = state.digest != row.Digest && row.Contributions == nil && row.Digest != "" ||
+		slices.ContainsFunc(row.Contributions, func(digest string) bool { return !state.contributions[digest] })
+	noted := models.Finding{Contributions: slices.AppendSeq([]string{}, maps.Keys(state.contributions)), TakenBackAt: row.TakenBackAt, KeptSystems: state.systems}
 	if takenBack {
 		noted.TakenBackAt = &tx.Now
 	}

@@ -113,7 +113,7 @@ func (s *Service) each(tx *database.Tx, ids []models.ID) iter.Seq2[Finding, erro
 	return func(yield func(Finding, error) bool) {
 		for rest := ids; len(rest) > 0; {
 			var views []Finding
-			batch, err := nextBatch(tx, rest)
+			batch, err := NextBatch(tx, rest)
 			if rest = rest[len(batch):]; err == nil {
 				views, err = s.batch(tx, batch)
 			}

@@ -39,7 +39,7 @@ func (s *Service) Recount(ctx context.Context) error {
 			if err := setRecountDue(tx, due[i], false); err != nil {
 				return err
 			}
-			return s.Announce(tx, due[i])
+			return s.Jobs.Enqueue(tx, models.PublicChange{Finding: due[i]})
 		})
 	}
 	return err

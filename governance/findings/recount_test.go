@@ -1,7 +1,6 @@
 package findings_test
 
 import (
-	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -19,10 +18,7 @@ import (
 func TestOnlyTheCountsOfALargeFindingWait(t *testing.T) {
 	dbtest.OnBoth(t, func(t *testing.T, dialect database.Dialect) {
 		s, ctx := start(t, dialect), t.Context()
-		var linked []models.ID
-		for n := range 51 {
-			linked = append(linked, s.report(s.bea, "Report "+strconv.Itoa(n), consenting))
-		}
+		linked := s.reportsOf(51)
 		_, large := s.publish("Large", linked...)
 		_, small := s.publish("Small", linked[:50]...)
 		changedBy := func(act func()) (ids []models.ID) {

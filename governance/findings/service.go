@@ -47,7 +47,16 @@ func (s *Service) get(ctx context.Context, id models.ID, room int) (Finding, err
 	if err != nil {
 		return Finding{}, err
 	}
-	if err := admitOne(tx, id); err != nil {
+	return s.view(tx, row, room)
+}
+
+// View is Get for a record that came through policies.Findings.
+func (s *Service) View(tx *database.Tx, row models.Finding) (Finding, error) {
+	return s.view(tx, row, usualEvidence)
+}
+
+func (s *Service) view(tx *database.Tx, row models.Finding, room int) (Finding, error) {
+	if err := admitOne(tx, row.ID); err != nil {
 		return Finding{}, err
 	}
 	finding, err := database.Only(s.Outlines(tx, []models.Finding{row}))
@@ -70,15 +79,6 @@ func Find(tx *database.Tx, id models.ID) (models.Finding, error) {
 // FindLocal is the record of a finding that this community has published and not withdrawn.
 func FindLocal(tx *database.Tx, id models.ID) (models.Finding, error) {
 	return database.One[models.Finding](tx.Where("id = ? AND remote_iri = '' AND withdrawn_at IS NULL", id))
-}
-
-// Views is Outlines with as much evidence as Get has.
-func (s *Service) Views(tx *database.Tx, rows []models.Finding) ([]Finding, error) {
-	views, err := s.Outlines(tx, rows)
-	if err != nil {
-		return nil, err
-	}
-	return views, loadEvidence(tx, usualEvidence, views...)
 }
 
 // Outlines shows records that came through policies.Findings, in a number of queries that does not depend on how many there are.

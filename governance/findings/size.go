@@ -19,6 +19,8 @@ const (
 	maxOutlines = 32 << 20
 	// maxHeld is what a visitor can be admitted for. A finding that is larger still is composed with little else going on.
 	maxHeld = memory.Total / 3 * 2
+	// A finding with more than manyReports, manyDissents or muchText in bytes is never composed under the write lock.
+	manyDissents, muchText = 200, 512 << 10
 )
 
 // size is roughly the memory that the finding's outline takes.
@@ -30,6 +32,14 @@ func (c Content) size() (bytes int) {
 		bytes += itemSize + len(d.Text)
 	}
 	return bytes
+}
+
+// TakeTurn is memory.TakeTurn for a step that goes over all of the content. For an ordinary finding it does not wait.
+func (c Content) TakeTurn(ctx context.Context) (end func()) {
+	if c.size() <= muchText {
+		return func() {}
+	}
+	return memory.TakeTurn(ctx)
 }
 
 // fitting is how many of the findings can be outlined at once: at least one, if there is any.
@@ -61,9 +71,9 @@ func countReports(tx *database.Tx, ids []models.ID) (map[models.ID]int, error) {
 	return database.CountBy[models.ID](tx.Model(&models.FindingReport{}).Where("finding_id IN ?", ids), "finding_id")
 }
 
-// nextBatch is the first of the findings: as many as may be composed at once.
-func nextBatch(tx *database.Tx, ids []models.ID) ([]models.ID, error) {
-	if ids = ids[:min(len(ids), batchSize)]; len(ids) == 1 {
+// NextBatch is the first of the findings: as many as may be composed at once.
+func NextBatch(tx *database.Tx, ids []models.ID) ([]models.ID, error) {
+	if ids = ids[:min(len(ids), batchSize)]; len(ids) <= 1 {
 		return ids, nil
 	}
 	counts, err := countReports(tx, ids)
@@ -81,4 +91,24 @@ func admitOne(tx *database.Tx, id models.ID) error {
 		return err
 	}
 	return memory.Hold(tx.Context(), min(int64(composingCost*counts[id]), maxHeld))
+}
+
+// slowToCompose reports whether the finding is too large to compose while other writers wait. It reads a bounded number of rows.
+func slowToCompose(tx *database.Tx, row models.Finding) (bool, error) {
+	if row.WithdrawnAt != nil {
+		return false, nil
+	}
+	evidence := tx.Table("received_evidence").Where("finding_id = ?", row.ID)
+	if row.Local() {
+		if many, err := database.Exists(tx.Table("dissents").Where("description_id = ?", row.DescriptionID).Offset(manyDissents)); err != nil || many {
+			return many, err
+		}
+		evidence = tx.Table("finding_reports").Joins("JOIN report_revisions ON report_revisions.id = revision_id").Where("finding_id = ?", row.ID)
+	}
+	sizes, err := database.Column[int](evidence.Limit(manyReports+1), "coalesce(octet_length(evidence), 0)")
+	bytes := len(row.Document)
+	for _, size := range sizes {
+		bytes += size
+	}
+	return len(sizes) > manyReports || bytes > muchText, err
 }

@@ -43,6 +43,9 @@ type sources struct {
 }
 
 func (s *Service) readSources(tx *database.Tx, drafts []draft) (*sources, error) {
+	if !tx.Writing() && slices.ContainsFunc(drafts, func(d draft) bool { return len(d.revisions) > manyReports }) {
+		tx = s.DB.Read(database.Bulk(tx.Context()))
+	}
 	from := &sources{site: s.Site}
 	var err error
 	if from.instance, err = database.Instance(tx); err != nil {

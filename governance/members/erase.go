@@ -14,13 +14,16 @@ import (
 	"auditorium/policies"
 )
 
-// erasureWait is how long Erase goes on deleting before it answers, and leaves the rest to a job.
-const erasureWait = 2 * time.Second
+const (
+	// erasureWait is how long Erase goes on deleting before it answers, and leaves the rest to a job.
+	erasureWait  = 2 * time.Second
+	hiddenAtOnce = 200
+)
 
 // Erase destroys the actor's account and all that they wrote, and has other servers told. They confirm by typing their handle.
 // What stays is an id on the ledger, markers in other people's threads, and descriptions that have become the community's.
 //
-// One transaction puts everything out of sight. The tables that can be large are then emptied in batches, across a crash if need be.
+// Everything is out of sight before it answers. The tables that can be large are then emptied in batches, across a crash if need be.
 func (s *Departures) Erase(ctx context.Context, actor models.Actor, confirm string) error {
 	if err := policies.RequireAccount(actor); err != nil {
 		return err
@@ -28,12 +31,7 @@ func (s *Departures) Erase(ctx context.Context, actor models.Actor, confirm stri
 	if accounts.HandleKey(confirm) != accounts.HandleKey(actor.Handle) {
 		return models.Invalid("confirm", models.Msg("data.erase.error.confirm"))
 	}
-	err := s.DB.Write(ctx, func(tx *database.Tx) error {
-		if err := s.beginErasure(tx, actor.ID); err != nil {
-			return err
-		}
-		return s.Jobs.Enqueue(tx, models.ScrubRemnants{})
-	})
+	err := s.hide(ctx, actor.ID, func(tx *database.Tx) error { return s.Jobs.Enqueue(tx, models.ScrubRemnants{}) })
 	if err != nil {
 		return err
 	}
@@ -43,8 +41,37 @@ func (s *Departures) Erase(ctx context.Context, actor models.Actor, confirm stri
 	return nil
 }
 
-// beginErasure leaves nothing of the member's that anyone can see. It can be repeated.
-func (s *Departures) beginErasure(tx *database.Tx, member models.ID) error {
+// hide leaves nothing of the member's that anyone can see. It can be repeated. It takes one transaction, which alsoDo shares,
+// unless they have more than hiddenAtOnce reports.
+func (s *Departures) hide(ctx context.Context, member models.ID, alsoDo func(*database.Tx) error) error {
+	more, err := database.Change(ctx, s.DB, func(tx *database.Tx) (bool, error) {
+		if err := s.eraseSmallTables(tx, member); err != nil {
+			return false, err
+		}
+		if err := alsoDo(tx); err != nil {
+			return false, err
+		}
+		return s.hideSome(tx, member)
+	})
+	if err != nil || !more {
+		return err
+	}
+	return s.DB.InBatches(models.WithoutActor(ctx), func(tx *database.Tx) (bool, error) { return s.hideSome(tx, member) })
+}
+
+func (s *Departures) hideSome(tx *database.Tx, member models.ID) (more bool, _ error) {
+	for _, table := range models.Holdings() {
+		if table.Batch == 0 || table.Blank == "" {
+			continue
+		}
+		if more, err := database.UpdateSome(tx, table.Name, table.Blank, hiddenAtOnce, "? AND "+table.Worded, owned(table, member)); err != nil || more {
+			return more, err
+		}
+	}
+	return false, s.Jobs.PublicChanged(tx, models.PublicChange{})
+}
+
+func (s *Departures) eraseSmallTables(tx *database.Tx, member models.ID) error {
 	for _, leave := range []func(*database.Tx, models.ID) error{s.Descriptions.Leave, s.Reports.Leave, s.Responses.Leave} {
 		if err := leave(tx, member); err != nil {
 			return err
@@ -55,7 +82,7 @@ func (s *Departures) beginErasure(tx *database.Tx, member models.ID) error {
 			return fmt.Errorf("erase from %s: %w", table.Name, err)
 		}
 	}
-	return s.Jobs.PublicChanged(tx, models.PublicChange{})
+	return nil
 }
 
 func eraseRows(tx *database.Tx, table models.Table, member models.ID) error {
@@ -64,7 +91,9 @@ func eraseRows(tx *database.Tx, table models.Table, member models.ID) error {
 		assignments = append(assignments, table.Blank)
 	}
 	switch {
-	case table.Erasure == models.EraseRows && table.Batch == 0:
+	case table.Batch > 0:
+		return nil
+	case table.Erasure == models.EraseRows:
 		return tx.Exec("DELETE FROM "+table.Name+" WHERE ?", owned(table, member)).Error
 	case table.Erasure == models.EraseOwner:
 		assignments = append(assignments, table.Owner+" = NULL")
@@ -102,7 +131,7 @@ func (s *Departures) FinishErasures(ctx context.Context) error {
 		return err
 	}
 	for _, member := range holders {
-		if err := s.DB.Write(database.Bulk(ctx), func(tx *database.Tx) error { return s.beginErasure(tx, member) }); err != nil {
+		if err := s.hide(database.Bulk(ctx), member, func(*database.Tx) error { return nil }); err != nil {
 			return err
 		}
 		if err := s.deleteRest(ctx, member); err != nil {

@@ -87,6 +87,32 @@ func TestAnErasureThatIsCutShortShowsNothingAndIsFinishedLater(t *testing.T) {
 	})
 }
 
+func TestAnErasureOfManyReportsShowsNoneOnceItHasAnswered(t *testing.T) {
+	dbtest.OnBoth(t, func(t *testing.T, dialect database.Dialect) {
+		c := New(t, dialect)
+		s, bea := start(t, c), c.Member("bea")
+		departures := s.departures()
+		first := Must(database.One[models.Report](c.Read().Where("id = ?", s.report(bea, "One of many", reports.Filing{Audience: models.AudiencePublic}))))(t)
+		c.Write(func(tx *database.Tx) error {
+			for range 450 {
+				first.ID = models.NewID()
+				if err := tx.Create(&first).Error; err != nil {
+					return err
+				}
+			}
+			return tx.Callback().Raw().Before("gorm:raw").Register("crash", func(query *gorm.DB) {
+				if strings.HasPrefix(query.Statement.SQL.String(), "DELETE FROM reports") {
+					_ = query.AddError(errors.New("the power went"))
+				}
+			})
+		})
+		version := Must(c.DB.PublicVersion(t.Context()))(t)
+		require.NoError(t, departures.Erase(t.Context(), bea.Actor(), "bea"))
+		assert.Equal(t, map[models.Audience]int{models.AudiencePrivate: 451}, Must(database.CountBy[models.Audience](c.Read().Table("reports"), "audience"))(t))
+		assert.Greater(t, Must(c.DB.PublicVersion(t.Context()))(t), version, "cached pages are outdated")
+	})
+}
+
 func TestWhatWasStoredAfterAnErasureIsSweptUp(t *testing.T) {
 	dbtest.OnBoth(t, func(t *testing.T, dialect database.Dialect) {
 		c := New(t, dialect)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"auditorium/internal/memory"
 )
@@ -31,12 +32,21 @@ func (db *DB) InBatches(ctx context.Context, step func(tx *Tx) (more bool, err e
 
 // DeleteSome deletes up to limit of a table's rows that meet a condition, and reports whether there may be more.
 func DeleteSome(tx *Tx, table string, limit int, condition string, values ...any) (more bool, err error) {
+	return changeSome(tx, "DELETE FROM "+table, table, limit, gorm.Expr(condition, values...))
+}
+
+// UpdateSome is DeleteSome for an assignment, after which the rows must no longer meet the condition.
+func UpdateSome(tx *Tx, table, assignment string, limit int, condition string, values ...any) (more bool, err error) {
+	return changeSome(tx, "UPDATE "+table+" SET "+assignment, table, limit, gorm.Expr(condition, values...))
+}
+
+func changeSome(tx *Tx, statement, table string, limit int, condition clause.Expr) (more bool, err error) {
 	place := "rowid"
 	if tx.Dialect == Postgres {
 		place = "ctid"
 	}
-	deleted := tx.Exec("DELETE FROM "+table+" WHERE "+place+" IN (SELECT "+place+" FROM "+table+" WHERE ? LIMIT ?)", gorm.Expr(condition, values...), limit)
-	return deleted.RowsAffected == int64(limit), deleted.Error
+	changed := tx.Exec(statement+" WHERE "+place+" IN (SELECT "+place+" FROM "+table+" WHERE ? LIMIT ?)", condition, limit)
+	return changed.RowsAffected == int64(limit), changed.Error
 }
 
 // DeleteAll deletes the rows that meet a condition in batches, so many to a step. It reports whether there were any.
@@ -52,27 +62,40 @@ type (
 	urgentKey struct{}
 )
 
-// Bulk marks a context whose writes are large or many. They queue among themselves first, so that a small write never
-// finds a crowd of them ahead of it. A request with a large body needs no mark.
+// Bulk marks a context whose writes or reads are large or many. They queue among themselves first, so that a small one never
+// finds a crowd of them ahead of it. A request that holds a share of the memory budget needs no mark.
 func Bulk(ctx context.Context) context.Context { return context.WithValue(ctx, bulkKey{}, true) }
 
 // Urgent marks a context whose writes give way to none, even where they are marked Bulk.
 func Urgent(ctx context.Context) context.Context { return context.WithValue(ctx, urgentKey{}, true) }
 
+func isBulk(ctx context.Context) bool {
+	return ctx.Value(urgentKey{}) == nil && (ctx.Value(bulkKey{}) != nil || memory.Heavy(ctx))
+}
+
 // queue has a bulk write wait for the one before it, and then for the small writes in hand.
 func (db *DB) queue(ctx context.Context) (done func(), err error) {
-	if ctx.Value(urgentKey{}) != nil || ctx.Value(bulkKey{}) == nil && !memory.Heavy(ctx) {
+	if !isBulk(ctx) {
 		db.small.Add(1)
 		return func() { db.small.Add(-1) }, nil
+	}
+	// A large body is slow to store, and every writer waits for that. So it has a processor to itself.
+	endTurn := func() {}
+	if memory.Heavy(ctx) {
+		endTurn = memory.TakeTurn(ctx)
 	}
 	select {
 	case db.bulk <- struct{}{}:
 	case <-ctx.Done():
+		endTurn()
 		return nil, ctx.Err()
 	}
 	// The pause is bounded, so that a stream of small writes cannot starve the large ones.
 	for start := time.Now(); db.small.Load() > 0 && time.Since(start) < 5*turnLength; {
 		time.Sleep(time.Millisecond)
 	}
-	return func() { <-db.bulk }, nil
+	return func() {
+		<-db.bulk
+		endTurn()
+	}, nil
 }

@@ -201,5 +201,5 @@ func (p *pool) use(conn *sql.DB, connections int, dialector gorm.Dialector) (err
 		return err
 	}
 	sealing.Install(p.orm)
-	return errors.Join(packLongLists(p.orm, Dialect(dialector.Name())), explainOutages(p.orm))
+	return errors.Join(packLongLists(p.orm, Dialect(dialector.Name())), readInTurns(p.orm), explainOutages(p.orm))
 }

@@ -72,6 +72,10 @@ func (db *DB) EmptyLog(ctx context.Context) error {
 }
 
 func (db *DB) tryEmptyLog(ctx context.Context) (err error) {
+	// This moves most of it, and holds up no writer.
+	if _, err := db.reader.sql.ExecContext(ctx, "PRAGMA wal_checkpoint(PASSIVE)"); err != nil {
+		return err
+	}
 	done, err := db.queue(Bulk(ctx))
 	if err != nil {
 		return err

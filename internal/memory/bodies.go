@@ -31,7 +31,11 @@ func ReadText(ctx context.Context, from io.Reader) ([]byte, error) {
 		return nil, err
 	}
 	defer release()
-	return data, HoldText(ctx, int64(len(data)))
+	if err := HoldText(ctx, int64(len(data))); err != nil {
+		return nil, err
+	}
+	turnToDecode(ctx, int64(len(data)))
+	return data, nil
 }
 
 // HoldText is Hold for so many bytes of text that a request has sent.
@@ -72,6 +76,7 @@ func (b *body) count(bytes int64) bool {
 		return true
 	}
 	budget := b.account.budget
+	budget.afterReading(int(bytes))
 	budget.mu.Lock()
 	defer budget.mu.Unlock()
 	if !budget.arriving.fits(bytes, b.visitor) {

@@ -13,6 +13,9 @@ func (b *Budget) Admit(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, end := b.ForRequest(r.Context())
 		defer end()
+		if r.ContentLength > small {
+			defer b.joinSenders()()
+		}
 		next.ServeHTTP(drainer{w, r.Body, accountOf(ctx)}, r.WithContext(ctx))
 	})
 }
@@ -25,8 +28,12 @@ type drainer struct {
 }
 
 func (d drainer) WriteHeader(status int) {
-	if d.account.cutShort {
-		_, _ = io.CopyN(io.Discard, d.body, maxDrained) // If the sender has gone, so much the better.
+	const piece = 256 << 10
+	for left := maxDrained; d.account.cutShort && left > 0; left -= piece {
+		d.account.budget.afterReading(piece / 4) // Dropping costs less than keeping.
+		if _, err := io.CopyN(io.Discard, d.body, piece); err != nil {
+			break
+		}
 	}
 	d.ResponseWriter.WriteHeader(status)
 }

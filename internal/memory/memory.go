@@ -32,6 +32,7 @@ type Budget struct {
 	working, arriving pool
 	// freed is closed, and replaced, whenever memory comes back. Whoever then fits goes first, so large work holds up no small work.
 	freed chan struct{}
+	*pace
 }
 
 // pool keeps a quarter for those who are signed in, so that strangers cannot shut them out.
@@ -49,7 +50,7 @@ func (p *pool) fits(bytes int64, visitor bool) bool {
 
 // NewBudget has nothing taken.
 func NewBudget() *Budget {
-	return &Budget{working: pool{size: Total}, arriving: pool{size: maxArriving}, freed: make(chan struct{})}
+	return &Budget{working: pool{size: Total}, arriving: pool{size: maxArriving}, freed: make(chan struct{}), pace: newPace()}
 }
 
 // Used is how many bytes are taken now.

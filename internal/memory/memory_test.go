@@ -3,6 +3,7 @@ package memory_test
 import (
 	"bytes"
 	"context"
+	"runtime"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -104,4 +105,39 @@ func TestBodiesAreCountedAsTheyArrive(t *testing.T) {
 	assert.True(t, memory.Heavy(ctx))
 	end()
 	assert.Zero(t, budget.Used())
+}
+
+func TestHeavyStepsLeaveOneProcessorFree(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, turns := memory.NewBudget().ForJobs(t.Context()), max(1, runtime.GOMAXPROCS(0)-1)
+		begun := make(chan func(), turns+1)
+		for range turns + 1 {
+			go func() { begun <- memory.TakeTurn(ctx) }()
+		}
+		synctest.Wait()
+		assert.Len(t, begun, turns)
+
+		gone, leave := context.WithCancel(ctx)
+		leave()
+		memory.TakeTurn(gone)()
+		synctest.Wait()
+		assert.Len(t, begun, turns, "one who stopped waiting frees no turn")
+		(<-begun)()
+		synctest.Wait()
+		assert.Len(t, begun, turns)
+	})
+}
+
+func TestARequestThatWaitsForAModelKeepsNoTurn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		budget, began := memory.NewBudget(), time.Now()
+		ctx, end := member(t, budget)
+		defer end()
+		_, err := memory.ReadText(ctx, bytes.NewReader(make([]byte, 4*mb)))
+		require.NoError(t, err)
+		for range max(1, runtime.GOMAXPROCS(0)-1) {
+			defer memory.TakeTurn(ctx)()
+		}
+		assert.InDelta(t, 0.25, time.Since(began).Seconds(), 0.051, "by the test's own clock")
+	})
 }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -10,9 +11,11 @@ import (
 	"auditorium/governance/members"
 	"auditorium/internal/edge"
 	"auditorium/internal/health"
+	"auditorium/internal/i18n"
 	"auditorium/internal/jobs"
 	"auditorium/internal/mail"
 	"auditorium/internal/outbound"
+	"auditorium/models"
 	"auditorium/web/accountpages"
 	"auditorium/web/communitypages"
 )
@@ -67,6 +70,18 @@ func (a *App) mountOperating(to routers) {
 
 // guard wraps every route.
 func (a *App) guard(e *echo.Echo) {
+	// Pages, the API and federation answer their own errors. This is for the rest, such as feeds.
+	e.HTTPErrorHandler = func(err error, c echo.Context) {
+		if refusal, refused := errors.AsType[*models.Error](err); refused && !c.Response().Committed {
+			refusal.SetRetryAfter(c.Response().Header())
+			_ = c.String(refusal.Kind.Status(), i18n.English().Error(err)+"\n") // It fails only if the caller has gone.
+			return
+		}
+		if _, routing := errors.AsType[*echo.HTTPError](err); !routing && c.Request().Context().Err() == nil {
+			a.Log.Error("request failed", "route", c.Path(), "error", err)
+		}
+		e.DefaultHTTPErrorHandler(err, c)
+	}
 	if a.MetricsAddr != "" {
 		e.Use(a.metrics.Measure)
 	}

@@ -32,6 +32,7 @@ func (a *App) wirePublishing(context.Context) error {
 	a.Responses = &responses.Service{DB: a.DB, Jobs: a.Jobs, Site: a.Site, Policy: a.Policy, Findings: a.Findings}
 	a.Desk = &desk.Service{DB: a.DB, Site: a.Site, Findings: a.Findings}
 	jobs.Handle(a.Jobs, jobs.Records, a.Findings.Refresh)
+	a.Jobs.Every(findings.RecountInterval, "announce the counts of large findings", a.Findings.Recount)
 	a.wireWebhooks()
 	return nil
 }
@@ -46,7 +47,6 @@ func (a *App) wireWebhooks() {
 	}
 	jobs.Handle(a.Jobs, jobs.Records, a.Webhooks.Announce)
 	jobs.Handle(a.Jobs, jobs.Network, a.Webhooks.Call)
-	a.Jobs.Every(findings.RecountInterval, "announce the counts of large findings", a.Findings.Recount)
 	a.Jobs.Every(5*time.Second, "retry webhooks", a.Webhooks.Retry)
 	a.Jobs.Every(time.Hour, "prune the logs of webhooks", a.Webhooks.Prune)
 }

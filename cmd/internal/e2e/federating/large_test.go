@@ -5,14 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+	"gorm.io/gorm"
 
+	"auditorium/cmd/internal/app"
 	"auditorium/cmd/internal/e2e/rig"
 	"auditorium/federation/exports"
 	"auditorium/federation/vocab"
@@ -163,6 +169,59 @@ func TestASubscriberEndsWithAllTheDissentAndSystems(t *testing.T) {
 	assert.Contains(t, page, "This page shows 10 of 520 reports.")
 	assert.Contains(t, page, "More dissent")
 	assert.Contains(t, fetchText(t, b.URL+"/findings.atom", "*/*"), "180 more are on the finding")
+}
+
+// Posts are written in steps. Two processes start on them at once after a step has failed.
+func TestManyDissentsArePostedOnceEachAcrossAFailure(t *testing.T) {
+	t.Parallel()
+	dbtest.OnBoth(t, func(t *testing.T, dialect database.Dialect) {
+		const dissents = 260
+		a, ctx := rig.Start(t, dialect), t.Context()
+		description := a.Founder.Describe(rig.JSON{})
+		finding := models.ID(rig.Publish(description, a.Founder))
+		a.Settle()
+		a.Stop()
+		one, other := openAgain(t, a), openAgain(t, a)
+		var saved atomic.Int32
+		require.NoError(t, one.DB.Write(ctx, func(tx *database.Tx) error {
+			row, err := findings.Find(tx, finding)
+			require.NoError(t, err)
+			for n := range dissents {
+				require.NoError(t, tx.Create(&models.Dissent{
+					ID: models.NewID(), DescriptionID: row.DescriptionID, VersionID: row.VersionID, Text: fmt.Sprint("Dissent ", n),
+					Shareable: true, Moderation: models.ModerationVisible,
+				}).Error)
+			}
+			return tx.Callback().Create().Before("gorm:create").Register("fail", func(query *gorm.DB) {
+				if query.Statement.Table == "posts" && saved.Add(1) == dissents-10 {
+					_ = query.AddError(errors.New("the power went"))
+				}
+			})
+		}))
+		job := models.FederateFinding{Finding: finding}
+		require.ErrorContains(t, one.Fediverse.Outbox.Federate(ctx, job), "the power went")
+		var both errgroup.Group
+		for _, process := range []*app.App{one, other} {
+			both.Go(func() error { return process.Fediverse.Outbox.Federate(ctx, job) })
+		}
+		require.NoError(t, both.Wait())
+
+		posts, err := database.CountBy[models.ID](one.DB.Read(ctx).Table("posts").Where("dissent_id IS NOT NULL"), "dissent_id")
+		require.NoError(t, err)
+		assert.Equal(t, slices.Repeat([]int{1}, dissents), slices.Collect(maps.Values(posts)))
+		recorded, err := database.Count(one.DB.Read(ctx).Table("shared_contributions").Where("kind = ?", models.ContributedDissent))
+		require.NoError(t, err)
+		assert.Equal(t, dissents, recorded)
+	})
+}
+
+// openAgain is a stopped instance as one more process has it, with no jobs running.
+func openAgain(t *testing.T, in *rig.Instance) *app.App {
+	t.Helper()
+	process, err := app.New(t.Context(), in.Config)
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, process.Close()) })
+	return process
 }
 
 // A released origin serves no parts, so its large findings stay as their Notes have them.

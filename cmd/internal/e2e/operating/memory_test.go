@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"auditorium/cmd/internal/e2e/rig"
+	"auditorium/federation/vocab"
 	"auditorium/internal/database"
 	"auditorium/internal/media/mediatest"
 	"auditorium/internal/memory"
@@ -22,6 +23,16 @@ func TestHeavyWorkIsToldToComeBackWhileSmallWorkGoesOn(t *testing.T) {
 	t.Parallel()
 	in := rig.Start(t, database.SQLite)
 	ada, long := in.Founder, strings.Repeat("word ", 40_000)
+	var reports []string
+	for range 6 {
+		reports = append(reports, ada.Report(rig.JSON{
+			"audience": "public", "shareable": true, "observation": long[:models.MaxText], "harm": long[:models.MaxText], "fix": long[:models.MaxText],
+			"context": long[:models.MaxText], "evidence": []rig.JSON{{"kind": "conversation", "turns": []rig.JSON{{"role": "assistant", "text": long}}}},
+		}))
+	}
+	finding := rig.Publish(ada.Describe(rig.JSON{"reports": reports, "title": "Long"}), ada)
+	rig.Publish(ada.Describe(rig.JSON{"reports": reports, "title": "As long"}), ada)
+	in.Settle()
 	other, end := in.Memory.ForRequest(models.WithActor(t.Context(), ada.Actor()))
 	require.NoError(t, memory.Hold(other, memory.Total))
 
@@ -35,6 +46,14 @@ func TestHeavyWorkIsToldToComeBackWhileSmallWorkGoesOn(t *testing.T) {
 		"form": func() *rig.Response {
 			return browser.Submit("/reports/new", "/reports/new", url.Values{"pasted": {long}})
 		},
+		"finding":   func() *rig.Response { return in.Visitor().Get("/findings/" + finding) },
+		"Atom feed": func() *rig.Response { return ada.Do(in.Visitor().Request(http.MethodGet, models.AtomPath, nil)) },
+		"JSON feed": func() *rig.Response { return ada.Do(in.Visitor().Request(http.MethodGet, models.JSONFeedPath, nil)) },
+		"post": func() *rig.Response {
+			request := in.Visitor().Request(http.MethodGet, "/findings/"+finding, nil)
+			request.Header.Set("Accept", vocab.ContentType)
+			return ada.Do(request)
+		},
 		"gateway": func() *rig.Response {
 			return ada.Do(ada.Request(http.MethodPost, models.GatewayPath+"/chat/completions", strings.NewReader(long)))
 		},
@@ -46,7 +65,9 @@ func TestHeavyWorkIsToldToComeBackWhileSmallWorkGoesOn(t *testing.T) {
 			answer := ask()
 			assert.Equal(t, http.StatusServiceUnavailable, answer.Status, name)
 			assert.Equal(t, "5", answer.Header.Get("Retry-After"), name)
-			assert.Contains(t, answer.Text, "busy with other large work", name)
+			if name != "post" {
+				assert.Contains(t, answer.Text, "busy with other large work", name)
+			}
 		})
 	}
 	ada.Report(nil)

@@ -5,10 +5,12 @@ package stress
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
+	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -18,6 +20,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -58,6 +61,13 @@ func run(t *testing.T, scale int) {
 	subscriber := rig.NewProcess(t, dbtest.Location(t, database.SQLite))
 	follower := subscriber.Found("Elsewhere")[0]
 	subscriber.Serve()
+	// It would be on another machine, so it gets only the processor time that nothing else wants.
+	threads, err := filepath.Glob(fmt.Sprintf("/proc/%d/task/*", subscriber.Pid()))
+	require.NoError(t, err)
+	for _, thread := range threads {
+		id, _ := strconv.Atoi(filepath.Base(thread))
+		require.NoError(t, syscall.Setpriority(syscall.PRIO_PROCESS, id, 19))
+	}
 	t.Logf("seeded in %s", time.Since(began).Round(time.Second))
 	before := len(server.Output())
 	server.Serve()
@@ -65,17 +75,17 @@ func run(t *testing.T, scale int) {
 	require.NoError(t, err)
 	defer db.Close()
 
-	s := &storm{t: t, site: server.URL, answers: map[string]map[int]int{}, slowest: map[string]time.Duration{}, over: make(chan struct{})}
-	var watchers sync.WaitGroup
-	var peak int64
-	var waits []time.Duration
-	watchers.Go(func() { peak = s.watchMemory(server.Pid()) })
-	watchers.Go(func() { waits = s.writeSmall(w.bystander) })
-	began = time.Now()
+	s := &storm{t: t, site: server.URL, answers: map[string]map[int]int{}, slowest: map[string]time.Duration{}, begun: make(chan struct{}), over: make(chan struct{})}
 	s.send("subscribe", 1, http.StatusCreated, func() *http.Request {
 		return follower.Request(http.MethodPost, api.Prefix+"/subscriptions", bytes.NewReader(encode(t, rig.JSON{"actor": w.ada.Address("stress")})))
 	})
-	s.blow(w, scale, photo, progressive)
+	s.prepare(w, scale, photo, progressive)
+	var watchers sync.WaitGroup
+	var peak int64
+	watchers.Go(func() { peak = s.watchMemory(server.Pid()) })
+	stopWriting := startSmallWrites(t, server.URL, w.bystander)
+	began = time.Now()
+	close(s.begun)
 	s.requests.Wait()
 	left := func() int {
 		count, err := database.Count(db.Read(t.Context()).Model(&models.Conversation{}).
@@ -86,6 +96,7 @@ func run(t *testing.T, scale int) {
 	for left() > 0 && s.alive() && time.Since(began) < 20*time.Minute {
 		time.Sleep(time.Second)
 	}
+	waits := stopWriting()
 	close(s.over)
 	watchers.Wait()
 
@@ -103,7 +114,7 @@ func run(t *testing.T, scale int) {
 	assert.LessOrEqual(t, waits[len(waits)-1], longestWait)
 }
 
-func (s *storm) blow(w world, scale int, photo, progressive []byte) {
+func (s *storm) prepare(w world, scale int, photo, progressive []byte) {
 	call := func(by *rig.Client, method, path string, body []byte) func() *http.Request {
 		return func() *http.Request { return by.Request(method, api.Prefix+path, bytes.NewReader(body)) }
 	}
@@ -145,10 +156,10 @@ func encode(t *testing.T, body any) []byte {
 }
 
 type storm struct {
-	t        *testing.T
-	site     string
-	requests sync.WaitGroup
-	over     chan struct{}
+	t           *testing.T
+	site        string
+	requests    sync.WaitGroup
+	begun, over chan struct{}
 
 	sync.Mutex
 	// answers counts the statuses of each kind of request. Zero stands for a broken connection.
@@ -156,11 +167,12 @@ type storm struct {
 	slowest map[string]time.Duration
 }
 
-// send makes so many requests at once. Each may be told to come back, and the first of them does so until it gets the
+// send makes so many requests at once, when the storm begins. Each may be told to come back, and the first of them does so until it gets the
 // wanted answer.
 func (s *storm) send(name string, count, want int, request func() *http.Request) {
 	for n := range count {
 		s.requests.Go(func() {
+			<-s.begun
 			status := s.try(name, request())
 			for tries := 0; n == 0 && status == http.StatusServiceUnavailable && tries < 100; tries++ {
 				time.Sleep(5 * time.Second)
@@ -173,10 +185,19 @@ func (s *storm) send(name string, count, want int, request func() *http.Request)
 	}
 }
 
+// distant keeps little of a body in the kernel, as the buffers of real senders are on their own machines.
+var distant = &http.Client{Transport: &http.Transport{DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+	conn, err := new(net.Dialer).DialContext(ctx, network, address)
+	if err != nil {
+		return nil, err
+	}
+	return conn, conn.(*net.TCPConn).SetWriteBuffer(128 << 10)
+}}}
+
 func (s *storm) try(name string, request *http.Request) (status int) {
 	began := time.Now()
 	request.Header.Set("Content-Type", "application/json")
-	if response, err := http.DefaultClient.Do(request); err == nil {
+	if response, err := distant.Do(request); err == nil {
 		defer response.Body.Close()
 		if _, err := io.Copy(io.Discard, response.Body); err == nil {
 			status = response.StatusCode
@@ -199,35 +220,20 @@ func (s *storm) alive() bool {
 }
 
 // tick waits a moment, and reports whether the storm goes on.
-func (s *storm) tick(pause time.Duration) bool {
+func tick(over <-chan struct{}, pause time.Duration) bool {
 	select {
-	case <-s.over:
+	case <-over:
 		return false
 	case <-time.After(pause):
 		return true
 	}
 }
 
-// writeSmall saves a short draft ten times a second, and gives how long each took from asking to answer.
-func (s *storm) writeSmall(by *rig.Client) (waits []time.Duration) {
-	var draft struct{ ID string }
-	for s.tick(100 * time.Millisecond) {
-		began := time.Now()
-		response, err := by.Try(http.MethodPost, api.Prefix+"/drafts", rig.JSON{"title": "Small", "system": "", "observation": "", "draft": draft.ID})
-		waits = append(waits, time.Since(began).Round(time.Millisecond))
-		if !assert.NoError(s.t, err) || !assert.Equal(s.t, http.StatusCreated, response.Status, response.Text) {
-			break
-		}
-		assert.NoError(s.t, json.Unmarshal([]byte(response.Text), &draft))
-	}
-	return waits
-}
-
 // watchMemory is the cap: it kills the server once the kernel's record of its peak has passed it.
 func (s *storm) watchMemory(pid int) (peak int64) {
 	highWater := regexp.MustCompile(`VmHWM:\s+(\d+) kB`)
 	for going := true; going && peak <= memoryCap; {
-		going = s.tick(20 * time.Millisecond)
+		going = tick(s.over, 20*time.Millisecond)
 		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 		found := highWater.FindSubmatch(status)
 		if found == nil {
