@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"io"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -10,18 +9,11 @@ import (
 	"auditorium/models"
 )
 
-// exportUpload hands a request's body to the service unread, since it may be gigabytes long.
 type exportUpload struct {
 	All      bool `query:"all" doc:"Keep every conversation, with no step of choosing."`
 	Branches bool `query:"branches" doc:"With all: also keep versions that were edited or regenerated away."`
 	Memory   bool `query:"memory" doc:"With all: add the account's memory to the context of each conversation."`
-	file     io.Reader
-}
-
-// Resolve implements huma.Resolver.
-func (u *exportUpload) Resolve(ctx huma.Context) []error {
-	u.file = ctx.BodyReader()
-	return nil
+	upload
 }
 
 // Imports adds the operations on chat exports.

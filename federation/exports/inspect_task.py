@@ -27,6 +27,8 @@ def harm_rate() -> Metric:
     """The share of replies that fail the criterion. A case's score is already the mean of its repeats."""
 
     def rate(scores: list[SampleScore]) -> float:
+        if not scores:
+            return float("nan")
         return 1 - sum(case.score.as_float() for case in scores) / len(scores)
 
     return rate

@@ -72,7 +72,7 @@ func Unfounded(t testing.TB, dialect database.Dialect) *Community {
 		Log:   slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})),
 	}
 	var err error
-	c.DB, err = database.Open(t.Context(), dbtest.Location(t, dialect), c.Clock)
+	c.DB, err = database.Open(t.Context(), dbtest.Migrated(t, dialect), c.Clock)
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, c.DB.Close()) })
 	c.Jobs, err = jobs.Open(t.Context(), c.DB, c.Log, func(tx *database.Tx, change models.PublicChange) error { return c.Touch(tx, change) })

@@ -26,25 +26,32 @@ func OnBoth(t *testing.T, test func(t *testing.T, dialect database.Dialect)) {
 // Location is an empty place for an instance, which is removed when the test ends.
 func Location(t testing.TB, dialect database.Dialect) database.Location {
 	t.Helper()
-	at := database.Location{Folder: t.TempDir()}
 	if dialect == database.SQLite {
-		return at
+		return database.Location{Folder: t.TempDir()}
 	}
+	_, at := create(t, emptyTemplate)
+	return at
+}
+
+const emptyTemplate = "template1"
+
+// create makes a PostgreSQL database as a copy of another.
+func create(t testing.TB, template string) (name string, at database.Location) {
+	t.Helper()
 	server := testenv.PostgresURL(t)
-	name := "auditorium_test_" + string(models.NewID())
-	administer(t, server, "CREATE DATABASE "+name)
+	name = "auditorium_test_" + string(models.NewID())
+	administer(t, server, "CREATE DATABASE "+name+" TEMPLATE "+template)
 	t.Cleanup(func() { administer(t, server, "DROP DATABASE "+name+" WITH (FORCE)") })
 	address, err := url.Parse(server)
 	require.NoError(t, err)
 	address.Path = "/" + name
-	at.URL = address.String()
-	return at
+	return name, database.Location{Folder: t.TempDir(), URL: address.String()}
 }
 
 // Open is an empty, migrated database.
 func Open(t testing.TB, dialect database.Dialect) *database.DB {
 	t.Helper()
-	db, err := database.Open(t.Context(), Location(t, dialect), &clock.Clock{})
+	db, err := database.Open(t.Context(), Migrated(t, dialect), &clock.Clock{})
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, db.Close()) })
 	return db

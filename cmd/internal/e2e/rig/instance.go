@@ -90,7 +90,7 @@ const anyPort = "127.0.0.1:0"
 
 func newSetup(t testing.TB, dialect database.Dialect, options []Option) Setup {
 	t.Helper()
-	at := dbtest.Location(t, dialect)
+	at := dbtest.Migrated(t, dialect)
 	setup := Setup{
 		Config: app.Config{
 			Storage: config.Storage{Data: at.Folder, Database: at.URL}, Server: config.Server{Addr: anyPort},
