@@ -5,6 +5,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 )
 
@@ -39,6 +40,13 @@ func Print(p *Person) {
 
 // NoScript turns off the pages' JavaScript.
 func NoScript(p *Person) { p.disableScripts(true) }
+
+// Cookie gives the window a cookie of its site. One that a script sets may not be stored until after the next page has been asked for.
+func Cookie(name, value string) Setting {
+	return func(p *Person) {
+		call(p, network.SetCookie, network.SetCookieParams{Name: name, Value: value, URL: p.site, Path: "/"})
+	}
+}
 
 func (p *Person) resize(width, height int64) {
 	p.width, p.height = width, height

@@ -10,7 +10,7 @@ func (c *Client) Window(b *browser.Browser, settings ...browser.Setting) *browse
 	person := b.Person(c.site, settings...)
 	if c.instance != nil {
 		login := c.LoginCookie()
-		browser.Evaluate[string](person.Go("/healthz"), "document.cookie = '"+login.Name+"="+login.Value+"; path=/'")
+		person.Use(browser.Cookie(login.Name, login.Value)).Go("/healthz")
 	}
 	return person
 }
