@@ -44,7 +44,9 @@ type retelling struct {
 
 	service *Service
 	thread  thread
-	mark    findings.PostingMark
+	// digest is that of the thread's finding.
+	digest string
+	mark   findings.PostingMark
 	// batch ties the lost contributions to the deliveries that remove them, if removalSent.
 	batch       models.ID
 	removalSent bool
@@ -62,7 +64,10 @@ func (s *Service) plan(tx *database.Tx, finding models.ID) (r *retelling, err er
 		return r, err
 	}
 	defer r.thread.finding.TakeTurn(tx.Context())()
-	r.changes, err = r.thread.changes(tx.Now, r.lost)
+	if r.changes, err = r.thread.changes(tx.Now, r.lost); err != nil || len(r.changes) == 0 {
+		return r, err
+	}
+	r.digest, err = findings.DigestOf(r.thread.finding)
 	return r, err
 }
 
@@ -99,6 +104,9 @@ func cut[T any](list *[]T, count int) []T {
 }
 
 func (r *retelling) tellSome(tx *database.Tx) error {
+	if err := r.mark.NotePosted(tx, r.digest); err != nil {
+		return err
+	}
 	listeners, err := listenersOf(tx, r.mark.ID)
 	if err != nil {
 		return err

@@ -21,13 +21,26 @@ type publicState struct {
 	systems       []models.SystemID
 }
 
-func stateOf(view Finding) (publicState, error) {
+// DigestOf is the digest under which a view of Get's would be announced. The zero view, of a finding that is gone, has none.
+func DigestOf(view Finding) (string, error) {
+	if view.ID == "" {
+		return "", nil
+	}
 	hash := sha256.New()
-	if err := json.NewEncoder(hash).Encode(received{Origin: view.Origin, Content: view.Content}); err != nil {
+	err := json.NewEncoder(hash).Encode(received{Origin: view.Origin, Content: view.Content})
+	return hex.EncodeToString(hash.Sum(nil)), err
+}
+
+// unsettledDigest is that of no state, so a record that has it is announced by the next Refresh.
+func unsettledDigest() string { return string(models.NewID()) }
+
+func stateOf(view Finding) (publicState, error) {
+	digest, err := DigestOf(view)
+	if err != nil {
 		return publicState{}, err
 	}
 	state := publicState{
-		digest: hex.EncodeToString(hash.Sum(nil)), contributions: map[string]bool{},
+		digest: digest, contributions: map[string]bool{},
 		systems: lists.Map(CatalogueSystems(view.Systems), func(system catalog.System) models.SystemID { return system.ID }),
 	}
 	contributions, err := view.Contributions()

@@ -28,3 +28,17 @@ func (m *PostingMark) TakeTurn(tx *database.Tx) (taken bool, _ error) {
 	m.PostingTurns++
 	return claim.RowsAffected == 1, claim.Error
 }
+
+// NotePosted says what the posts are about to tell. If that is ahead of the latest announcement, the next Refresh announces
+// whatever it finds. It would otherwise miss words that were shared, posted and taken back before it ran.
+func (m *PostingMark) NotePosted(tx *database.Tx, digest string) error {
+	if digest == m.Digest {
+		return nil
+	}
+	unsettled := unsettledDigest()
+	noted := tx.Table("findings").Where("id = ? AND digest = ?", m.ID, m.Digest).UpdateColumn("digest", unsettled)
+	if noted.RowsAffected == 1 {
+		m.Digest = unsettled
+	}
+	return noted.Error
+}

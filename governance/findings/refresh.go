@@ -102,9 +102,8 @@ func (s *Service) announceComposed(ctx context.Context, seen models.Finding, sta
 		} else if !slow {
 			return s.composeAndRecord(tx, row)
 		}
-		// Waiting for a quiet moment would let a stream of comments hold up a withdrawal. So it is announced now,
-		// under a digest that nothing has, and once more by the next Refresh or Recount.
-		state.digest = string(models.NewID())
+		// Waiting for a quiet moment would let a stream of comments hold up a withdrawal. So it is announced now, and once more later.
+		state.digest = unsettledDigest()
 		if err := setRecountDue(tx, row.ID, true); err != nil {
 			return err
 		}

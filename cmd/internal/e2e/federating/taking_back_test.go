@@ -17,6 +17,7 @@ import (
 	"auditorium/federation/delivery"
 	"auditorium/federation/outbox"
 	"auditorium/federation/subscriptions"
+	"auditorium/governance/dissent"
 	"auditorium/internal/database"
 	"auditorium/internal/database/dbtest"
 	"auditorium/models"
@@ -243,6 +244,30 @@ func TestAFindingThatIsHiddenAndRestoredIsTheSameOneToASubscriber(t *testing.T) 
 	}
 	desk.Founder.Get(path+"/responses").Expect(http.StatusOK, sent)
 	desk.Founder.Get(path+"/communities").Expect(http.StatusOK, taken)
+}
+
+// The job for an earlier change posts a dissent. That is taken back before the job for its own writing has run.
+func TestWordsThatArePostedAheadOfTheirAnnouncementAreStillTakenBack(t *testing.T) {
+	t.Parallel()
+	in, ctx := rig.Start(t, database.SQLite), t.Context()
+	shared, ada := publish(in, rig.JSON{}), in.Founder.Actor()
+	in.Settle()
+	in.Stop()
+	idle := openAgain(t, in)
+	standing := func() int {
+		count, err := database.Count(idle.DB.Read(ctx).Table("posts").Where("dissent_id IS NOT NULL AND withdrawn_at IS NULL"))
+		require.NoError(t, err)
+		return count
+	}
+	written, err := idle.Dissent.Write(ctx, ada, models.ID(shared.description), dissent.Draft{Text: "Not so.", Shareable: true})
+	require.NoError(t, err)
+	require.NoError(t, idle.Fediverse.Outbox.Federate(ctx, models.FederateFinding{Finding: models.ID(shared.finding)}))
+	require.Equal(t, 1, standing())
+	require.NoError(t, idle.Dissent.Withdraw(ctx, ada, written.ID))
+
+	in.Restart()
+	in.Settle()
+	assert.Zero(t, standing())
 }
 
 func TestANewFollowerIsSentTheLatestFindings(t *testing.T) {
