@@ -2,7 +2,7 @@ version: "2"
 
 run:
   timeout: 15m
-  build-tags: [record, manual]
+  build-tags: [record, manual, promptfoo, python, schemathesis, simulation]
 
 linters:
   default: standard

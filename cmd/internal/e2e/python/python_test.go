@@ -35,7 +35,7 @@ func run(t *testing.T, script, fileName, content string, env ...string) []string
 		command = exec.CommandContext(t.Context(), "unshare", "--map-root-user", "--net", python, script, fileName)
 	}
 	var problems strings.Builder
-	command.Dir, command.Env, command.Stderr = folder, append(env, "HOME="+folder, "PYTHONUTF8=1"), &problems
+	command.Dir, command.Env, command.Stderr = folder, slices.Concat(env, []string{"HOME=" + folder, "PYTHONUTF8=1"}), &problems
 	output, err := command.Output()
 	require.NoError(t, err, problems.String())
 	return slices.Collect(strings.Lines(string(output)))
