@@ -44,7 +44,7 @@ func (s *Departures) Erase(ctx context.Context, actor models.Actor, confirm stri
 // hide leaves nothing of the member's that anyone can see. It can be repeated. It takes one transaction, which alsoDo shares,
 // unless they have more than hiddenAtOnce reports.
 func (s *Departures) hide(ctx context.Context, member models.ID, alsoDo func(*database.Tx) error) error {
-	more, err := database.Change(ctx, s.DB, func(tx *database.Tx) (bool, error) {
+	more, err := database.Change(database.Bulk(ctx), s.DB, func(tx *database.Tx) (bool, error) {
 		if err := s.eraseSmallTables(tx, member); err != nil {
 			return false, err
 		}
@@ -131,7 +131,7 @@ func (s *Departures) FinishErasures(ctx context.Context) error {
 		return err
 	}
 	for _, member := range holders {
-		if err := s.hide(database.Bulk(ctx), member, func(*database.Tx) error { return nil }); err != nil {
+		if err := s.hide(ctx, member, func(*database.Tx) error { return nil }); err != nil {
 			return err
 		}
 		if err := s.deleteRest(ctx, member); err != nil {

@@ -79,11 +79,7 @@ func (db *DB) queue(ctx context.Context) (done func(), err error) {
 		db.small.Add(1)
 		return func() { db.small.Add(-1) }, nil
 	}
-	// A large body is slow to store, and every writer waits for that. So it has a processor to itself.
-	endTurn := func() {}
-	if memory.Heavy(ctx) {
-		endTurn = memory.TakeTurn(ctx)
-	}
+	endTurn := memory.TakeTurn(ctx) // Every writer will wait for it, so it must not share its processor.
 	select {
 	case db.bulk <- struct{}{}:
 	case <-ctx.Done():
