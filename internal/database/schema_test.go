@@ -29,8 +29,8 @@ func TestEveryTableDeclaresItsExportErasureAndBackup(t *testing.T) {
 		require.NoError(t, err)
 		declared := lists.Map(models.Tables(), func(table models.Table) string { return table.Name })
 		for _, name := range names {
-			// The migrator's own table, and those in which SQLite indexes search_entries.
-			internal := name == "goose_db_version" || strings.HasPrefix(name, "search_index")
+			// The migrator's own table, the job queue's, and those in which SQLite indexes search_entries.
+			internal := name == "goose_db_version" || strings.HasPrefix(name, "river_") || strings.HasPrefix(name, "search_index")
 			assert.True(t, internal || slices.Contains(declared, name), "declare the table %s in models.Tables", name)
 		}
 	})
